@@ -1,0 +1,23 @@
+find_package(CLI11 2.4 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_executable(tagscope
+  commands/compare.cpp
+  commands/corpus.cpp
+  commands/examples.cpp
+  commands/gates.cpp
+  commands/import.cpp
+  commands/list.cpp
+  commands/measures.cpp
+  commands/model.cpp
+  commands/score.cpp
+  commands/tag.cpp
+  commands/train.cpp
+  arguments.cpp
+  console.cpp
+  main.cpp
+  results.cpp)
+target_link_libraries(tagscope PRIVATE tagscope_study CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_target_properties(tagscope PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+# Nothing here is in a loop that matters.
+target_compile_options(tagscope PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -1,0 +1,75 @@
+#include "app/arguments.h"
+
+#include "corpus/strings.h"
+
+namespace tagscope::cli {
+
+CLI::Option* addTask(CLI::App& app, const std::function<void(Task)>& take) {
+  return app.add_option_function<std::string>(
+      "--task", [take](const std::string& name) { take(parseTask(name)); }, "ner, chunk, pos or cws");
+}
+
+void addReadOptions(CLI::App& app, ReadOptions& options) {
+  CLI::App& group = *app.add_option_group("Reading", "Each of these is detected unless it is given");
+  group.add_option("--format", options.format, listed(formatNames(), "or"));
+  group.add_option("--encoding", options.encoding, "Such as latin1, gb18030 or big5; UTF-8 and UTF-16 need no option");
+  group.add_option("--separator", options.separator, "tab or space");
+  group.add_option("--token-column", options.tokenColumn, "Counted from 1")->check(CLI::Range(1, 1000));
+  group.add_option("--tag-column", options.tagColumn, "Counted from 1")->check(CLI::Range(1, 1000));
+  group.add_option("--scheme", options.scheme, listed(schemeNames(), "or"));
+  app.add_flag("--strict", options.strict, "Drop invalid spans, instead of reading them as conlleval does");
+}
+
+void addDevice(CLI::App& app, Execution& execution) {
+  app.add_option("--device", execution.device, "cpu or cuda")->capture_default_str();
+}
+
+void addRunChoice(CLI::App& app, RunChoice& choice) {
+  app.add_option("--corpus", choice.corpus, "The corpus of the run")->required();
+  app.add_option("--system", choice.system, "The system of the run")->required();
+  app.add_option("--seed", choice.seed, "The seed of the run; by default the one with the best dev score");
+}
+
+void addSystems(CLI::App& app, CompareRequest& request, bool required) {
+  app.add_option("--baseline", request.baseline, "The system to compare against")->required(required);
+  app.add_option("--candidate", request.candidate, "The system whose gain is shown")->required(required);
+}
+
+void addScope(CLI::App& app, CompareRequest& request) {
+  app.add_option("--corpus", request.corpora, "Only this corpus; may be repeated")->allow_extra_args(false);
+  addTask(app, [&request](Task task) { request.task = task; });
+}
+
+void addBuckets(CLI::App& app, BucketOptions& options) {
+  app.add_option("--buckets", options.count, "Buckets an attribute")
+      ->check(CLI::Range(2, BucketOptions::kMost))
+      ->capture_default_str();
+  const auto takeBounds = [&options](const std::vector<std::string>& all) {
+    for (const std::string& text : all) options.addBounds(text);
+  };
+  app.add_option_function<std::vector<std::string>>("--bounds", takeBounds,
+                                                    "Fixed upper bounds, such as eLen=1,2,4; may be repeated")
+      ->allow_extra_args(false);
+}
+
+void addAttributes(CLI::App& app, CompareOptions& options) {
+  app.add_option("--attributes", options.attributes, "Such as eCon,mDist, or all to add the extra ones")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void addGateFilter(CLI::App& app, GateFilter& filter) {
+  CLI::App& group = *app.add_option_group("Gate filters");
+  group.add_option("--max-lambda", filter.atMost, "Only tokens with at most this λ")->check(CLI::Range(0.0, 1.0));
+  group.add_option("--word", filter.word, "Only this word, in any case");
+  group.add_option("--tag", filter.tag, "Only tokens with this gold or predicted tag");
+  group.add_flag("--overruled", filter.overruledOnly, "Only where the tag history overruled the word channel");
+  group.add_flag_callback(
+      "--right", [&filter] { filter.outcome = GateFilter::Outcome::Right; }, "Only rightly tagged tokens");
+  group
+      .add_flag_callback(
+          "--wrong", [&filter] { filter.outcome = GateFilter::Outcome::Wrong; }, "Only wrongly tagged tokens")
+      ->excludes("--right");
+}
+
+}  // namespace tagscope::cli

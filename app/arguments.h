@@ -1,0 +1,46 @@
+#pragma once
+
+// Arguments that several commands share.
+
+#include <CLI/CLI.hpp>
+#include <memory>
+#include <string>
+
+#include "analysis/gates.h"
+#include "corpus/formats/format.h"
+#include "study/comparing.h"
+#include "study/models.h"
+
+namespace tagscope::cli {
+
+/// A subcommand, with the struct that its arguments are parsed into. `run` gets that struct.
+template <class Arguments>
+struct Command {
+  Command(CLI::App& parent, const std::string& name, const std::string& description, const std::string& example,
+          void (*run)(Arguments&))
+      : app(*parent.add_subcommand(name, description)) {
+    app.footer("Example: tagscope " + example);
+    app.callback([run, parsed = arguments] { run(*parsed); });
+  }
+
+  Arguments* operator->() const { return arguments.get(); }
+  void addStudy() const { app.add_option("study", arguments->study, "The study file")->required(); }
+  void addJson() const { app.add_flag("--json", arguments->json, "Print one JSON object"); }
+
+  CLI::App& app;
+  std::shared_ptr<Arguments> arguments = std::make_shared<Arguments>();
+};
+
+CLI::Option* addTask(CLI::App& app, const std::function<void(Task)>& take);
+void addReadOptions(CLI::App& app, ReadOptions& options);
+void addDevice(CLI::App& app, Execution& execution);
+void addRunChoice(CLI::App& app, RunChoice& choice);
+/// --baseline and --candidate.
+void addSystems(CLI::App& app, CompareRequest& request, bool required);
+/// --corpus and --task.
+void addScope(CLI::App& app, CompareRequest& request);
+void addBuckets(CLI::App& app, BucketOptions& options);
+void addAttributes(CLI::App& app, CompareOptions& options);
+void addGateFilter(CLI::App& app, GateFilter& filter);
+
+}  // namespace tagscope::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace tagscope::cli {
+
+void addDemo(CLI::App& app);
+void addScore(CLI::App& app);
+void addCorpusCommands(CLI::App& app);
+void addImport(CLI::App& app);
+void addTrain(CLI::App& app);
+void addModelCommands(CLI::App& app);
+void addTag(CLI::App& app);
+void addList(CLI::App& app);
+void addCompare(CLI::App& app);
+void addExamples(CLI::App& app);
+void addMeasures(CLI::App& app);
+void addGates(CLI::App& app);
+void addExport(CLI::App& app);
+
+/// Builds the sample study in the cache folder, prints its comparison and writes its charts beside it.
+void runDefaultDemo();
+
+}  // namespace tagscope::cli

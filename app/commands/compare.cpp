@@ -1,0 +1,31 @@
+#include "app/arguments.h"
+#include "app/commands.h"
+#include "app/results.h"
+
+namespace tagscope::cli {
+namespace {
+
+struct CompareArguments {
+  std::string study;
+  CompareRequest request;
+  bool json = false;
+};
+
+void runCompare(CompareArguments& arguments) {
+  printComparison(compareOrRefuse(*Study::open(arguments.study), arguments.request), arguments.json);
+}
+
+}  // namespace
+
+void addCompare(CLI::App& app) {
+  const Command command(app, "compare", "Show where a candidate gains over a baseline",
+                        "compare my.tagscope --baseline sentence --candidate wide", runCompare);
+  command.addStudy();
+  addSystems(command.app, command->request, true);
+  addScope(command.app, command->request);
+  addBuckets(command.app, command->request.options.buckets);
+  addAttributes(command.app, command->request.options);
+  command.addJson();
+}
+
+}  // namespace tagscope::cli

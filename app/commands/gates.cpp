@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <format>
+
+#include "app/arguments.h"
+#include "app/commands.h"
+#include "app/console.h"
+#include "corpus/strings.h"
+#include "study/result_tables.h"
+
+namespace tagscope::cli {
+namespace {
+
+struct GatesArguments {
+  std::string study;
+  RunChoice run;
+  GateFilter filter;
+  std::size_t limit = 20;
+  bool json = false;
+};
+
+Json groupJson(const GateGroup& group) {
+  if (group.count == 0) return {{"name", group.name}, {"count", 0}};
+  return {{"name", group.name},        {"count", group.count},      {"mean", group.mean},
+          {"p5", group.low},           {"q1", group.lowerQuartile}, {"median", group.median},
+          {"q3", group.upperQuartile}, {"p95", group.high},         {"below_half", group.belowHalf}};
+}
+
+Json gateJson(const GatedRun& run, int token) {
+  const Text& text = run.profile->text();
+  const Gate& gate = run.gates.tokens[token];
+  const int sentence = text.sentenceOf(token);
+  return {{"sentence", sentence + 1},
+          {"position", token - text.tokensOf(sentence).begin + 1},
+          {"token", text.token(token)},
+          {"gold", run.gold[token]},
+          {"predicted", run.predicted[token]},
+          {"lambda", gate.lambda},
+          {"word_tag", run.gates.tags[gate.wordTag]},
+          {"word_probability", gate.wordProbability},
+          {"history_tag", run.gates.tags[gate.historyTag]},
+          {"history_probability", gate.historyProbability}};
+}
+
+void runGates(GatesArguments& arguments) {
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  const Contents contents = study->contents();
+  const GatedRun run = gatedRun(*study, contents, arguments.run.in(contents));
+  const GateSummary summary = summarise(run);
+  std::vector<int> tokens = arguments.filter.apply(run);
+  const auto matching = std::ssize(tokens);
+  std::ranges::stable_sort(tokens, {}, [&](int token) { return run.gates.tokens[token].lambda; });
+  if (arguments.limit > 0 && tokens.size() > arguments.limit) tokens.resize(arguments.limit);
+
+  if (!arguments.json) {
+    print(gateGroupsTable({summary}));
+    Table table = gateTokensTable(run, tokens);
+    table.title =
+        std::format("{} of {}, lowest λ first", withCommas(std::ssize(tokens)), counted(matching, "matching token"));
+    table.note = std::format("In all, the word channel was overruled at {} (seed {}).",
+                             counted(summary.overruled, "token"), run.seed);
+    print(table);
+    return;
+  }
+  Json object{{"corpus", arguments.run.corpus}, {"system", run.system},           {"seed", run.seed},
+              {"all", groupJson(summary.all)},  {"overruled", summary.overruled}, {"by", Json::object()},
+              {"matching", matching},           {"tokens", Json::array()}};
+  for (const GateBreakdown& breakdown : summary.breakdowns) {
+    for (const GateGroup& group : breakdown.groups) object["by"][breakdown.name].push_back(groupJson(group));
+  }
+  for (const int token : tokens) object["tokens"].push_back(gateJson(run, token));
+  print(object);
+}
+
+}  // namespace
+
+void addGates(CLI::App& app) {
+  const Command command(app, "gates", "Show how far a jtd run leaned on the tag history",
+                        "gates my.tagscope --corpus news --system gated --overruled", runGates);
+  command.addStudy();
+  addRunChoice(command.app, command->run);
+  addGateFilter(command.app, command->filter);
+  command.app.add_option("--limit", command->limit, "List at most this many tokens; 0 for all")->capture_default_str();
+  command.addJson();
+}
+
+}  // namespace tagscope::cli

@@ -1,0 +1,43 @@
+#include "app/arguments.h"
+#include "app/commands.h"
+#include "app/results.h"
+#include "study/importing.h"
+
+namespace tagscope::cli {
+namespace {
+
+struct ImportArguments {
+  std::string study;
+  ImportRequest request;
+  bool json = false;
+};
+
+void runImport(ImportArguments& arguments) {
+  ReadReport report;
+  const std::vector<RunRecord> runs = importPredictions(*Study::open(arguments.study), arguments.request, report);
+  tell(report);
+  printRuns(runs, arguments.json);
+}
+
+}  // namespace
+
+void addImport(CLI::App& app) {
+  const Command command(app, "import", "Add an outside system's test predictions",
+                        "import my.tagscope --corpus news --name flair seed1.txt seed2.txt", runImport);
+  command.addStudy();
+  ImportRequest& request = command->request;
+  command.app.add_option("files", request.files, "One file a seed")->required()->type_name("FILE");
+  command.app.add_option("--corpus", request.corpus, "The corpus whose test split was tagged")->required();
+  command.app.add_option("--name", request.system, "The system's name")->required();
+  command.app.add_flag_callback(
+      "--append", [&request] { request.ifPresent = ImportRequest::IfPresent::Append; },
+      "Add to the system's seeds on this corpus");
+  command.app
+      .add_flag_callback(
+          "--replace", [&request] { request.ifPresent = ImportRequest::IfPresent::Replace; }, "Replace them")
+      ->excludes("--append");
+  addReadOptions(command.app, request.options);
+  command.addJson();
+}
+
+}  // namespace tagscope::cli

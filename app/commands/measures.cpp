@@ -1,0 +1,96 @@
+#include "analysis/advice.h"
+#include "analysis/published.h"
+#include "app/arguments.h"
+#include "app/commands.h"
+#include "app/console.h"
+#include "study/result_tables.h"
+#include "study/systems.h"
+
+namespace tagscope::cli {
+namespace {
+
+struct MeasuresArguments {
+  std::string study;
+  CompareRequest request;
+  bool published = false;
+  bool json = false;
+};
+
+Json evidenceJson(const Evidence& evidence) {
+  Json object{{"corpora", Json::object()}, {"correlations", Json::object()}};
+  for (const MeasuredCorpus& corpus : evidence.corpora) {
+    Json& measures = object["corpora"][corpus.name] = Json::object();
+    for (const std::string& attribute : evidence.attributes) {
+      if (corpus.measures.contains(attribute)) measures[attribute] = corpus.measures.at(attribute);
+    }
+  }
+  for (const auto& [system, row] : evidence.correlations) {
+    for (const auto& [attribute, correlation] : row)
+      object["correlations"][system][attribute] = {{"rho", correlation.rho}, {"p", correlation.p}};
+  }
+  return object;
+}
+
+Json adviceJson(const Advice& advice) {
+  Json object{{"basis", advice.basis}, {"items", Json::array()}};
+  for (const Advice::Item& item : advice.items)
+    object["items"].push_back({{"claim", item.claim}, {"evidence", item.evidence}});
+  return object;
+}
+
+void printEvidence(const Evidence& own, bool published) {
+  std::vector sources{own};
+  if (published && own.task == Task::Ner) sources.push_back(publishedEvidence());
+  print(measuresTable(sources));
+  const Table correlations = correlationsTable(sources);
+  if (correlations.rows.empty()) {
+    printParagraph(correlations.note);
+  } else {
+    print(correlations);
+  }
+  const Advice advice = advise(own);
+  std::string text = "Advice. " + advice.basis;
+  for (const Advice::Item& item : advice.items) text += "\n  " + item.claim + "\n    " + item.evidence;
+  printParagraph(text);
+}
+
+void runMeasures(MeasuresArguments& arguments) {
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  const Contents contents = study->contents();
+  CompareRequest& request = arguments.request;
+  if (request.baseline.empty()) request.baseline = defaultBaseline(contents);
+  const std::vector<Task> tasks = request.tasksIn(contents);
+  if (tasks.empty()) throw InputError("there is no corpus to measure");
+
+  // "correlations" holds one task's: the first that has any. "tasks" holds each task's own.
+  Json object{{"baseline", request.baseline}, {"corpora", Json::object()}, {"correlations", Json::object()}};
+  for (const Task task : tasks) {
+    const Evidence own = evidence(*study, request, task);
+    if (!arguments.json) {
+      printEvidence(own, arguments.published);
+      continue;
+    }
+    const Json part = evidenceJson(own);
+    object["corpora"].update(part["corpora"]);
+    if (object["correlations"].empty()) object["correlations"] = part["correlations"];
+    object["tasks"][describe(task).name] = {{"correlations", part["correlations"]},
+                                            {"advice", adviceJson(advise(own))}};
+  }
+  if (arguments.published) object["published"] = evidenceJson(publishedEvidence());
+  if (arguments.json) print(object);
+}
+
+}  // namespace
+
+void addMeasures(CLI::App& app) {
+  const Command command(app, "measures", "Measure the corpora, correlate that with the gains, and give advice",
+                        "measures my.tagscope --baseline sentence", runMeasures);
+  command.addStudy();
+  command.app.add_option("--baseline", command->request.baseline,
+                         "The system that gains are measured against; by default the sentence-level one");
+  addScope(command.app, command->request);
+  command.app.add_flag("--published", command->published, "Show the figures of Fu et al. 2021 too");
+  command.addJson();
+}
+
+}  // namespace tagscope::cli

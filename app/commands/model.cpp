@@ -1,0 +1,68 @@
+#include "app/arguments.h"
+#include "app/commands.h"
+#include "app/results.h"
+
+namespace tagscope::cli {
+namespace {
+
+struct ModelArguments {
+  std::string study;
+  RunChoice source;
+  ModelUse use;
+  std::string folder;
+  bool json = false;
+};
+
+void runModelSave(ModelArguments& arguments) {
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  const RunRecord run = arguments.source.in(study->contents());
+  saveModel(*study, run, arguments.folder);
+  tell("wrote " + arguments.folder);
+  printRuns({run}, arguments.json);
+}
+
+void runModelLoad(ModelArguments& arguments) {
+  printRuns({loadModel(*Study::open(arguments.study), arguments.folder, arguments.use)}, arguments.json);
+}
+
+void runModelApply(ModelArguments& arguments) {
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  printRuns({applyModel(*study, arguments.source.in(study->contents()), arguments.use)}, arguments.json);
+}
+
+void addModelUse(const Command<ModelArguments>& command, const std::string& corpusFlag) {
+  command.app.add_option(corpusFlag, command->use.corpus, "The corpus to tag")->required();
+  command.app.add_option("--name", command->use.system, "The system's name for the new run")->required();
+  command.app.add_option("--k", command->use.k, "Sentences in a window, in place of the model's own")
+      ->check(CLI::PositiveNumber);
+  addDevice(command.app, command->use.execution);
+  command.addJson();
+}
+
+}  // namespace
+
+void addModelCommands(CLI::App& app) {
+  CLI::App& group =
+      *app.add_subcommand("model", "Save models, load them, or run them on another corpus")->require_subcommand(1);
+
+  const Command save(group, "save", "Write a run's model to a folder",
+                     "model save my.tagscope --corpus news --system wide --out wide-model", runModelSave);
+  save.addStudy();
+  addRunChoice(save.app, save->source);
+  save.app.add_option("--out", save->folder, "The folder")->required();
+  save.addJson();
+
+  const Command load(group, "load", "Run a saved model on a corpus",
+                     "model load my.tagscope wide-model --corpus web --name loaded", runModelLoad);
+  load.addStudy();
+  load.app.add_option("folder", load->folder, "What model save wrote")->required();
+  addModelUse(load, "--corpus");
+
+  const Command apply(group, "apply", "Run a model of this study on another corpus",
+                      "model apply my.tagscope --corpus news --system wide --to web --name from-news", runModelApply);
+  apply.addStudy();
+  addRunChoice(apply.app, apply->source);
+  addModelUse(apply, "--to");
+}
+
+}  // namespace tagscope::cli

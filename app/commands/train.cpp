@@ -1,0 +1,82 @@
+#include <format>
+
+#include "app/arguments.h"
+#include "app/commands.h"
+#include "app/results.h"
+#include "corpus/strings.h"
+#include "study/job_queue.h"
+
+namespace tagscope::cli {
+namespace {
+
+struct TrainArguments {
+  std::string study;
+  TrainingRequest request;
+  OptionValues options;
+  std::string seeds = "1";
+  int threads = availableCores();
+  bool json = false;
+};
+
+void runTrain(TrainArguments& arguments) {
+  TrainingRequest& request = arguments.request;
+  request.settings = Settings::from(arguments.options);
+  request.seeds = parseSeeds(arguments.seeds);
+  if (request.system.empty()) request.system = request.settings.suggestedName();
+
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  const std::vector<RunPlan> plans = planTraining(study->contents(), request);
+  if (const auto kept = std::ssize(request.corpora) * std::ssize(request.seeds) - std::ssize(plans); kept > 0) {
+    tell(counted(kept, "run has", "runs have") + " finished before, and will not be trained again");
+  }
+  trainAll(*study, plans, arguments.threads, true);
+
+  const Contents contents = study->contents();
+  std::vector<RunRecord> runs;
+  for (const std::string& corpus : request.corpora) {
+    for (const int seed : request.seeds) runs.push_back(contents.chosenRun(corpus, request.system, seed));
+  }
+  printRuns(runs, arguments.json);
+}
+
+void addModelOptions(CLI::App& app, OptionValues& values) {
+  for (const Option& option : modelOptions()) {
+    const std::string usual = option.get(Settings());
+    CLI::Option* added = nullptr;
+    if (option.holds<bool>()) {
+      const auto take = [&values, &option](std::int64_t count) { values[option.name] = count > 0 ? "true" : "false"; };
+      added = app.add_flag_function(std::format("--{0},!--no-{0}", option.name), take,
+                                    option.help + (usual == "true" ? " (on by default)" : ""));
+    } else {
+      const auto take = [&values, &option](const std::string& text) { values[option.name] = text; };
+      added = app.add_option_function<std::string>("--" + option.name, take, option.help)->default_str(usual);
+      added->type_name(!option.choices.empty()       ? join(option.choices, "|")
+                       : option.holds<std::string>() ? "FILE"
+                                                     : "NUMBER");
+    }
+    added->group(option.advanced ? "More settings" : "Model");
+  }
+}
+
+}  // namespace
+
+void addTrain(CLI::App& app) {
+  const Command command(app, "train", "Train a system on a corpus",
+                        "train my.tagscope --corpus news --name wide --context seq --k 10 --seeds 1,2,3", runTrain);
+  command.addStudy();
+  TrainingRequest& request = command->request;
+  command.app.add_option("--corpus", request.corpora, "The corpus; may be repeated")
+      ->required()
+      ->allow_extra_args(false);
+  command.app.add_option("--name", request.system, "The system's name, which stands for these settings from now on");
+  command.app.add_option("--seeds,--seed", command->seeds, "One run for each, such as 1,2,3 or 1-5")
+      ->capture_default_str();
+  command.app.add_option("--threads", command->threads, "Cores to use; by default all")->check(CLI::Range(1, 1024));
+  addDevice(command.app, request.execution);
+  command.app.add_flag("--plain-kernels", request.execution.plainKernels,
+                       "Use plain LibTorch operations in place of the fused kernels");
+  command.addJson();
+  addModelOptions(command.app, command->options);
+}
+
+}  // namespace tagscope::cli

@@ -1,0 +1,65 @@
+#include <iostream>
+
+#include "app/commands.h"
+#include "app/console.h"
+#include "corpus/errors.h"
+#include "corpus/strings.h"
+// UI #include "ui/application.h"
+
+namespace tagscope::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadInput = 2;
+
+int openWindowOrDemo(const CLI::App& app, const std::string& study) {
+  if (!study.empty() && !std::filesystem::exists(study) && study.find_first_of("./") == std::string::npos) {
+    std::vector<std::string> commands;
+    for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+    throw InputError(unknownName("command or study", study, commands));
+  }
+  if (!study.empty()) Study::open(study);
+  // UI   if (ui::hasDisplay()) return ui::runWindow(study);
+  if (!study.empty())
+    throw InputError("there is no display to open a window on; tagscope --help lists the commands that need none");
+  tell("There is no display, so here is the sample study instead of the window.");
+  // UI   runDefaultDemo();
+  return 0;
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Does more context help my tagger, where, and why?", "tagscope");
+  app.set_version_flag("--version", "tagscope " TAGSCOPE_VERSION);
+  app.footer("With no command, it opens the window. Each command has its own --help.");
+  std::string study;
+  app.add_option("study", study, "A study to open in the window");
+  app.require_subcommand(0, 1);
+  for (const auto add : {/*UI addDemo,*/ addScore, addCorpusCommands, addImport, addTrain, addModelCommands, addTag,
+                         addList, addCompare, addExamples, addMeasures, addGates /*UI , addExport*/})
+    add(app);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (study.empty() || std::filesystem::exists(study) || error.get_exit_code() == 0)
+      return app.exit(error) == 0 ? 0 : kBadInput;
+    return openWindowOrDemo(app, study);  // Which names the misspelt command.
+  }
+  if (app.get_subcommands().empty()) return openWindowOrDemo(app, study);
+  if (!std::cout.flush()) throw std::runtime_error("the output could not be written");
+  return 0;
+}
+
+}  // namespace
+}  // namespace tagscope::cli
+
+int main(int argc, char** argv) {
+  try {
+    return tagscope::cli::run(argc, argv);
+  } catch (const tagscope::InputError& error) {
+    std::cerr << "tagscope: " << error.what() << '\n';
+    return tagscope::cli::kBadInput;
+  } catch (const std::exception& error) {
+    std::cerr << "tagscope: " << error.what() << '\n';
+    return tagscope::cli::kFailure;
+  }
+}

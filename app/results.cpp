@@ -1,0 +1,111 @@
+#include "app/results.h"
+
+#include <cmath>
+
+#include "analysis/finding.h"
+#include "study/result_tables.h"
+#include "study/study_tables.h"
+
+namespace tagscope::cli {
+namespace {
+
+/// A mean over one seed is a count, and should look like one.
+Json meanCount(double value) { return value == std::floor(value) ? Json(std::llround(value)) : Json(value); }
+
+Json cellJson(const Cell& cell, Json object = Json::object()) {
+  object.update({{"count", cell.count},
+                 {"baseline", cell.baseline},
+                 {"candidate", cell.candidate},
+                 {"delta", cell.delta},
+                 {"low", cell.low},
+                 {"high", cell.high},
+                 {"p", cell.p},
+                 {"q", cell.q},
+                 {"significant", cell.significant()},
+                 {"fixed", meanCount(cell.fixed)},
+                 {"broken", meanCount(cell.broken)}});
+  return object;
+}
+
+Json rowJson(const CorpusComparison& row) {
+  Json object{{"task", describe(row.corpus().task).name},
+              {"overall", cellJson(row.overall)},
+              {"attributes", Json::object()},
+              {"unavailable", Json::array()}};
+  for (const Panel& panel : row.panels) {
+    if (!panel.available) {
+      object["unavailable"].push_back(panel.attribute->name);
+      continue;
+    }
+    Json& cells = object["attributes"][panel.attribute->name] = Json::array();
+    for (const Cell& cell : panel.cells) {
+      const bool bounded = !panel.attribute->byLabel && cell.bucket.upper < std::numeric_limits<double>::max();
+      cells.push_back(
+          cellJson(cell, {{"name", cell.bucket.name}, {"upper", bounded ? Json(cell.bucket.upper) : Json()}}));
+    }
+  }
+  return object;
+}
+
+}  // namespace
+
+Json toJson(const CorpusRecord& corpus) {
+  Json object{{"name", corpus.name}, {"task", describe(corpus.task).name}, {"labels", corpus.labels}};
+  for (const SplitName split : kSplitNames) {
+    const SplitSize& size = corpus.size(split);
+    object["splits"][nameOf(split)] = {
+        {"documents", size.documents}, {"sentences", size.sentences}, {"tokens", size.tokens}, {"spans", size.spans}};
+  }
+  return object;
+}
+
+Json toJson(const std::vector<RunRecord>& runs) {
+  Json list = Json::array();
+  for (const RunRecord& run : runs) {
+    list.push_back({{"corpus", run.corpus},
+                    {"system", run.system},
+                    {"seed", run.seed},
+                    {"state", nameOf(run.state)},
+                    {"best_epoch", orNull(run.bestEpoch)},
+                    {"dev", orNull(run.dev)},
+                    {"test", orNull(run.test)},
+                    {"train_tokens_per_s", orNull(run.trainTokensPerSecond)},
+                    {"tag_tokens_per_s", orNull(run.tagTokensPerSecond)},
+                    {"version", run.version.empty() ? TAGSCOPE_VERSION : run.version},
+                    {"note", run.note}});
+  }
+  return list;
+}
+
+void printRuns(const std::vector<RunRecord>& runs, bool json) {
+  if (json) {
+    print(Json{{"runs", toJson(runs)}});
+  } else {
+    print(runsTable(runs));
+  }
+}
+
+void printComparison(const Comparison& comparison, bool json) {
+  if (json) {
+    Json object{{"baseline", comparison.baseline},
+                {"candidate", comparison.candidate},
+                {"findings", Json::object()},
+                {"notes", comparison.notes},
+                {"corpora", Json::object()}};
+    for (const Task task : comparison.tasks()) object["findings"][describe(task).name] = finding(comparison.only(task));
+    for (const CorpusComparison& row : comparison.corpora) object["corpora"][row.corpus().name] = rowJson(row);
+    print(object);
+    return;
+  }
+  for (const Task task : comparison.tasks()) {
+    const Comparison part = comparison.only(task);
+    printParagraph(finding(part));
+    print(overallTable(part));
+    for (const CorpusComparison& row : part.corpora) print(bucketGainsTable(row));
+  }
+  std::string notes = "* q < 0.05. A gain in brackets rests on fewer than 20 gold units.";
+  for (const std::string& note : comparison.notes) notes += "\n" + note;
+  printParagraph(notes);
+}
+
+}  // namespace tagscope::cli

@@ -1,0 +1,25 @@
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_compile_definitions(QT_NO_KEYWORDS TAGSCOPE_VERSION="${PROJECT_VERSION}")
+include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/core")
+
+# Release builds get -O2: nearly as fast to run as -O3 here, and quicker to compile.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+file(GLOB_RECURSE layered_sources RELATIVE "${PROJECT_SOURCE_DIR}" app/*.h app/*.cpp core/*.h core/*.cpp ui/*.h ui/*.cpp)
+list(TRANSFORM layered_sources PREPEND "${PROJECT_SOURCE_DIR}/")
+add_custom_command(
+  OUTPUT layers.stamp
+  COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckLayers.cmake"
+  COMMAND "${CMAKE_COMMAND}" -E touch layers.stamp
+  DEPENDS ${layered_sources} "${PROJECT_SOURCE_DIR}/cmake/CheckLayers.cmake"
+  COMMENT "Checking includes against the architecture"
+  VERBATIM)
+add_custom_target(check-layers DEPENDS layers.stamp)
+
+# tagscope_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the static library tagscope_NAME.
+function(tagscope_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(tagscope_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(tagscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  add_dependencies(tagscope_${name} check-layers)
+endfunction()

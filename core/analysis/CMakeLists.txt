@@ -1,0 +1,28 @@
+find_package(Boost CONFIG QUIET)
+if(NOT TARGET Boost::headers)
+  find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
+  add_library(Boost::headers INTERFACE IMPORTED)
+  target_include_directories(Boost::headers INTERFACE "${BOOST_MATH_INCLUDE_DIR}")
+endif()
+
+tagscope_library(analysis
+  SOURCES
+    advice.cpp
+    attributes.cpp
+    bootstrap.cpp
+    buckets.cpp
+    comparison.cpp
+    examples.cpp
+    finding.cpp
+    gates.cpp
+    measures.cpp
+    overview.cpp
+    profile.cpp
+    published.cpp
+    scores.cpp
+    statistics.cpp
+    training_counts.cpp
+  PUBLIC tagscope_corpus
+  PRIVATE Boost::headers)
+# The bootstrap's sums depend on the vectoriser.
+target_compile_options(tagscope_analysis PRIVATE $<$<CONFIG:Release>:-ftree-vectorize>)

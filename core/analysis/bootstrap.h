@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/scores.h"
+#include "corpus/progress.h"
+
+namespace tagscope {
+
+/// A count for each document or sentence, kept sparsely.
+class Tally {
+ public:
+  struct Entry {
+    int group = 0;
+    int count = 0;
+  };
+
+  /// Groups must come in rising order.
+  void add(int group) {
+    if (entries_.empty() || entries_.back().group != group) entries_.push_back({group, 0});
+    ++entries_.back().count;
+    ++total_;
+  }
+
+  const std::vector<Entry>& entries() const { return entries_; }
+  int total() const { return total_; }
+
+ private:
+  std::vector<Entry> entries_;
+  int total_ = 0;
+};
+
+/// Errors are tallied instead of successes, since there are far fewer of them to add up in each replicate.
+struct SeedTally {
+  Tally missed;
+  Tally spurious;
+};
+
+struct CellTally {
+  Tally gold;
+  std::vector<SeedTally> baseline;
+  std::vector<SeedTally> candidate;
+};
+
+double f1FromErrors(int gold, int missed, int spurious);
+
+struct Uncertainty {
+  double low = 0;  ///< The 95% percentile interval of the gain.
+  double high = 0;
+  double p = 1;  ///< Two-sided.
+};
+
+/// A paired bootstrap over groups that also resamples each system's seeds. All cells share the same draws.
+std::vector<Uncertainty> bootstrap(const std::vector<CellTally>& cells, int groups, int replicates,
+                                   const Progress& progress = {});
+
+}  // namespace tagscope

@@ -1,0 +1,121 @@
+#include "analysis/examples.h"
+
+#include <algorithm>
+
+#include "corpus/errors.h"
+#include "corpus/strings.h"
+
+namespace tagscope {
+namespace {
+
+/// How the spans of the other side fail to match this one.
+ErrorKind mismatch(const Span& span, const Spans& others, ErrorKind ifNothingThere) {
+  const std::span<const Span> there = overlapping(others, span.tokens());
+  if (there.empty()) return ifNothingThere;
+  if (there.front().tokens() == span.tokens()) return ErrorKind::WrongLabel;
+  return std::ranges::find(there, span.label, &Span::label) != there.end() ? ErrorKind::WrongBoundary : ErrorKind::Both;
+}
+
+struct Verdict {
+  int right = 0;
+  int firstRight = 0;
+  int firstWrong = 0;
+};
+
+Verdict verdictOn(const Span& unit, bool isGold, const std::vector<Spans>& seeds) {
+  Verdict verdict;
+  for (int seed = static_cast<int>(seeds.size()) - 1; seed >= 0; --seed) {
+    const bool right = containsSpan(seeds[seed], unit) == isGold;
+    verdict.right += right ? 1 : 0;
+    (right ? verdict.firstRight : verdict.firstWrong) = seed;
+  }
+  return verdict;
+}
+
+std::vector<Example> allExamples(const Pairing& pairing, const Attribute& kindOfUnit) {
+  const Profile& profile = *pairing.profile;
+  const Spans gold = kindOfUnit.unitsOf(profile.gold(), profile.task());
+  Spans disputed;  // Only where some seed errs can the systems differ.
+  const auto unitsOfSeeds = [&](std::vector<Spans> seeds) {
+    for (Spans& spans : seeds) {
+      spans = kindOfUnit.unitsOf(spans, profile.task());
+      // A wrong POS tag is one error, and not a false positive as well.
+      if (profile.task() != Task::Pos) std::ranges::set_difference(spans, gold, std::back_inserter(disputed));
+      std::ranges::set_difference(gold, spans, std::back_inserter(disputed));
+    }
+    return seeds;
+  };
+  const std::vector<Spans> baseline = unitsOfSeeds(pairing.baseline), candidate = unitsOfSeeds(pairing.candidate);
+  std::ranges::sort(disputed);
+  disputed.erase(std::ranges::unique(disputed).begin(), disputed.end());
+
+  std::vector<Example> examples;
+  for (const Span& unit : disputed) {
+    const bool isGold = containsSpan(gold, unit);
+    const Verdict before = verdictOn(unit, isGold, baseline), after = verdictOn(unit, isGold, candidate);
+    const auto lead = after.right * std::ssize(baseline) - before.right * std::ssize(candidate);
+    if (lead == 0) continue;
+    const bool better = lead > 0;
+    const Spans& wrong = better ? pairing.baseline[before.firstWrong] : pairing.candidate[after.firstWrong];
+    const Span span = overlapping(isGold ? profile.gold() : wrong, unit.tokens()).front();
+    examples.push_back({
+        .change = isGold ? (better ? Change::Fixed : Change::Broken)
+                         : (better ? Change::RemovedFalsePositive : Change::AddedFalsePositive),
+        .error =
+            isGold ? mismatch(span, wrong, ErrorKind::Missed) : mismatch(span, profile.gold(), ErrorKind::Spurious),
+        .unit = unit,
+        .span = span,
+        .baselineRight = before.right,
+        .candidateRight = after.right,
+        .baselineSeed = better ? before.firstWrong : before.firstRight,
+        .candidateSeed = better ? after.firstRight : after.firstWrong,
+    });
+  }
+  std::ranges::stable_sort(examples, {}, [&](const Example& example) {
+    return std::pair(example.change, -std::abs(example.candidateRight * std::ssize(baseline) -
+                                               example.baselineRight * std::ssize(candidate)));
+  });
+  return examples;
+}
+
+}  // namespace
+
+std::vector<Example> examplesOf(const Pairing& pairing, const std::string& attribute, const std::string& bucket,
+                                const BucketOptions& options) {
+  if (attribute.empty()) return allExamples(pairing, Attribute());
+  const Profile& profile = *pairing.profile;
+  const Attribute& chosen = attributeNamed(profile.task(), attribute);
+  if (!chosen.availableFor(profile))
+    throw InputError(attribute + " needs a train split, which " + inQuotes(profile.corpus().name) + " lacks");
+
+  const Bucketing bucketing(profile, chosen, options);
+  std::vector<std::string> names;
+  for (const Bucket& each : bucketing.buckets()) names.push_back(each.name);
+  const auto index = std::ranges::find(names, bucket) - names.begin();
+  if (index == std::ssize(names)) throw InputError(unknownName(attribute + " bucket", bucket, names));
+
+  std::vector<Example> examples = allExamples(pairing, chosen);
+  std::erase_if(examples, [&](const Example& example) { return bucketing.bucketOf(example.unit) != index; });
+  return examples;
+}
+
+std::vector<Example> ExampleFilter::apply(const Pairing& pairing, const std::vector<Example>& examples) const {
+  const Profile& profile = *pairing.profile;
+  const std::string wanted = foldCase(text);
+  const auto passes = [&](const Example& example) {
+    if ((change && example.change != change) || (error && example.error != error)) return false;
+    if (!label.empty() && pairing.labels[example.span.label] != label) return false;
+    const Range sentence = profile.text().tokensOf(profile.sentenceOf(example.unit.begin));
+    return wanted.empty() ||
+           foldCase(wordsAt(profile.corpus(), profile.text(), sentence)).find(wanted) != std::string::npos;
+  };
+  std::vector<Example> kept;
+  std::ranges::copy_if(examples, std::back_inserter(kept), passes);
+  return kept;
+}
+
+std::string wordsAt(const Corpus& corpus, const Text& text, Range tokens) {
+  return text.joined(tokens, corpus.task == Task::Cws ? "" : " ");
+}
+
+}  // namespace tagscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/buckets.h"
+#include "analysis/profile.h"
+
+namespace tagscope {
+
+enum class Change : std::uint8_t { Fixed, Broken, RemovedFalsePositive, AddedFalsePositive };
+inline constexpr std::array kChangeNames{"fixed", "broken", "removed", "added"};
+
+enum class ErrorKind : std::uint8_t { WrongLabel, WrongBoundary, Both, Missed, Spurious };
+inline constexpr std::array kErrorNames{"wrong label", "wrong boundary", "both", "missed", "spurious"};
+
+inline std::string nameOf(Change change) { return kChangeNames[static_cast<std::size_t>(change)]; }
+inline std::string nameOf(ErrorKind error) { return kErrorNames[static_cast<std::size_t>(error)]; }
+
+/// A unit on which the two systems differ: a larger share of one's seeds is right about it than of the other's.
+struct Example {
+  Change change = Change::Fixed;
+  ErrorKind error = ErrorKind::Missed;  ///< What the worse system did.
+  Span unit;
+  Span span;              ///< The gold or false span that holds the unit; the unit itself unless it is a token.
+  int baselineRight = 0;  ///< In how many seeds.
+  int candidateRight = 0;
+  int baselineSeed = 0;  ///< The index of a seed that shows the change.
+  int candidateSeed = 0;
+};
+
+/// A cell's examples, those that most seeds agree on first. Without an attribute, those of the whole split.
+std::vector<Example> examplesOf(const Pairing& pairing, const std::string& attribute, const std::string& bucket,
+                                const BucketOptions& options);
+
+/// Whatever is empty lets everything through.
+struct ExampleFilter {
+  std::optional<Change> change;
+  std::optional<ErrorKind> error;
+  std::string label;
+  std::string text;  ///< Looked for in the sentence, ignoring case.
+
+  std::vector<Example> apply(const Pairing& pairing, const std::vector<Example>& examples) const;
+};
+
+/// As the task writes them: without spaces in CWS.
+std::string wordsAt(const Corpus& corpus, const Text& text, Range tokens);
+
+}  // namespace tagscope

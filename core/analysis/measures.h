@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/profile.h"
+#include "analysis/statistics.h"
+
+namespace tagscope {
+
+/// ζ of each of Fu et al.'s attributes that the corpus has.
+std::map<std::string, double> measuresOf(const Profile& profile);
+
+struct MeasuredCorpus {
+  std::string name;
+  std::map<std::string, double> measures;  ///< By attribute.
+  std::map<std::string, double> gains;     ///< By system.
+};
+
+struct ScatterPoint {
+  std::string corpus;
+  double measure = 0;
+  double gain = 0;
+};
+
+/// Measures and gains over the corpora of one task, from a study or from a paper.
+struct Evidence {
+  static constexpr std::size_t kFewestCorpora = 4;
+
+  std::string source;
+  bool published = false;
+  Task task = Task::Ner;
+  std::vector<std::string> attributes;
+  std::vector<std::string> systems;
+  std::vector<MeasuredCorpus> corpora;
+  /// By system, then attribute. Missing with too few corpora, or where one side is constant.
+  std::map<std::string, std::map<std::string, Correlation>> correlations;
+
+  /// The corpora that have both the measure and the gain.
+  std::vector<ScatterPoint> points(const std::string& system, const std::string& attribute) const;
+  void correlate();
+  std::optional<Correlation> correlation(const std::string& system, const std::string& attribute) const;
+};
+
+}  // namespace tagscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/comparison.h"
+
+namespace tagscope {
+
+/// One system on every corpus of a task where it has runs.
+struct SystemResults {
+  std::string name;
+  int k = 0;                                          ///< 0 if it is not known, as for outside predictions.
+  std::string family;                                 ///< The same for systems that differ in k alone.
+  std::map<std::string, std::vector<double>> scores;  ///< By corpus, one a seed.
+  std::map<std::string, Cell> gains;                  ///< By corpus, where the baseline has runs too.
+
+  std::optional<double> meanGain() const;
+  std::optional<double> wilcoxonP() const;
+};
+
+/// All systems against one baseline.
+struct Overview {
+  static constexpr std::size_t kFewestForWilcoxon = 6;
+
+  Task task = Task::Ner;
+  std::vector<std::string> corpora;
+  std::vector<SystemResults> systems;  ///< The baseline first.
+
+  const std::string& baseline() const { return systems.front().name; }
+};
+
+}  // namespace tagscope

@@ -1,0 +1,67 @@
+#include "analysis/profile.h"
+
+#include <algorithm>
+
+#include "corpus/strings.h"
+
+namespace tagscope {
+namespace {
+
+std::vector<int> foldedWords(const Text& text, Vocabulary& folded) {
+  std::vector<int> ofType;
+  for (const std::string& type : text.types().strings()) ofType.push_back(folded.add(foldCase(type)));
+  std::vector<int> words(text.tokenCount());
+  for (int i = 0; i < text.tokenCount(); ++i) words[i] = ofType[text.typeOf(i)];
+  return words;
+}
+
+}  // namespace
+
+Profile::Profile(std::shared_ptr<const Corpus> corpus)
+    : corpus_(std::move(corpus)),
+      labels_(corpus_->labels()),
+      training_(corpus_->train.text, foldedWords(corpus_->train.text, folded_), corpus_->train.gold.spansIn(labels_),
+                task()),
+      gold_(corpus_->test.gold.spansIn(labels_)),
+      words_(foldedWords(text(), folded_)),
+      positionsOfWord_(folded_.size()) {
+  for (int sentence = 0; sentence < text().sentenceCount(); ++sentence) {
+    const Range tokens = text().tokensOf(sentence);
+    double inSpans = 0, unknown = 0;
+    for (const Span& span : overlapping(gold_, tokens)) inSpans += span.size();
+    for (int i = tokens.begin; i < tokens.end; ++i) {
+      unknown += training_.knows(words_[i]) ? 0 : 1;
+      sentenceOfToken_.push_back(sentence);
+      positionsOfWord_[words_[i]].push_back(i);
+    }
+    sentences_.push_back({tokens.size(), inSpans / tokens.size(), unknown / tokens.size()});
+  }
+}
+
+std::vector<Range> Profile::otherMentions(Range tokens, int reach) const {
+  const int sentence = sentenceOf(tokens.begin);
+  const Range document = text().sentencesOf(text().documentOf(sentence));
+  const int first = text().tokensOf(sentence - std::min(reach, sentence - document.begin)).begin;
+  const int last = text().tokensOf(sentence + std::min(reach, document.end - 1 - sentence)).end - tokens.size();
+
+  std::vector<Range> mentions;
+  const std::vector<int>& starts = positionsOfWord_[words_[tokens.begin]];
+  for (auto start = std::ranges::lower_bound(starts, first); start != starts.end() && *start <= last; ++start) {
+    const Range other{*start, *start + tokens.size()};
+    const bool apart = other.end <= tokens.begin || other.begin >= tokens.end;
+    if (apart && sentenceOf(other.begin) == sentenceOf(other.end - 1) &&
+        std::ranges::equal(wordsOf(other), wordsOf(tokens))) {
+      mentions.push_back(other);
+    }
+  }
+  return mentions;
+}
+
+Pairing::Pairing(std::shared_ptr<const Profile> corpusProfile, const std::vector<Tagging>& baselineSeeds,
+                 const std::vector<Tagging>& candidateSeeds)
+    : profile(std::move(corpusProfile)), labels(profile->labels()) {
+  for (const Tagging& tagging : baselineSeeds) baseline.push_back(tagging.spansIn(labels));
+  for (const Tagging& tagging : candidateSeeds) candidate.push_back(tagging.spansIn(labels));
+}
+
+}  // namespace tagscope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/training_counts.h"
+#include "corpus/corpus.h"
+
+namespace tagscope {
+
+struct SentenceFacts {
+  int length = 0;
+  double density = 0;
+  double unknownShare = 0;
+};
+
+/// All that attributes need to know about a corpus's test split, worked out once.
+class Profile {
+ public:
+  explicit Profile(std::shared_ptr<const Corpus> corpus);
+
+  const Corpus& corpus() const { return *corpus_; }
+  Task task() const { return corpus_->task; }
+  const Text& text() const { return corpus_->test.text; }
+  /// Sorted. They number the labels of `gold()` and of `training()`.
+  const Vocabulary& labels() const { return labels_; }
+  const Spans& gold() const { return gold_; }
+
+  bool hasTraining() const { return !corpus_->train.empty(); }
+  const TrainingCounts& training() const { return training_; }
+
+  /// After case folding, numbered as in `training()`.
+  std::span<const int> wordsOf(Range tokens) const { return std::span(words_).subspan(tokens.begin, tokens.size()); }
+  int sentenceOf(int token) const { return sentenceOfToken_[token]; }
+  const SentenceFacts& factsAt(int token) const { return sentences_[sentenceOfToken_[token]]; }
+
+  /// Other occurrences of the same words in the document, in text order, no further than `reach` sentences away.
+  std::vector<Range> otherMentions(Range tokens, int reach) const;
+
+ private:
+  std::shared_ptr<const Corpus> corpus_;
+  Vocabulary folded_;
+  Vocabulary labels_;
+  TrainingCounts training_;
+  Spans gold_;
+  std::vector<int> words_;
+  std::vector<int> sentenceOfToken_;
+  std::vector<SentenceFacts> sentences_;
+  std::vector<std::vector<int>> positionsOfWord_;
+};
+
+/// Two systems' test predictions on one corpus, one entry a seed, with all labels numbered alike.
+struct Pairing {
+  Pairing(std::shared_ptr<const Profile> corpusProfile, const std::vector<Tagging>& baselineSeeds,
+          const std::vector<Tagging>& candidateSeeds);
+
+  std::shared_ptr<const Profile> profile;
+  Vocabulary labels;  ///< The profile's, then any that only a system uses.
+  std::vector<Spans> baseline;
+  std::vector<Spans> candidate;
+};
+
+}  // namespace tagscope

@@ -1,0 +1,129 @@
+#include "corpus/corpus.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "corpus/errors.h"
+#include "corpus/strings.h"
+
+namespace tagscope {
+namespace {
+
+int partHolding(const std::vector<int>& starts, int index) {
+  return static_cast<int>(std::ranges::upper_bound(starts, index) - starts.begin()) - 1;
+}
+
+}  // namespace
+
+const TaskInfo& describe(Task task) {
+  static const std::array<TaskInfo, kTasks.size()> tasks{{
+      {"ner", "Named entities", "F1", "span", "token"},
+      {"chunk", "Chunks", "F1", "span", "token"},
+      {"pos", "Parts of speech", "accuracy", "token", "token"},
+      {"cws", "Word segmentation", "F1", "word", "character"},
+  }};
+  return tasks[static_cast<std::size_t>(task)];
+}
+
+Task parseTask(std::string_view name) {
+  std::vector<std::string> known;
+  for (const Task task : kTasks) {
+    if (describe(task).name == name) return task;
+    known.push_back(describe(task).name);
+  }
+  throw InputError(unknownName("task", name, known));
+}
+
+void Text::endSentence() {
+  if (openTokenCount() > 0) sentenceStarts_.push_back(tokenCount());
+}
+
+void Text::endDocument() {
+  endSentence();
+  if (sentenceCount() > documentStarts_.back()) documentStarts_.push_back(sentenceCount());
+}
+
+int Text::sentenceOf(int token) const { return partHolding(sentenceStarts_, token); }
+
+int Text::documentOf(int sentence) const { return partHolding(documentStarts_, sentence); }
+
+Range Text::windowOf(int sentence, int k) const {
+  const Range document = sentencesOf(documentOf(sentence));
+  const int begin = sentence - (sentence - document.begin) % k;
+  return {begin, std::min(begin + k, document.end)};
+}
+
+std::string Text::joined(Range tokens, std::string_view separator) const {
+  std::string text;
+  for (int i = tokens.begin; i < tokens.end; ++i) {
+    if (i > tokens.begin) text += separator;
+    text += token(i);
+  }
+  return text;
+}
+
+std::span<const Span> overlapping(const Spans& spans, Range tokens) {
+  return {std::ranges::upper_bound(spans, tokens.begin, {}, &Span::end),
+          std::ranges::lower_bound(spans, tokens.end, {}, &Span::begin)};
+}
+
+bool containsSpan(const Spans& spans, const Span& span) { return std::ranges::binary_search(spans, span); }
+
+Spans Tagging::spansIn(Vocabulary& other) const {
+  std::vector<int> ids(labels.size(), Vocabulary::kMissing);
+  Spans result = spans;
+  for (Span& span : result) {
+    int& id = ids[span.label];
+    if (id == Vocabulary::kMissing) id = other.add(labels[span.label]);
+    span.label = id;
+  }
+  return result;
+}
+
+Split Split::slice(Range sentences) const {
+  Split part;
+  for (int sentence = sentences.begin; sentence < sentences.end; ++sentence) {
+    if (text.sentencesOf(text.documentOf(sentence)).begin == sentence) part.text.endDocument();
+    const Range tokens = text.tokensOf(sentence);
+    const int shift = part.text.tokenCount() - tokens.begin;
+    for (int i = tokens.begin; i < tokens.end; ++i) part.text.addToken(text.token(i));
+    part.text.endSentence();
+    for (const Span& span : overlapping(gold.spans, tokens)) {
+      part.gold.spans.push_back({span.begin + shift, span.end + shift, part.gold.labels.add(gold.labels[span.label])});
+    }
+  }
+  part.text.endDocument();
+  return part;
+}
+
+std::string nameOf(SplitName split) {
+  return split == SplitName::Train ? "train" : split == SplitName::Dev ? "dev" : "test";
+}
+
+SplitName parseSplitName(std::string_view name) {
+  for (const SplitName split : kSplitNames) {
+    if (nameOf(split) == name) return split;
+  }
+  throw InputError(unknownName("split", name, {"train", "dev", "test"}));
+}
+
+const Split& Corpus::split(SplitName which) const {
+  return which == SplitName::Train ? train : which == SplitName::Dev ? dev : test;
+}
+
+Split& Corpus::split(SplitName which) {
+  return which == SplitName::Train ? train : which == SplitName::Dev ? dev : test;
+}
+
+std::vector<std::string> Corpus::labels() const {
+  std::set<std::string> all;
+  for (const SplitName which : kSplitNames) {
+    const std::vector<std::string>& some = split(which).gold.labels.strings();
+    all.insert(some.begin(), some.end());
+  }
+  all.erase("");
+  return {all.begin(), all.end()};
+}
+
+}  // namespace tagscope

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "corpus/vocabulary.h"
+
+namespace tagscope {
+
+enum class Task : std::uint8_t { Ner, Chunk, Pos, Cws };
+inline constexpr std::array kTasks{Task::Ner, Task::Chunk, Task::Pos, Task::Cws};
+
+struct TaskInfo {
+  std::string name;  ///< On the command line and in the study file.
+  std::string title;
+  std::string score;  ///< "F1" or "accuracy".
+  std::string unit;   ///< What the score counts.
+  std::string token;  ///< What a token is called.
+};
+
+const TaskInfo& describe(Task task);
+Task parseTask(std::string_view name);
+
+/// The numbers in [begin, end).
+struct Range {
+  int begin = 0;
+  int end = 0;
+
+  int size() const { return end - begin; }
+  bool contains(int index) const { return begin <= index && index < end; }
+  bool operator==(const Range&) const = default;
+};
+
+/// Tokens, in sentences, in documents. Tokens and sentences are numbered through the whole text.
+class Text {
+ public:
+  void addToken(std::string_view token) { tokens_.push_back(types_.add(token)); }
+  /// Both do nothing where the sentence or document would be empty.
+  void endSentence();
+  void endDocument();
+
+  int tokenCount() const { return static_cast<int>(tokens_.size()); }
+  int sentenceCount() const { return static_cast<int>(sentenceStarts_.size()) - 1; }
+  int documentCount() const { return static_cast<int>(documentStarts_.size()) - 1; }
+  /// Tokens added since the last sentence ended.
+  int openTokenCount() const { return tokenCount() - sentenceStarts_.back(); }
+
+  const std::string& token(int index) const { return types_[tokens_[index]]; }
+  /// The distinct spellings, and which of them a token has.
+  const Vocabulary& types() const { return types_; }
+  int typeOf(int token) const { return tokens_[token]; }
+
+  Range tokensOf(int sentence) const { return {sentenceStarts_[sentence], sentenceStarts_[sentence + 1]}; }
+  Range sentencesOf(int document) const { return {documentStarts_[document], documentStarts_[document + 1]}; }
+  int sentenceOf(int token) const;
+  int documentOf(int sentence) const;
+  /// The sentences that share a window of size k with this one.
+  Range windowOf(int sentence, int k) const;
+
+  std::string joined(Range tokens, std::string_view separator = " ") const;
+
+ private:
+  Vocabulary types_;
+  std::vector<int> tokens_;
+  std::vector<int> sentenceStarts_{0};
+  std::vector<int> documentStarts_{0};
+};
+
+/// Tokens [begin, end) of one sentence, with a label.
+struct Span {
+  int begin = 0;
+  int end = 0;
+  int label = 0;
+
+  int size() const { return end - begin; }
+  Range tokens() const { return {begin, end}; }
+  auto operator<=>(const Span&) const = default;
+};
+
+/// In text order, and never overlapping.
+using Spans = std::vector<Span>;
+
+/// The spans that share a token with the range.
+std::span<const Span> overlapping(const Spans& spans, Range tokens);
+bool containsSpan(const Spans& spans, const Span& span);
+
+/// Gold or predicted spans over a text. In POS every token is a span; in CWS the spans are words with an empty label.
+struct Tagging {
+  Vocabulary labels;
+  Spans spans;
+
+  /// The spans, with their labels numbered by another vocabulary, which grows as needed.
+  Spans spansIn(Vocabulary& other) const;
+};
+
+struct Split {
+  Text text;
+  Tagging gold;
+
+  bool empty() const { return text.tokenCount() == 0; }
+  Split slice(Range sentences) const;
+};
+
+enum class SplitName : std::uint8_t { Train, Dev, Test };
+inline constexpr std::array kSplitNames{SplitName::Train, SplitName::Dev, SplitName::Test};
+std::string nameOf(SplitName split);
+SplitName parseSplitName(std::string_view name);
+
+struct Corpus {
+  std::string name;
+  Task task = Task::Ner;
+  std::string description;
+  Split train;
+  Split dev;
+  Split test;
+
+  const Split& split(SplitName which) const;
+  Split& split(SplitName which);
+  /// Of all splits, sorted.
+  std::vector<std::string> labels() const;
+};
+
+/// How much one token's tag owed to the words and how much to the tags before it.
+struct Gate {
+  float lambda = 1;  ///< 1 if the word channel decided alone, 0 if the tag history did.
+  int wordTag = 0;   ///< Each channel's own best tag and its probability.
+  float wordProbability = 0;
+  int historyTag = 0;
+  float historyProbability = 0;
+
+  bool operator==(const Gate&) const = default;
+};
+
+/// One gate a token, or none at all for a model without gates.
+struct Gates {
+  Vocabulary tags;
+  std::vector<Gate> tokens;
+};
+
+struct Prediction {
+  Tagging tagging;
+  Gates gates;
+};
+
+}  // namespace tagscope

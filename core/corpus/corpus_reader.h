@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "corpus/corpus.h"
+#include "corpus/formats/format.h"
+#include "corpus/progress.h"
+
+namespace tagscope {
+
+/// Where a corpus comes from. At least one of train and test is needed.
+struct CorpusSource {
+  std::string name;
+  std::filesystem::path train;
+  std::filesystem::path dev;
+  std::filesystem::path test;
+  ReadOptions options;
+};
+
+/// What the user should know about how files were read.
+struct ReadReport {
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+
+  /// Takes the file's layout and its warnings.
+  void add(const TaggedRows& rows, Scheme scheme);
+};
+
+/// A missing dev or test split is taken from the end of train.
+Corpus readCorpus(const CorpusSource& source, ReadReport& report, const Progress& progress = {});
+
+}  // namespace tagscope

@@ -1,0 +1,113 @@
+// CoNLL-U, the format of Universal Dependencies.
+
+#include <algorithm>
+#include <format>
+
+#include "corpus/formats/format.h"
+#include "corpus/strings.h"
+
+namespace tagscope {
+namespace {
+
+constexpr int kConlluWidth = 10;
+constexpr int kFormColumn = 2;
+constexpr int kUposColumn = 4;
+constexpr int kXposColumn = 5;
+
+std::vector<std::string_view> conlluFields(std::string_view line) {
+  std::vector<std::string_view> fields = splitAt(trimBlanks(line), '\t');
+  if (fields.size() == 1) splitAtBlanks(line, fields);  // An editor has turned the tabs into spaces.
+  for (std::string_view& field : fields) field = trimBlanks(field);
+  return fields;
+}
+
+/// Ranges such as 3-4 and empty nodes such as 8.1.
+bool isNoToken(std::string_view id) {
+  const std::size_t split = id.find_first_of("-.");
+  return split != std::string_view::npos && parseNumber<int>(id.substr(0, split)) &&
+         parseNumber<int>(id.substr(split + 1));
+}
+
+bool looksLikeConllu(const std::deque<std::string>& sample) {
+  int balance = 0;
+  for (const std::string& line : sample) {
+    const std::vector<std::string_view> fields = conlluFields(line);
+    if (fields.empty() || fields[0].starts_with('#')) continue;
+    balance += fields.size() == kConlluWidth && (parseNumber<int>(fields[0]) || isNoToken(fields[0])) ? 1 : -1;
+    if (balance < -10) break;
+  }
+  return balance > 0;
+}
+
+/// Zero if no tags are needed.
+int conlluTagColumn(LineReader& reader, const ReadRequest& request) {
+  const ReadOptions& options = request.options;
+  if (std::max(options.tagColumn, options.tokenColumn) > kConlluWidth)
+    throw InputError(reader.name() + ": CoNLL-U has only 10 columns");
+  if (request.columns == ReadRequest::Columns::GoldAndPredicted) {
+    throw InputError(reader.name() + ": CoNLL-U holds one set of tags; give the gold file and the predicted file");
+  }
+  if (request.columns == ReadRequest::Columns::TokensOnly) return 0;
+  if (options.tagColumn > 0 || options.task == Task::Cws) return options.tagColumn;
+  if (options.task != Task::Pos) {
+    throw InputError(reader.name() +
+                     ": CoNLL-U has no column of spans; use --task pos or --task cws, or name one with --tag-column");
+  }
+  int balance = 0;
+  for (const std::string& line : reader.sample()) {
+    const std::vector<std::string_view> fields = conlluFields(line);
+    if (fields.size() != kConlluWidth || !parseNumber<int>(fields[0])) continue;
+    const auto usable = [&](int column) {
+      return fields[column - 1] != "_" && (request.labels.size() == 0 || request.labels.contains(fields[column - 1]))
+                 ? 1
+                 : 0;
+    };
+    balance += 2 * usable(kUposColumn) - usable(kXposColumn);
+  }
+  return balance >= 0 ? kUposColumn : kXposColumn;
+}
+
+TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
+  const int tagColumn = conlluTagColumn(reader, request);
+  const int tokenColumn = request.options.tokenColumn > 0 ? request.options.tokenColumn : kFormColumn;
+  TaggedRows rows;
+  rows.layout = tagColumn == 0 ? "CoNLL-U, word forms"
+                               : std::format("CoNLL-U, tags in column {}{}", tagColumn,
+                                             tagColumn == kUposColumn   ? " (UPOS)"
+                                             : tagColumn == kXposColumn ? " (XPOS)"
+                                                                        : "");
+  std::vector<std::string_view> words;
+  for (std::string_view line; reader.next(line);) {
+    line = trimBlanks(line);
+    if (line.empty()) {
+      rows.text.endSentence();
+    } else if (line[0] == '#') {
+      splitAtBlanks(line.substr(1), words);
+      if (!words.empty() && words[0] == "newdoc") rows.startDocument();
+    } else {
+      const std::vector<std::string_view> fields = conlluFields(line);
+      if (fields.size() != kConlluWidth) {
+        reader.fail(
+            std::format("found {} in {}, but CoNLL-U has 10", counted(std::ssize(fields), "column"), inQuotes(line)));
+      }
+      if (isNoToken(fields[0])) continue;
+      if (parseNumber<int>(fields[0]) != rows.text.openTokenCount() + 1) {
+        reader.fail(std::format("found the word index {}, but expected {}", inQuotes(fields[0]),
+                                rows.text.openTokenCount() + 1));
+      }
+      if (fields[tokenColumn - 1].empty()) reader.fail(std::format("column {} is empty", tokenColumn));
+      const auto tags = std::span(fields).subspan(std::max(tagColumn - 1, 0), tagColumn > 0 ? 1 : 0);
+      if (!tags.empty() && (tags[0].empty() || tags[0] == "_")) {
+        reader.fail(std::format("found no tag in column {}; --tag-column 4 reads UPOS and 5 reads XPOS", tagColumn));
+      }
+      rows.add(reader, fields[tokenColumn - 1], tags, request.options.task);
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+Format conlluFormat() { return {"conllu", looksLikeConllu, readConllu}; }
+
+}  // namespace tagscope

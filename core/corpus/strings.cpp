@@ -1,0 +1,194 @@
+#include "corpus/strings.h"
+
+#include <unicode/locid.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <format>
+#include <numeric>
+
+namespace tagscope {
+namespace {
+
+bool isAscii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
+std::string asciiLowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string toUtf8(const icu::UnicodeString& text) {
+  std::string bytes;
+  return text.toUTF8String(bytes);
+}
+
+/// Advances the position. Negative for an invalid sequence.
+UChar32 nextCodePoint(std::string_view text, std::size_t& position) {
+  UChar32 code = 0;
+  U8_NEXT(text, position, text.size(), code);
+  return code;
+}
+
+UChar32 firstCodePoint(std::string_view text) {
+  std::size_t position = 0;
+  return nextCodePoint(text, position);
+}
+
+bool isBlank(char c) { return c == ' ' || c == '\t'; }
+
+std::size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char c : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (c == b[j - 1] ? 0 : 1)});
+      diagonal = row[j];
+      row[j] = best;
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string foldCase(std::string_view text) {
+  return isAscii(text) ? asciiLowerCase(text) : toUtf8(icu::UnicodeString::fromUTF8(text).foldCase());
+}
+
+std::string lowerCase(std::string_view text) {
+  if (isAscii(text)) return asciiLowerCase(text);
+  return toUtf8(icu::UnicodeString::fromUTF8(text).toLower(icu::Locale::getRoot()));
+}
+
+std::string capitalised(std::string_view text) {
+  if (text.empty()) return {};
+  std::size_t rest = 0;
+  const UChar32 first = nextCodePoint(text, rest);
+  return toUtf8(icu::UnicodeString(u_totitle(first))) + lowerCase(text.substr(rest));
+}
+
+std::string normalisedWord(std::string_view text) {
+  const std::string lower = lowerCase(text);
+  std::string normal;
+  for (const std::string_view character : characters(lower))
+    normal += u_isdigit(firstCodePoint(character)) ? "0" : character;
+  return normal;
+}
+
+std::vector<std::string_view> characters(std::string_view text) {
+  std::vector<std::string_view> result;
+  for (std::size_t position = 0; position < text.size();) {
+    const std::size_t start = position;
+    nextCodePoint(text, position);
+    result.push_back(text.substr(start, position - start));
+  }
+  return result;
+}
+
+bool isValidUtf8(std::string_view text) {
+  for (std::size_t position = 0; position < text.size();) {
+    if (nextCodePoint(text, position) < 0) return false;
+  }
+  return true;
+}
+
+int displayWidth(std::string_view text) {
+  int width = 0;
+  for (const std::string_view character : characters(text)) {
+    const int kind = u_getIntPropertyValue(firstCodePoint(character), UCHAR_EAST_ASIAN_WIDTH);
+    width += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
+  }
+  return width;
+}
+
+std::string_view trimBlanks(std::string_view text) {
+  while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+void splitAtBlanks(std::string_view text, std::vector<std::string_view>& fields) {
+  fields.clear();
+  for (std::size_t start = 0; start < text.size();) {
+    std::size_t end = start;
+    while (end < text.size() && !isBlank(text[end])) ++end;
+    if (end > start) fields.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+}
+
+std::vector<std::string_view> splitAt(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string joined;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) joined += separator;
+    joined += part;
+  }
+  return joined;
+}
+
+std::string listed(const std::vector<std::string>& parts, std::string_view conjunction) {
+  if (parts.size() < 2) return join(parts, "");
+  return std::format("{} {} {}", join({parts.begin(), parts.end() - 1}, ", "), conjunction, parts.back());
+}
+
+std::string inQuotes(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  std::string shown = "\"";
+  const std::vector<std::string_view> all = characters(text.substr(0, 4 * (kLongest + 1)));
+  for (std::size_t i = 0; i < std::min(all.size(), kLongest); ++i) {
+    const UChar32 code = firstCodePoint(all[i]);
+    shown += code == '\t' ? "\\t" : code < ' ' ? "\uFFFD" : all[i];
+  }
+  return shown + (all.size() > kLongest ? "…\"" : "\"");
+}
+
+std::string withCommas(std::int64_t number) {
+  std::string digits = std::to_string(number);
+  for (auto i = std::ssize(digits) - 3; i > (number < 0 ? 1 : 0); i -= 3) digits.insert(i, ",");
+  return digits;
+}
+
+std::string counted(std::int64_t number, std::string_view noun, std::string_view plural) {
+  if (number != 1 && !plural.empty()) return std::format("{} {}", withCommas(number), plural);
+  return std::format("{} {}{}", withCommas(number), noun, number == 1 ? "" : "s");
+}
+
+std::string decimal(double value, int decimals) {
+  const std::string text = std::format("{:.{}f}", value, decimals);
+  return text[0] == '-' && text.find_first_not_of("-0.") == std::string::npos ? text.substr(1) : text;
+}
+
+std::string signedDecimal(double value, int decimals) {
+  const std::string text = decimal(value, decimals);
+  return value > 0 && text.find_first_not_of("0.") != std::string::npos ? "+" + text : text;
+}
+
+std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
+  std::string message = std::format("there is no {} {}", what, inQuotes(name));
+  if (known.empty()) return message;
+  const auto distance = [&](const std::string& other) { return editDistance(foldCase(name), foldCase(other)); };
+  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  std::vector<std::string> all;
+  all.reserve(known.size());
+  for (const std::string& other : known) all.push_back(inQuotes(other));
+  if (known.size() > 1 && distance(nearest) <= 2) message += std::format(" (did you mean {}?)", inQuotes(nearest));
+  return std::format("{}; choose {}", message, listed(all, "or"));
+}
+
+}  // namespace tagscope

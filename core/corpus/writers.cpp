@@ -1,0 +1,82 @@
+#include "corpus/writers.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "corpus/errors.h"
+#include "corpus/input_file.h"
+#include "corpus/schemes.h"
+
+namespace tagscope {
+
+std::string toConll(const Text& text, const Tagging* gold, const Tagging& predicted, Task task) {
+  std::vector<TagColumn> columns;
+  if (gold) columns.push_back(encodeTags(text, *gold, writtenScheme(task)));
+  columns.push_back(encodeTags(text, predicted, writtenScheme(task)));
+  const auto hasSpace = [](const std::string& token) { return token.find(' ') != std::string::npos; };
+  const std::string separator = std::ranges::any_of(text.types().strings(), hasSpace) ? "\t" : " ";
+
+  std::string out;
+  for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
+    const Range tokens = text.tokensOf(sentence);
+    for (int i = tokens.begin; i < tokens.end; ++i) {
+      out += text.token(i);
+      for (const TagColumn& column : columns) out += separator + column[i];
+      out += '\n';
+    }
+    out += '\n';
+  }
+  return out;
+}
+
+std::string toJsonLines(const Text& text, const Prediction& prediction, Task task) {
+  using Json = nlohmann::ordered_json;
+  const TagColumn tags = encodeTags(text, prediction.tagging, writtenScheme(task));
+  std::string out;
+  for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
+    const Range tokens = text.tokensOf(sentence);
+    Json line{{"tokens", Json::array()}, {"tags", Json::array()}, {"spans", Json::array()}};
+    for (int i = tokens.begin; i < tokens.end; ++i) {
+      line["tokens"].push_back(text.token(i));
+      line["tags"].push_back(tags[i]);
+      if (!prediction.gates.tokens.empty()) line["lambda"].push_back(prediction.gates.tokens[i].lambda);
+    }
+    for (const Span& span : overlapping(prediction.tagging.spans, tokens)) {
+      line["spans"].push_back({{"start", span.begin - tokens.begin},
+                               {"end", span.end - tokens.begin},
+                               {"label", prediction.tagging.labels[span.label]},
+                               {"text", text.joined(span.tokens(), task == Task::Cws ? "" : " ")}});
+    }
+    out += line.dump() + '\n';
+  }
+  return out;
+}
+
+void writeFile(const std::filesystem::path& path, std::string_view bytes) {
+  std::error_code error;
+  // A device, a pipe or a link must be written through, not replaced.
+  const auto kind = std::filesystem::symlink_status(path, error).type();
+  const bool replace = kind == std::filesystem::file_type::regular || kind == std::filesystem::file_type::not_found;
+  const std::filesystem::path target = replace ? std::filesystem::path(path.string() + ".part") : path;
+  std::ofstream out(target, std::ios::binary);
+  if (!out) throw InputError(path.string() + ": cannot be written: " + std::generic_category().message(errno));
+  out << bytes;
+  out.close();
+  if (!out) {
+    const std::string cause = std::generic_category().message(errno);
+    if (replace) std::filesystem::remove(target, error);
+    throw std::runtime_error(path.string() + ": could not be written: " + cause);
+  }
+  if (replace) std::filesystem::rename(target, path);
+}
+
+std::string readFile(const std::filesystem::path& path) {
+  InputFile file(path);
+  std::string bytes;
+  for (std::string part; !(part = file.read(1 << 20)).empty();) bytes += part;
+  return bytes;
+}
+
+}  // namespace tagscope

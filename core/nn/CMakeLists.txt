@@ -1,0 +1,52 @@
+find_package(Torch REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+
+set(kernels kernels/elementwise.cpp kernels/lstm_cell.cpp kernels/product.cpp)
+tagscope_library(nn
+  SOURCES
+    ${kernels}
+    aggregators/bow.cpp
+    aggregators/graph.cpp
+    aggregators/seq.cpp
+    batch.cpp
+    compute_scope.cpp
+    decoders/beam_search.cpp
+    decoders/crf.cpp
+    decoders/fip.cpp
+    decoders/history_decoder.cpp
+    decoders/jtd.cpp
+    decoders/mlp.cpp
+    decoders/shared.cpp
+    decoders/viterbi.cpp
+    encoders/character_cnn.cpp
+    encoders/character_lstm.cpp
+    encoders/word_encoder.cpp
+    layers.cpp
+    lexicon.cpp
+    model_files.cpp
+    modules.cpp
+    network.cpp
+    ops/convolve_and_pool.cpp
+    ops/crf_loss.cpp
+    ops/dropout.cpp
+    ops/fused.cpp
+    ops/lstm.cpp
+    ops/mix_rows.cpp
+    optimizer.cpp
+    parameters.cpp
+    safetensors.cpp
+    settings.cpp
+    tag_set.cpp
+    tagger.cpp
+    training.cpp
+  PUBLIC tagscope_analysis
+  PRIVATE torch hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
+set_target_properties(tagscope_nn PROPERTIES UNITY_BUILD_BATCH_SIZE 17)
+
+# Highway includes each of these files again for every instruction set. The kernels keep vectors in arrays, which
+# the sizeless SVE and RVV types do not allow, and they use nothing newer than AVX-512F.
+set_source_files_properties(${kernels} PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>"
+  COMPILE_DEFINITIONS
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")

@@ -1,0 +1,115 @@
+#include "nn/compute_scope.h"
+
+#include <ATen/Context.h>
+#include <ATen/Parallel.h>
+#include <c10/core/GradMode.h>
+
+#include <future>
+#include <mutex>
+#include <semaphore>
+#include <thread>
+#include <utility>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "corpus/errors.h"
+#include "corpus/strings.h"
+
+namespace tagscope {
+namespace {
+
+ComputeScope*& currentScope() {
+  thread_local ComputeScope* scope = nullptr;
+  return scope;
+}
+
+void prepareThread() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    // Products this small gain nothing from LibTorch's own threads, and their results would depend on the count.
+    at::set_num_threads(1);
+#ifdef __GLIBC__
+    // Keep each batch's freed buffers for the next, instead of having the kernel clear new pages.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+  });
+  at::init_num_threads();
+  at::Context::setFlushDenormal(true);
+}
+
+}  // namespace
+
+class ComputeScope::Helper {
+ public:
+  Helper() = default;
+  Helper(const Helper&) = delete;
+  Helper& operator=(const Helper&) = delete;
+  ~Helper() {
+    task_ = {};
+    posted_.release();
+  }
+
+  std::future<void> start(std::function<void()> work) {
+    task_ = std::packaged_task<void()>(std::move(work));
+    std::future<void> done = task_.get_future();
+    posted_.release();
+    return done;
+  }
+
+ private:
+  void serve() {
+    prepareThread();
+    const c10::NoGradGuard noGradients;
+    for (posted_.acquire(); task_.valid(); posted_.acquire()) std::exchange(task_, {})();
+  }
+
+  std::packaged_task<void()> task_;
+  std::binary_semaphore posted_{0};
+  std::jthread thread_{[this] { serve(); }};
+};
+
+ComputeScope::ComputeScope(const Execution& execution) : plain_(execution.plainKernels), outer_(currentScope()) {
+  prepareThread();
+  if (execution.threads > 1) helper_ = std::make_unique<Helper>();
+  currentScope() = this;
+}
+
+ComputeScope::~ComputeScope() {
+  currentScope() = outer_;
+  if (!outer_) at::Context::setFlushDenormal(false);
+}
+
+bool ComputeScope::fused(const at::Tensor& tensor) {
+  return tensor.is_cpu() && tensor.scalar_type() == at::kFloat && !(currentScope() && currentScope()->plain_);
+}
+
+void ComputeScope::forEach(int count, const std::function<void(int)>& work) {
+  if (count != 2 || !currentScope() || !currentScope()->helper_) {
+    for (int i = 0; i < count; ++i) work(i);
+    return;
+  }
+  std::future<void> second = currentScope()->helper_->start([&] { work(1); });
+  try {
+    work(0);
+  } catch (...) {
+    second.wait();  // It still uses the caller's buffers.
+    throw;
+  }
+  second.get();
+}
+
+c10::Device deviceOf(const Execution& execution) {
+  if (execution.device == "cpu") return c10::kCPU;
+  if (execution.device != "cuda") throw InputError(unknownName("device", execution.device, {"cpu", "cuda"}));
+  if (!at::hasCUDA()) {
+    throw InputError(
+        "no CUDA device is available: it takes an NVIDIA GPU, and Tagscope built against a CUDA build of LibTorch; use "
+        "--device cpu");
+  }
+  return c10::kCUDA;
+}
+
+}  // namespace tagscope

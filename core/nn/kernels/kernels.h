@@ -1,0 +1,76 @@
+#pragma once
+
+// The inner loops, on raw buffers. Each runs in the widest instruction set that the processor has.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace tagscope::kernels {
+
+/// The right side of many small products, laid out once in the order in which `multiplyRows` reads it.
+class PackedMatrix {
+ public:
+  /// From a row-major matrix of depth × width, or of width × depth if it is `transposed`.
+  PackedMatrix(const float* values, int depth, int width, bool transposed = false);
+
+  int depth() const { return depth_; }
+  int width() const { return width_; }
+  const float* data() const { return panels_.get(); }
+
+ private:
+  int depth_;
+  int width_;
+  std::shared_ptr<float[]> panels_;
+};
+
+/// out[i] = in[i] · matrix, or += if `accumulate`. A row's result does not depend on the other rows.
+void multiplyRows(std::span<const float* const> in, const PackedMatrix& matrix, float* const* out, bool accumulate);
+
+/// One token in one direction. The gates are laid out as input, forget, candidate and output, each of `units`.
+struct LstmRow {
+  float* gates;  ///< Sums on entry and activations on return.
+  const float* bias;
+  const float* previousCell;
+  float* cell;
+  float* state;
+  float* stateCopy;
+};
+void lstmForward(std::span<const LstmRow> rows, int units);
+
+struct LstmGradientRow {
+  float* gates;  ///< Activations on entry and the gradients of the sums on return.
+  const float* previousCell;
+  const float* cell;
+  const float* outputGradient;
+  const float* stateGradient;  ///< From the next step.
+  float* cellGradient;         ///< Likewise, and updated for the previous step.
+  float* biasGradient;         ///< Added to.
+};
+void lstmBackward(std::span<const LstmGradientRow> rows, int units);
+
+void exponentiate(std::span<float> values);
+/// target += weight × source.
+void addScaled(std::span<float> target, const float* source, float weight);
+double sumOfSquares(std::span<const float> values);
+/// Wherever a + b + c exceeds `best`, it becomes the best and `position` the winner.
+void keepLargerSums(std::span<float> best, int* winners, int position, const float* a, const float* b, const float* c);
+
+/// One step of Viterbi: scores[to] += the maximum of previous[from] + moves[from][to].
+void addBestMoves(std::span<float> scores, const float* previous, const float* moves);
+
+/// Zeroes a share `rate` of the values and scales up the rest. The key alone decides which, so no mask is kept.
+void dropout(std::span<const float> in, float* out, float rate, std::uint64_t key);
+
+struct AdamStep {
+  static constexpr float kBeta1 = 0.9F;
+  static constexpr float kBeta2 = 0.999F;
+  static constexpr float kEpsilon = 1e-8F;
+
+  float gradientScale;
+  float stepSize;  ///< With both bias corrections.
+};
+void adam(std::span<float> weights, const float* gradient, float* mean, float* variance, AdamStep step);
+
+}  // namespace tagscope::kernels

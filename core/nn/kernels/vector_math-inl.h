@@ -1,0 +1,67 @@
+// Helpers for the kernels, compiled once for each instruction set. Highway needs this toggling guard.
+#if defined(TAGSCOPE_VECTOR_MATH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TAGSCOPE_VECTOR_MATH_INL_H
+#undef TAGSCOPE_VECTOR_MATH_INL_H
+#else
+#define TAGSCOPE_VECTOR_MATH_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tagscope::kernels::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::ScalableTag<float>;
+using Vector = hn::Vec<Floats>;
+constexpr std::size_t kLanes = hn::MaxLanes(Floats());
+
+HWY_INLINE Vector splat(float value) { return hn::Set(Floats(), value); }
+
+/// One vector's worth of a row, or the row's shorter tail.
+template <bool IsTail>
+struct Slice {
+  std::size_t offset;
+  std::size_t count;
+
+  HWY_INLINE Vector load(const float* row) const {
+    return IsTail ? hn::LoadN(Floats(), row + offset, count) : hn::LoadU(Floats(), row + offset);
+  }
+  HWY_INLINE void store(Vector value, float* row) const {
+    if constexpr (IsTail) {
+      hn::StoreN(value, Floats(), row + offset, count);
+    } else {
+      hn::StoreU(value, Floats(), row + offset);
+    }
+  }
+};
+
+template <class Body>
+HWY_INLINE void forEachSlice(std::size_t size, Body body) {
+  std::size_t offset = 0;
+  for (; offset + kLanes <= size; offset += kLanes) body(Slice<false>{offset, kLanes});
+  if (offset < size) body(Slice<true>{offset, size - offset});
+}
+
+/// A Chebyshev fit within 4e-7 on [-87, 87], and flat outside. Highway's own Exp also handles denormal and
+/// infinite results, at a cost. A NaN stays a NaN, so that a diverging run is noticed.
+HWY_INLINE Vector boundedExp(Vector x) {
+  constexpr float kRounder = 0x1.8p23F + 127;  // Adding it leaves the biased exponent in the low bits.
+  x = hn::IfThenElse(hn::Gt(hn::Abs(x), splat(87)), hn::CopySignToAbs(splat(87), x), x);
+  const Vector shifted = hn::MulAdd(x, splat(0x1.715476p0F), splat(kRounder));
+  const Vector n = hn::Sub(shifted, splat(kRounder));
+  const Vector r = hn::NegMulAdd(n, splat(0x1.7f7d1cp-20F), hn::NegMulAdd(n, splat(0x1.62e4p-1F), x));
+  Vector series = splat(0.00836915057F);
+  for (const float coefficient : {0.0418756679F, 0.166665047F, 0.499993712F, 1.0F, 1.0F})
+    series = hn::MulAdd(series, r, splat(coefficient));
+  return hn::Mul(series,
+                 hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(hn::RebindToUnsigned<Floats>(), shifted))));
+}
+
+HWY_INLINE Vector sigmoid(Vector x) { return hn::Div(splat(1), hn::Add(splat(1), boundedExp(hn::Neg(x)))); }
+HWY_INLINE Vector tanh(Vector x) { return hn::MulSub(splat(2), sigmoid(hn::Add(x, x)), splat(1)); }
+
+}  // namespace tagscope::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,26 @@
+#include "nn/layers.h"
+
+#include <cmath>
+
+namespace tagscope {
+
+Linear::Linear(Parameters& parameters, const std::string& name, int in, int out, bool withBias)
+    : weight_(parameters.uniform(name + ".weight", {in, out}, 1 / std::sqrt(in))),
+      bias_(withBias ? parameters.uniform(name + ".bias", {out}, 0) : Tensor()) {}
+
+LstmLayer::LstmLayer(Parameters& parameters, const std::string& name, int in, int units, int directions, int sharedIn) {
+  const auto make = [&](const std::string& part, int rows) {
+    return parameters.uniform(name + part, {directions, rows, 4L * units}, 1 / std::sqrt(units));
+  };
+  input = make(".input", in);
+  recurrent = make(".recurrent", units);
+  bias = make(".bias", 1);
+  if (sharedIn > 0) sharedInput = make(".shared", sharedIn);
+}
+
+Tensor LstmLayer::operator()(const Tensor& x, const Sequences& sequences, const Tensor& shared) const {
+  return lstm(x, input, recurrent,
+              shared.defined() ? bias.baddbmm(shared.expand({input.size(0), -1, -1}), sharedInput) : bias, sequences);
+}
+
+}  // namespace tagscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+
+#include "corpus/random.h"
+#include "nn/ops/ops.h"
+#include "nn/parameters.h"
+
+namespace tagscope {
+
+class Linear {
+ public:
+  Linear(Parameters& parameters, const std::string& name, int in, int out, bool withBias = true);
+  Tensor operator()(const Tensor& x) const { return bias_.defined() ? bias_.addmm(x, weight_) : x.mm(weight_); }
+
+ private:
+  Tensor weight_;
+  Tensor bias_;
+};
+
+struct LstmLayer {
+  /// `sharedIn` is the size of a further input that is the same for all rows of a sequence.
+  LstmLayer(Parameters& parameters, const std::string& name, int in, int units, int directions, int sharedIn = 0);
+  /// Reads [x; shared], but multiplies `shared` once a sequence.
+  Tensor operator()(const Tensor& x, const Sequences& sequences, const Tensor& shared = {}) const;
+
+  Tensor input;
+  Tensor recurrent;
+  Tensor bias;
+  Tensor sharedInput;
+};
+
+/// Draws a new mask at each use. The default drops nothing, as in tagging.
+class Dropout {
+ public:
+  Dropout() = default;
+  Dropout(double rate, std::uint64_t seed) : rate_(rate), random_(seed) {}
+  Tensor operator()(const Tensor& x) { return dropout(x, rate_, random_.next()); }
+
+ private:
+  double rate_ = 0;
+  Random random_{0};
+};
+
+}  // namespace tagscope

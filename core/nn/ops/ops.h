@@ -1,0 +1,55 @@
+#pragma once
+
+// The operations that models are written in. Each has a fused kernel for the CPU and a twin in plain LibTorch.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "nn/ops/fused.h"
+#include "nn/ops/sequences.h"
+
+namespace tagscope {
+
+/// An LSTM over each sequence of x [rows, in], in one direction or two, giving [rows, directions × units].
+/// input is [directions, in, 4 units], recurrent [directions, units, 4 units], and bias [directions, 1, 4 units] or
+/// [directions, sequences, 4 units]. The second direction reads backwards.
+Tensor lstm(const Tensor& x, const Tensor& input, const Tensor& recurrent, const Tensor& bias,
+            const Sequences& sequences);
+
+/// Scores of a linear-chain CRF: moves [from, to], first [tags] and last [tags].
+struct Transitions {
+  Tensor moves;
+  Tensor first;
+  Tensor last;
+};
+
+/// The negative log likelihood of the tags, summed over sentences.
+Tensor crfLoss(const Tensor& scores, const Transitions& transitions, std::span<const int> tags,
+               const Sequences& sentences);
+
+/// A convolution of width 3 and its maximum over each word. Row c of `table` holds what character c adds to the
+/// filters from the left, the middle and the right of a position, so no product is left to do.
+Tensor convolveAndPool(const Tensor& table, std::span<const int> characters, const Sequences& words);
+
+/// A sparse linear map between the rows of two matrices.
+struct RowMix {
+  std::vector<int> from;
+  std::vector<int> to;
+  std::vector<float> weights;
+
+  void add(int source, int target, float weight = 1) {
+    from.push_back(source);
+    to.push_back(target);
+    weights.push_back(weight);
+  }
+};
+
+/// out[to] += weight × x[from].
+Tensor mixRows(const Tensor& x, RowMix mix, int rows);
+Tensor gatherRows(const Tensor& x, std::span<const int> rows);
+
+/// The same key drops the same values, on every device.
+Tensor dropout(const Tensor& x, double rate, std::uint64_t key);
+
+}  // namespace tagscope

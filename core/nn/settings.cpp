@@ -1,0 +1,178 @@
+#include "nn/settings.h"
+
+#include <algorithm>
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "corpus/errors.h"
+#include "corpus/strings.h"
+#include "nn/modules.h"
+
+namespace tagscope {
+namespace {
+
+constexpr int kUsualWindow = 10;
+
+const std::map<std::string, OptionValues>& recipes() {
+  static const std::map<std::string, OptionValues> all{
+      {"default", {}},
+      {"fu2021", {{"patience", "20"}, {"epochs", "200"}}},
+      {"zhang2018",
+       {{"optimizer", "sgd"},
+        {"lr", "0.005"},
+        {"batch-tokens", "1"},
+        {"clip", "1"},
+        {"chars", "lstm"},
+        {"word-dim", "300"},
+        {"averaging", "0"}}},
+  };
+  return all;
+}
+
+std::vector<Option> makeOptions() {
+  std::vector<Option> options{
+      {"context", "Context", "How the tagger gathers context from a window", &Settings::context, 0, 0,
+       namesIn(aggregators())},
+      {"k", "Window size k", "Sentences in a window: 10 unless the context is sentence", &Settings::k, 1, 1000},
+      {"decoder", "Decoder", "How tags are chosen", &Settings::decoder, 0, 0, namesIn(decoders())},
+      {"chars", "Characters", "How a word's spelling is read", &Settings::chars, 0, 0, namesIn(characterEncoders())},
+      {"vectors", "Word vectors", "A file of GloVe, word2vec or fastText text, gzipped or not", &Settings::vectors},
+      {"recipe",
+       "Recipe",
+       "A set of training settings, each of which can be overridden",
+       &Settings::recipe,
+       0,
+       0,
+       {"default", "fu2021", "zhang2018"}},
+      {"epochs", "Most epochs", "The most passes over the train split", &Settings::epochs, 1, 10'000},
+      {"patience", "Patience", "Stop after this many epochs without a better dev score", &Settings::patience, 1,
+       10'000},
+  };
+  const std::vector<Option> advanced{
+      {"shuffle-context", "Shuffle context", "A control: fill each window with random sentences of the split",
+       &Settings::shuffleContext},
+      {"residual", "Graph residual", "Add the word itself to the graph aggregator's output", &Settings::residual},
+      {"word-dim", "Word size", "Dimensions of the lookup, unless vectors set them; at most 100 in word segmentation",
+       &Settings::wordDim, 1, 4096},
+      {"char-dim", "Character size", "Dimensions of a character", &Settings::charDim, 1, 1024},
+      {"char-units", "Character units", "Filters of the character CNN, or units each way of the character LSTM",
+       &Settings::charUnits, 1, 1024},
+      {"hidden", "LSTM units", "Units of the BiLSTM each way, and of the tag LSTM", &Settings::hidden, 1, 2048},
+      {"tag-dim", "Tag size", "Dimensions of the previous tag in the tag LSTM", &Settings::tagDim, 1, 1024},
+      {"beam", "Beam width", "Hypotheses kept by the shared, fip and jtd decoders", &Settings::beam, 1, 4096},
+      {"dropout", "Dropout", "The share of words' and states' values dropped in training", &Settings::dropout, 0, 0.95},
+      {"optimizer", "Optimizer", "How weights are updated", &Settings::optimizer, 0, 0, {"adam", "sgd"}},
+      {"lr", "Learning rate", "The learning rate", &Settings::learningRate, 1e-6, 10},
+      {"batch-tokens", "Batch tokens", "Tokens between updates; 1 updates after every window", &Settings::batchTokens,
+       1, 1'000'000},
+      {"clip", "Clipping", "The largest norm of the gradient", &Settings::clip, 0.001, 1'000'000},
+      {"averaging", "Averaging", "The decay of the moving average of weights that is used for tagging; 0 for none",
+       &Settings::averaging, 0, 0.99999},
+  };
+  for (Option option : advanced) {
+    option.advanced = true;
+    options.push_back(std::move(option));
+  }
+  return options;
+}
+
+void applyValues(Settings& settings, const OptionValues& values) {
+  for (const auto& [name, text] : values) {
+    const auto option = std::ranges::find(modelOptions(), name, &Option::name);
+    if (option == modelOptions().end()) throw InputError(unknownName("option", name, namesIn(modelOptions())));
+    option->set(settings, text);
+  }
+}
+
+}  // namespace
+
+const std::vector<Option>& modelOptions() {
+  static const std::vector<Option> all = makeOptions();
+  return all;
+}
+
+std::string Option::get(const Settings& settings) const {
+  return std::visit([&](auto field) { return std::format("{}", settings.*field); }, member);
+}
+
+void Option::set(Settings& settings, const std::string& text) const {
+  const auto refuse = [&](const std::string& expected) {
+    throw InputError(std::format("found {} for {}, but expected {}", inQuotes(text), name, expected));
+  };
+  std::visit(
+      [&]<class Value>(Value Settings::* field) {
+        if constexpr (std::is_same_v<Value, std::string>) {
+          if (!choices.empty() && std::ranges::find(choices, text) == choices.end())
+            throw InputError(unknownName(name, text, choices));
+          settings.*field = text;
+        } else if constexpr (std::is_same_v<Value, bool>) {
+          if (text != "true" && text != "false") refuse("true or false");
+          settings.*field = text == "true";
+        } else {
+          const Value value = parseNumber<Value>(text).value_or(-1);
+          if (!(value >= least && value <= most)) {
+            refuse(std::format("a {} from {:.7g} to {:.7g}", std::is_integral_v<Value> ? "whole number" : "number",
+                               least, most));
+          }
+          settings.*field = value;
+        }
+      },
+      member);
+}
+
+Settings Settings::from(const OptionValues& given) {
+  Settings settings;
+  applyValues(settings, given);
+  applyValues(settings, recipes().at(settings.recipe));
+  applyValues(settings, given);
+
+  if (settings.k > 1 && !given.contains("context")) settings.context = "seq";
+  if (settings.context != "sentence" && !given.contains("k")) settings.k = kUsualWindow;
+  if (settings.context == "sentence" && (settings.k > 1 || settings.shuffleContext)) {
+    throw InputError(std::format("{} needs a context other than sentence, such as seq",
+                                 settings.k > 1 ? "a k above 1" : "shuffle-context"));
+  }
+  return settings;
+}
+
+Settings Settings::fromJson(const std::string& json) {
+  const nlohmann::json object = nlohmann::json::parse(json, nullptr, false);
+  if (!object.is_object()) throw InputError("the settings are not a JSON object");
+  OptionValues given;
+  for (const auto& [name, value] : object.items())
+    given[name] = value.is_string() ? value.get<std::string>() : value.dump();
+  return from(given);
+}
+
+std::string Settings::toJson() const {
+  nlohmann::ordered_json object;
+  for (const Option& option : modelOptions())
+    std::visit([&](auto field) { object[option.name] = this->*field; }, option.member);
+  return object.dump();
+}
+
+OptionValues Settings::values() const {
+  OptionValues all;
+  for (const Option& option : modelOptions()) all[option.name] = option.get(*this);
+  return all;
+}
+
+std::string Settings::suggestedName() const {
+  std::string name = context == "sentence" ? context : std::format("{} k={}", context, k);
+  if (shuffleContext) name += " shuffled";
+  if (decoder != Settings().decoder) name += " " + decoder;
+  if (chars != Settings().chars) name += " chars=" + chars;
+  return name;
+}
+
+std::vector<std::string> Settings::differencesFrom(const Settings& other) const {
+  const auto shown = [](const std::string& value) { return value.empty() ? "none" : value; };
+  std::vector<std::string> differences;
+  for (const Option& option : modelOptions()) {
+    const std::string here = option.get(*this), there = option.get(other);
+    if (here != there) differences.push_back(std::format("{} is {}, not {}", option.name, shown(here), shown(there)));
+  }
+  return differences;
+}
+
+}  // namespace tagscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "corpus/corpus.h"
+#include "corpus/schemes.h"
+
+namespace tagscope {
+
+/// The tags that a model chooses from (BIOES, BMES or parts of speech), and which may follow which.
+class TagSet {
+ public:
+  TagSet(Task task, const std::vector<std::string>& labels);
+
+  int size() const { return names_.size(); }
+  const Vocabulary& names() const { return names_; }
+
+  bool canStart(int tag) const { return roles_[tag].opens; }
+  bool canEnd(int tag) const { return roles_[tag].closes; }
+  bool canFollow(int previous, int tag) const {
+    return canEnd(previous) ? canStart(tag) : !canStart(tag) && roles_[previous].label == roles_[tag].label;
+  }
+
+  /// All of the split's labels must be in the set.
+  std::vector<int> encode(const Split& split) const;
+  Tagging decode(const Text& text, std::vector<int> tags) const;
+
+ private:
+  struct Role {
+    int label;
+    bool opens;
+    bool closes;
+  };
+
+  Scheme scheme_;
+  Vocabulary names_;
+  std::vector<Role> roles_;
+};
+
+}  // namespace tagscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "analysis/scores.h"
+#include "nn/tagger.h"
+
+namespace tagscope {
+
+struct TrainingListener {
+  /// Called once all input has been read, with the share of train tokens that have a word vector.
+  std::function<void(double coverage)> onStart;
+  std::function<void(const Epoch&)> onEpoch;
+};
+
+struct TrainingResult {
+  Tagger tagger;  ///< As it was at the best epoch.
+  int bestEpoch = 0;
+  Prediction dev;
+  Prediction test;
+  double trainTokensPerSecond = 0;  ///< Medians over epochs.
+  double tagTokensPerSecond = 0;
+};
+
+/// Trains until the dev score stops improving. The test split is tagged once, at the end. The same seed gives the
+/// same result, whatever else runs.
+TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, const Execution& execution = {},
+                     const TrainingListener& listener = {}, const Progress& progress = {});
+
+}  // namespace tagscope

@@ -1,0 +1,6 @@
+find_package(SQLiteCpp REQUIRED)
+
+tagscope_library(store
+  SOURCES corpora.cpp records.cpp runs.cpp schema.cpp spans.cpp store.cpp
+  PUBLIC tagscope_analysis
+  PRIVATE SQLiteCpp nlohmann_json::nlohmann_json)

@@ -1,0 +1,63 @@
+#include "store/records.h"
+
+#include <algorithm>
+#include <format>
+
+#include "corpus/errors.h"
+#include "corpus/strings.h"
+
+namespace tagscope {
+namespace {
+
+template <class Record>
+const Record* findNamed(const std::vector<Record>& records, std::string_view name) {
+  const auto found = std::ranges::find(records, name, &Record::name);
+  return found == records.end() ? nullptr : &*found;
+}
+
+template <class Record>
+const Record& requireNamed(const std::vector<Record>& records, std::string_view what, std::string_view name) {
+  if (const Record* record = findNamed(records, name)) return *record;
+  std::vector<std::string> known(records.size());
+  std::ranges::transform(records, known.begin(), &Record::name);
+  throw InputError(unknownName(what, name, known) + (known.empty() ? "; the study has none yet" : ""));
+}
+
+}  // namespace
+
+SplitSize SplitSize::of(const Split& split) {
+  return {split.text.documentCount(), split.text.sentenceCount(), split.text.tokenCount(),
+          static_cast<int>(split.gold.spans.size())};
+}
+
+const CorpusRecord* Contents::findCorpus(std::string_view name) const { return findNamed(corpora, name); }
+const SystemRecord* Contents::findSystem(std::string_view name) const { return findNamed(systems, name); }
+const CorpusRecord& Contents::corpus(std::string_view name) const { return requireNamed(corpora, "corpus", name); }
+const SystemRecord& Contents::system(std::string_view name) const { return requireNamed(systems, "system", name); }
+
+const RunRecord* Contents::findRun(std::string_view corpus, std::string_view system, int seed) const {
+  const auto found = std::ranges::find_if(
+      runs, [&](const RunRecord& run) { return run.seed == seed && run.corpus == corpus && run.system == system; });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+std::vector<const RunRecord*> Contents::finishedRuns(std::string_view corpus, std::string_view system) const {
+  std::vector<const RunRecord*> found;
+  for (const RunRecord& run : runs) {
+    if (run.finished() && run.corpus == corpus && run.system == system) found.push_back(&run);
+  }
+  return found;
+}
+
+const RunRecord& Contents::chosenRun(std::string_view corpusName, std::string_view systemName,
+                                     std::optional<int> seed) const {
+  std::vector<const RunRecord*> found = finishedRuns(corpus(corpusName).name, system(systemName).name);
+  std::erase_if(found, [&](const RunRecord* run) { return seed && run->seed != seed; });
+  if (found.empty()) {
+    throw InputError(std::format("{} has no finished run on {}{}", inQuotes(systemName), inQuotes(corpusName),
+                                 seed ? std::format(" with seed {}", *seed) : ""));
+  }
+  return **std::ranges::max_element(found, {}, &RunRecord::dev);
+}
+
+}  // namespace tagscope

@@ -1,0 +1,94 @@
+#pragma once
+
+// What a study holds, without the texts, predictions and weights.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/scores.h"
+#include "corpus/corpus.h"
+
+namespace tagscope {
+
+struct SplitSize {
+  int documents = 0;
+  int sentences = 0;
+  int tokens = 0;
+  int spans = 0;
+
+  static SplitSize of(const Split& split);
+  bool operator==(const SplitSize&) const = default;
+};
+
+struct CorpusRecord {
+  std::int64_t id = 0;  ///< Never used again, even after a deletion.
+  std::string name;
+  Task task = Task::Ner;
+  std::string description;
+  std::vector<std::string> labels;
+  std::vector<std::string> notes;  ///< How its files were read.
+  std::array<SplitSize, kSplitNames.size()> sizes;
+
+  const SplitSize& size(SplitName split) const { return sizes[static_cast<std::size_t>(split)]; }
+  bool operator==(const CorpusRecord&) const = default;
+};
+
+struct SystemRecord {
+  std::string name;
+  std::string settings;  ///< JSON. Empty for outside predictions.
+
+  bool operator==(const SystemRecord&) const = default;
+};
+
+enum class RunState : std::uint8_t { Running, Finished, Interrupted, Failed };
+inline constexpr std::array kRunStateNames{"running", "finished", "interrupted", "failed"};
+inline std::string nameOf(RunState state) { return kRunStateNames[static_cast<std::size_t>(state)]; }
+
+struct RunRecord {
+  std::int64_t id = 0;  ///< Never used again, even after a deletion.
+  std::string corpus;
+  std::string system;
+  int seed = 1;
+  RunState state = RunState::Finished;
+  std::string note;     ///< Where it came from, or why it failed.
+  std::string version;  ///< Of Tagscope.
+  std::optional<int> bestEpoch;
+  std::optional<double> dev;
+  std::optional<double> test;
+  std::optional<double> trainTokensPerSecond;
+  std::optional<double> tagTokensPerSecond;
+  bool hasModel = false;
+  bool hasGates = false;
+  std::vector<Epoch> curve;
+
+  bool finished() const { return state == RunState::Finished; }
+  bool operator==(const RunRecord&) const = default;
+};
+
+/// Corpora and systems are in the order in which they were added, and runs by corpus, system and seed.
+struct Contents {
+  std::vector<CorpusRecord> corpora;
+  std::vector<SystemRecord> systems;
+  std::vector<RunRecord> runs;
+
+  /// Null if there is none.
+  const CorpusRecord* findCorpus(std::string_view name) const;
+  const SystemRecord* findSystem(std::string_view name) const;
+  const RunRecord* findRun(std::string_view corpus, std::string_view system, int seed) const;
+  /// These throw an InputError that lists the names there are.
+  const CorpusRecord& corpus(std::string_view name) const;
+  const SystemRecord& system(std::string_view name) const;
+
+  std::vector<const RunRecord*> finishedRuns(std::string_view corpus, std::string_view system) const;
+  /// Without a seed, the run with the best dev score. Throws an InputError if there is no such finished run.
+  const RunRecord& chosenRun(std::string_view corpusName, std::string_view systemName,
+                             std::optional<int> seed = {}) const;
+
+  bool operator==(const Contents&) const = default;
+};
+
+}  // namespace tagscope

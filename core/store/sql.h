@@ -1,0 +1,58 @@
+#pragma once
+
+// Helpers for the store's own files.
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+
+#include <optional>
+#include <string>
+
+#include "corpus/corpus.h"
+
+namespace tagscope::sql {
+
+template <class Value>
+void bindOne(SQLite::Statement& statement, int index, const Value& value) {
+  statement.bind(index, value);
+}
+
+template <class Value>
+void bindOne(SQLite::Statement& statement, int index, const std::optional<Value>& value) {
+  if (value) {
+    statement.bind(index, *value);
+  } else {
+    statement.bind(index);
+  }
+}
+
+template <class... Values>
+void bind(SQLite::Statement& statement, const Values&... values) {
+  statement.reset();
+  [[maybe_unused]] int index = 0;
+  (bindOne(statement, ++index, values), ...);
+}
+
+template <class... Values>
+SQLite::Statement query(const SQLite::Database& database, const char* text, const Values&... values) {
+  SQLite::Statement statement(database, text);
+  sql::bind(statement, values...);
+  return statement;
+}
+
+/// Runs a prepared statement again, with new values.
+template <class... Values>
+void repeat(SQLite::Statement& statement, const Values&... values) {
+  sql::bind(statement, values...);
+  statement.exec();
+}
+
+/// From rows of start, stop and label.
+Tagging readSpans(SQLite::Statement rows);
+/// The statement takes start, stop and label as its parameters 1 to 3.
+void writeSpans(SQLite::Statement& insert, const Tagging& tagging);
+
+/// Creates the tables in an empty file if `mayCreate`, and otherwise makes sure that the file is a study.
+void prepareSchema(SQLite::Database& database, bool mayCreate);
+
+}  // namespace tagscope::sql

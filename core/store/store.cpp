@@ -1,0 +1,78 @@
+#include "store/store.h"
+
+#include <SQLiteCpp/Transaction.h>
+#include <sqlite3.h>
+
+#include <format>
+
+#include "corpus/errors.h"
+#include "store/sql.h"
+
+namespace tagscope {
+namespace {
+
+constexpr int kBusyMilliseconds = 60'000;
+
+[[noreturn]] void explain(const std::string& file, const SQLite::Exception& error) {
+  switch (error.getErrorCode()) {
+    case SQLITE_NOTADB: throw InputError(file + ": is not a Tagscope study");
+    case SQLITE_CORRUPT: throw InputError(file + ": is damaged or cut short");
+    case SQLITE_CANTOPEN:
+      throw InputError(file + ": cannot be opened; check that its folder exists and that you may write there");
+    case SQLITE_BUSY: throw std::runtime_error(file + ": another program has kept it locked for a minute");
+    default: throw std::runtime_error(std::format("{}: {}", file, error.what()));
+  }
+}
+
+}  // namespace
+
+void Store::transact(const std::filesystem::path& path, Access access, const std::function<void(Store&)>& work) {
+  // Only SQLite may open the file: closing any other descriptor of it would drop this process's locks.
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored))
+    throw InputError(path.string() + ": is a folder, but a study was expected");
+  if (access != Access::Create && !std::filesystem::exists(path, ignored))
+    throw InputError(path.string() + ": there is no such study");
+  try {
+    // The journal stays in SQLite's default mode, since WAL does not work on network file systems.
+    SQLite::Database database(
+        path.string(),
+        SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX | (access == Access::Create ? SQLite::OPEN_CREATE : 0),
+        kBusyMilliseconds);
+    database.exec("PRAGMA foreign_keys = ON");
+    SQLite::Transaction transaction(database, access == Access::Read ? SQLite::TransactionBehavior::DEFERRED
+                                                                     : SQLite::TransactionBehavior::IMMEDIATE);
+    sql::prepareSchema(database, access == Access::Create);
+    Store store(database);
+    work(store);
+    transaction.commit();
+  } catch (const SQLite::Exception& error) {
+    explain(path.string(), error);
+  }
+}
+
+Contents Store::contents() const {
+  Contents contents{.corpora = corpora(), .runs = runs()};
+  for (auto rows = sql::query(database_, "SELECT name, settings FROM systems ORDER BY id"); rows.executeStep();) {
+    contents.systems.push_back({rows.getColumn(0).getString(), rows.getColumn(1).getString()});
+  }
+  return contents;
+}
+
+void Store::putSystem(const SystemRecord& system) {
+  sql::query(database_,
+             "INSERT INTO systems (name, settings) VALUES (?, nullif(?, '')) ON CONFLICT (name) DO UPDATE SET settings "
+             "= excluded.settings",
+             system.name, system.settings)
+      .exec();
+}
+
+void Store::renameSystem(const std::string& name, const std::string& newName) {
+  sql::query(database_, "UPDATE systems SET name = ? WHERE name = ?", newName, name).exec();
+}
+
+void Store::deleteUnusedSystems() {
+  database_.exec("DELETE FROM systems WHERE id NOT IN (SELECT system_id FROM runs)");
+}
+
+}  // namespace tagscope

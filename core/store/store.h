@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "store/records.h"
+
+namespace SQLite {
+class Database;
+}
+
+namespace tagscope {
+
+/// One transaction on a study file. Each has a connection of its own, so any thread or process may have one.
+class Store {
+ public:
+  enum class Access : std::uint8_t { Read, Write, Create };
+  using Files = std::map<std::string, std::string>;
+
+  /// Commits if `work` returns, and changes nothing if it throws. A file that is no study, or comes from a newer
+  /// version, is refused with an InputError.
+  static void transact(const std::filesystem::path& path, Access access, const std::function<void(Store&)>& work);
+
+  Contents contents() const;
+  Corpus loadCorpus(const CorpusRecord& record) const;
+  Tagging loadTagging(std::int64_t run, SplitName split) const;
+  Gates loadGates(std::int64_t run, SplitName split) const;
+  Files loadModel(std::int64_t run) const;
+
+  void addCorpus(const Corpus& corpus, const std::vector<std::string>& notes);
+  void renameCorpus(const std::string& name, const std::string& newName);
+  void deleteCorpus(const std::string& name);
+
+  /// Adds the system, or replaces its settings.
+  void putSystem(const SystemRecord& system);
+  void renameSystem(const std::string& name, const std::string& newName);
+
+  /// Replaces any run with the same corpus, system and seed, and returns the new id. A running run is this process's.
+  std::int64_t addRun(const RunRecord& run);
+  /// Writes the run's state, figures and curve. Throws if it has been deleted.
+  void updateRun(const RunRecord& run);
+  void addPrediction(std::int64_t run, SplitName split, const Prediction& prediction);
+  void addModel(std::int64_t run, const Files& files);
+  /// A system goes with its last run.
+  void deleteRun(std::int64_t run);
+
+ private:
+  explicit Store(SQLite::Database& database) : database_(database) {}
+
+  std::vector<CorpusRecord> corpora() const;
+  std::vector<RunRecord> runs() const;
+  std::int64_t predictionOf(std::int64_t run, SplitName split) const;
+  void deleteUnusedSystems();
+
+  SQLite::Database& database_;
+};
+
+}  // namespace tagscope

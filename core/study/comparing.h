@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/comparison.h"
+#include "analysis/gates.h"
+#include "analysis/measures.h"
+#include "analysis/overview.h"
+#include "study/study.h"
+
+namespace tagscope {
+
+struct CompareRequest {
+  std::string baseline;
+  std::string candidate;
+  std::vector<std::string> corpora;  ///< Empty for all.
+  std::optional<Task> task;          ///< Empty for all.
+  CompareOptions options;
+
+  /// Throws an InputError for an unknown name.
+  std::vector<const CorpusRecord*> corporaIn(const Contents& contents) const;
+  /// The tasks of those corpora.
+  std::vector<Task> tasksIn(const Contents& contents) const;
+};
+
+/// It has no corpora if the two systems share none.
+Comparison compare(const Study& study, const CompareRequest& request, const Progress& progress = {});
+
+/// The same, but throws an InputError if they share none.
+Comparison compareOrRefuse(const Study& study, const CompareRequest& request, const Progress& progress = {});
+
+/// Every system against the request's baseline. The candidate plays no part.
+Overview overview(const Study& study, const CompareRequest& request, Task task, const Progress& progress = {});
+
+/// The measures of the task's corpora, and each system's gains over the request's baseline, if it has one.
+Evidence evidence(const Study& study, const CompareRequest& request, Task task, const Progress& progress = {});
+
+/// Throws an InputError if the run has no gates.
+GatedRun gatedRun(const Study& study, const Contents& contents, const RunRecord& run);
+
+}  // namespace tagscope

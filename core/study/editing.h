@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "corpus/corpus_reader.h"
+#include "study/study.h"
+
+namespace tagscope {
+
+/// Throws an InputError if the name is taken.
+CorpusRecord addCorpus(Study& study, const Corpus& corpus, const ReadReport& report = {});
+void renameCorpus(Study& study, const std::string& name, const std::string& newName);
+/// With all its runs.
+void deleteCorpus(Study& study, const std::string& name);
+
+void renameSystem(Study& study, const std::string& name, const std::string& newName);
+void deleteRuns(Study& study, const std::vector<std::int64_t>& runs);
+
+}  // namespace tagscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "corpus/corpus_reader.h"
+#include "study/study.h"
+
+namespace tagscope {
+
+struct ImportRequest {
+  /// What to do if the system already has runs on the corpus.
+  enum class IfPresent : std::uint8_t { Refuse, Append, Replace };
+
+  std::string corpus;
+  std::string system;
+  std::vector<std::filesystem::path> files;  ///< Test predictions, one file a seed.
+  ReadOptions options;                       ///< The task is the corpus's.
+  IfPresent ifPresent = IfPresent::Refuse;
+};
+
+/// Imports all files or none.
+std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& request, ReadReport& report,
+                                         const Progress& progress = {});
+
+}  // namespace tagscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "corpus/progress.h"
+#include "nn/settings.h"
+#include "study/study.h"
+
+namespace tagscope {
+
+/// A finished run. Without a seed, the one with the best dev score.
+struct RunChoice {
+  std::string corpus;
+  std::string system;
+  std::optional<int> seed;
+
+  const RunRecord& in(const Contents& contents) const { return contents.chosenRun(corpus, system, seed); }
+};
+
+/// Writes the run's model as a folder of JSON and safetensors.
+void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder);
+
+/// Where an existing model is to be run, and under which name.
+struct ModelUse {
+  std::string corpus;
+  std::string system;
+  int k = 0;  ///< 0 keeps the model's own.
+  Execution execution;
+};
+
+/// Both tag the corpus's dev and test splits, and add the result as a run.
+RunRecord loadModel(Study& study, const std::filesystem::path& folder, const ModelUse& use,
+                    const Progress& progress = {});
+RunRecord applyModel(Study& study, const RunRecord& source, const ModelUse& use, const Progress& progress = {});
+
+Prediction tagText(const Study& study, const RunRecord& run, const Text& text, const Execution& execution = {},
+                   const Progress& progress = {});
+
+}  // namespace tagscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "study/training_jobs.h"
+
+namespace tagscope {
+
+inline constexpr const char* kSampleBaseline = "sentence";
+inline constexpr const char* kSampleCandidate = "seq k=8";
+
+/// In the user's cache folder, which is made if need be.
+std::filesystem::path defaultSamplePath();
+
+/// Adds whichever synthetic corpora the study lacks, and returns the runs that are still to be trained. They are in an
+/// order that fills the first comparison early.
+std::vector<RunPlan> prepareSample(Study& study, const Progress& progress = {});
+
+}  // namespace tagscope

@@ -1,0 +1,89 @@
+#include "study/study.h"
+
+#include <algorithm>
+#include <format>
+
+#include "corpus/errors.h"
+#include "corpus/strings.h"
+#include "store/store.h"
+
+namespace tagscope {
+
+std::shared_ptr<Study> Study::open(const std::filesystem::path& path) {
+  Store::transact(path, Store::Access::Read, [](Store&) {});
+  return std::shared_ptr<Study>(new Study(path));
+}
+
+std::shared_ptr<Study> Study::openOrCreate(const std::filesystem::path& path) {
+  if (path.empty()) throw InputError("the study needs a file name");
+  Store::transact(path, Store::Access::Create, [](Store&) {});
+  return open(path);
+}
+
+void Study::read(const std::function<void(const Store&)>& work) const {
+  Store::transact(path_, Store::Access::Read, work);
+}
+
+void Study::write(const std::function<void(Store&)>& work) { Store::transact(path_, Store::Access::Write, work); }
+
+void Study::checkIsNot(const std::filesystem::path& output) const {
+  std::error_code missing;
+  if (std::filesystem::equivalent(output, path_, missing))
+    throw InputError(output.string() + ": is the study itself; choose another file");
+}
+
+Contents Study::contents() const {
+  Contents contents;
+  read([&](const Store& store) { contents = store.contents(); });
+  return contents;
+}
+
+Study::Cached& Study::cached(const CorpusRecord& record) const {
+  const std::scoped_lock lock(mutex_);
+  return cache_[{record.id, record.name}];
+}
+
+std::shared_ptr<const Corpus> Study::corpus(const CorpusRecord& record) const {
+  Cached& entry = cached(record);
+  const std::scoped_lock lock(entry.mutex);
+  if (!entry.corpus)
+    read([&](const Store& store) { entry.corpus = std::make_shared<Corpus>(store.loadCorpus(record)); });
+  if (entry.corpus->test.empty())
+    throw InputError(std::format("the corpus {} has been deleted", inQuotes(record.name)));
+  return entry.corpus;
+}
+
+std::shared_ptr<const Profile> Study::profile(const CorpusRecord& record) const {
+  std::shared_ptr<const Corpus> loaded = corpus(record);
+  Cached& entry = cached(record);
+  const std::scoped_lock lock(entry.mutex);
+  if (!entry.profile) entry.profile = std::make_shared<Profile>(std::move(loaded));
+  return entry.profile;
+}
+
+Prediction Study::prediction(const RunRecord& run, SplitName split) const {
+  Prediction result;
+  read([&](const Store& store) { result = {store.loadTagging(run.id, split), store.loadGates(run.id, split)}; });
+  return result;
+}
+
+std::vector<Tagging> Study::testTaggings(const Contents& contents, const std::string& corpus,
+                                         const std::string& system) const {
+  std::vector<Tagging> taggings;
+  read([&](const Store& store) {
+    for (const RunRecord* run : contents.finishedRuns(corpus, system))
+      taggings.push_back(store.loadTagging(run->id, SplitName::Test));
+  });
+  return taggings;
+}
+
+void checkName(std::string_view what, const std::string& name) {
+  constexpr std::size_t kLongest = 100;
+  const bool printable = isValidUtf8(name) && std::ranges::none_of(name, [](unsigned char c) { return c < ' '; });
+  if (trimBlanks(name).empty() || !printable || characters(name).size() > kLongest) {
+    throw InputError(
+        std::format("found the {} name {}, but expected 1 to {} printable characters", what, inQuotes(name), kLongest));
+  }
+}
+
+}  // namespace tagscope

@@ -1,0 +1,79 @@
+#include "study/systems.h"
+
+#include <algorithm>
+#include <format>
+
+#include "corpus/errors.h"
+#include "corpus/strings.h"
+#include "store/store.h"
+#include "study/study.h"
+
+namespace tagscope {
+
+std::optional<Settings> settingsOf(const SystemRecord& system) {
+  return system.settings.empty() ? std::nullopt : std::optional(Settings::fromJson(system.settings));
+}
+
+std::string describeSystem(const SystemRecord& system) {
+  const std::optional<Settings> settings = settingsOf(system);
+  if (!settings) return "outside predictions";
+  const Settings usual = Settings::from({{"recipe", settings->recipe}});
+  std::vector<std::string> parts;
+  for (const Option& option : modelOptions()) {
+    const std::string value = option.get(*settings);
+    if (value == option.get(option.name == "recipe" ? Settings() : usual)) continue;
+    parts.push_back(option.holds<bool>() ? (value == "true" ? "--" : "--no-") + option.name
+                                         : std::format("--{} {}", option.name, value));
+  }
+  return parts.empty() ? "the default model" : join(parts, " ");
+}
+
+void checkSystem(const Contents& contents, const std::string& name, const std::optional<Settings>& settings) {
+  checkName("system", name);
+  const auto counts = [&](const RunRecord& run) {
+    return run.system == name && (run.finished() || run.state == RunState::Running);
+  };
+  if (std::ranges::none_of(contents.runs, counts)) return;
+  const std::optional<Settings> existing = settingsOf(contents.system(name));
+  if (existing == settings) return;
+  const std::string what = !existing   ? "outside predictions"
+                           : !settings ? "a trained model"
+                                       : "a model whose " + listed(existing->differencesFrom(*settings));
+  throw InputError(std::format("the name {} already stands for {}; choose another name", inQuotes(name), what));
+}
+
+void claimSystem(Store& store, const std::string& name, const std::optional<Settings>& settings) {
+  const Contents contents = store.contents();
+  checkSystem(contents, name, settings);
+  if (const SystemRecord* old = contents.findSystem(name); old && settingsOf(*old) != settings) {
+    for (const RunRecord& run : contents.runs) {
+      if (run.system == name) store.deleteRun(run.id);  // Only failed and interrupted ones, of the old settings.
+    }
+  }
+  store.putSystem({name, settings ? settings->toJson() : ""});
+}
+
+std::string defaultBaseline(const Contents& contents) {
+  std::string first;
+  for (const SystemRecord& system : contents.systems) {
+    if (std::ranges::none_of(contents.runs,
+                             [&](const RunRecord& run) { return run.finished() && run.system == system.name; }))
+      continue;
+    if (const std::optional<Settings> settings = settingsOf(system); settings && settings->k == 1) return system.name;
+    if (first.empty()) first = system.name;
+  }
+  return first;
+}
+
+std::string defaultCandidate(const Contents& contents, const std::string& baseline) {
+  for (const SystemRecord& system : contents.systems) {
+    const auto shares = [&](const CorpusRecord& corpus) {
+      return !contents.finishedRuns(corpus.name, system.name).empty() &&
+             !contents.finishedRuns(corpus.name, baseline).empty();
+    };
+    if (system.name != baseline && std::ranges::any_of(contents.corpora, shares)) return system.name;
+  }
+  return {};
+}
+
+}  // namespace tagscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tagscope {
+
+/// A table for people, which can be printed, shown in the window or exported.
+struct Table {
+  struct Entry {
+    Entry(std::string shown = {}) : text(std::move(shown)) {}  // NOLINT(google-explicit-constructor): rows are lists.
+    Entry(const char* shown) : text(shown) {}                  // NOLINT(google-explicit-constructor)
+    Entry(std::string shown, double exact) : text(std::move(shown)), value(exact) {}
+
+    /// An absent number is a dash.
+    static Entry number(std::optional<double> value, int decimals = 2);
+    static Entry gain(std::optional<double> value, int decimals = 2);
+    static Entry count(std::optional<double> value);
+    static Entry probability(std::optional<double> value);
+
+    std::string text;
+    std::optional<double> value;  ///< Unrounded, for CSV.
+  };
+  using Row = std::vector<Entry>;
+
+  std::string title;
+  std::vector<std::string> header;
+  std::vector<Row> rows;
+  std::string note;
+
+  bool isNumeric(std::size_t column) const;
+
+  std::string toText() const;
+  /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
+  std::string toCsv() const;
+  /// A `table` environment that needs the booktabs and graphicx packages.
+  std::string toLatex() const;
+  std::string toHtml() const;
+};
+
+std::string escapeHtml(std::string_view text);
+std::string escapeLatex(std::string_view text);
+
+}  // namespace tagscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "corpus/progress.h"
+#include "nn/settings.h"
+#include "study/study.h"
+
+namespace tagscope {
+
+struct TrainingRequest {
+  std::vector<std::string> corpora;
+  std::string system;
+  Settings settings;
+  std::vector<int> seeds{1};
+  Execution execution;
+};
+
+struct RunPlan {
+  std::string corpus;
+  std::string system;
+  Settings settings;
+  int seed = 1;
+  Execution execution;
+
+  /// "seq k=6 on web, seed 2".
+  std::string title() const;
+};
+
+/// Reads "1,2,5" or "1-5".
+std::vector<int> parseSeeds(std::string_view text);
+
+/// Checks the request against the study, and returns the runs that have not finished yet.
+std::vector<RunPlan> planTraining(const Contents& contents, TrainingRequest request);
+
+/// Lets each run have a second thread if that leaves no run waiting for one of the `threads`.
+void shareThreads(std::vector<RunPlan>& plans, int threads);
+
+struct RunListener {
+  std::function<void(const std::string&)> onNote;
+  std::function<void(const Epoch&)> onEpoch;
+};
+
+/// Trains one run. The study shows its curve as it grows, and gets its results in one transaction. If it is
+/// cancelled or fails, it is marked so and the exception goes on.
+RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listener = {}, const Progress& progress = {});
+
+}  // namespace tagscope
