@@ -10,12 +10,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Parsing Qt and LibTorch headers once a batch of files, not once a file, is what keeps a cold build short.
 option(CMAKE_UNITY_BUILD "Compile the files of a target in batches" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
-#UI add_subdirectory(ui)
+add_subdirectory(ui)
 add_subdirectory(app)
 
 include(CTest)

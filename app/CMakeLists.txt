@@ -4,7 +4,9 @@ find_package(nlohmann_json 3.11 REQUIRED)
 add_executable(tagscope
   commands/compare.cpp
   commands/corpus.cpp
+  commands/demo.cpp
   commands/examples.cpp
+  commands/export.cpp
   commands/gates.cpp
   commands/import.cpp
   commands/list.cpp
@@ -17,7 +19,6 @@ add_executable(tagscope
   console.cpp
   main.cpp
   results.cpp)
-target_link_libraries(tagscope PRIVATE tagscope_study CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(tagscope PRIVATE tagscope_ui CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(tagscope PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-# Nothing here is in a loop that matters.
-target_compile_options(tagscope PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(tagscope PRIVATE ${light_optimisation})

@@ -24,6 +24,10 @@ void addDevice(CLI::App& app, Execution& execution) {
   app.add_option("--device", execution.device, "cpu or cuda")->capture_default_str();
 }
 
+void addThreads(CLI::App& app, int& threads) {
+  app.add_option("--threads", threads, "Cores to use; by default all")->check(CLI::Range(1, 1024));
+}
+
 void addRunChoice(CLI::App& app, RunChoice& choice) {
   app.add_option("--corpus", choice.corpus, "The corpus of the run")->required();
   app.add_option("--system", choice.system, "The system of the run")->required();

@@ -34,6 +34,7 @@ struct Command {
 CLI::Option* addTask(CLI::App& app, const std::function<void(Task)>& take);
 void addReadOptions(CLI::App& app, ReadOptions& options);
 void addDevice(CLI::App& app, Execution& execution);
+void addThreads(CLI::App& app, int& threads);
 void addRunChoice(CLI::App& app, RunChoice& choice);
 /// --baseline and --candidate.
 void addSystems(CLI::App& app, CompareRequest& request, bool required);

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <format>
 #include <iostream>
 #include <mutex>
 #include <utility>
@@ -48,14 +47,14 @@ void trainAll(Study& study, std::vector<RunPlan> plans, int threads, bool tellEp
     const auto onEpoch = [&](const Epoch& epoch) {
       for (const JobStatus& status : queue.statuses()) {
         if (tellEpochs && status.title == plan.title())
-          tell(std::format("{}: loss {:.4f}, dev {:.2f}", status.text(), epoch.loss, epoch.dev));
+          tell(formatted("{}: loss {:.4f}, dev {:.2f}", status.text(), epoch.loss, epoch.dev));
       }
     };
     const auto work = [&, onEpoch](const Progress& progress) {
       const RunRecord run = trainRun(
           study, plan, {[&](const std::string& note) { tell(plan.title() + ": " + note); }, onEpoch}, progress);
-      tell(std::format("[{}/{}] {}: dev {:.2f} at epoch {}", ++finished, plans.size(), plan.title(),
-                       run.dev.value_or(0), run.bestEpoch.value_or(0)));
+      tell(formatted("[{}/{}] {}: dev {:.2f} at epoch {}", ++finished, plans.size(), plan.title(), run.dev.value_or(0),
+                     run.bestEpoch.value_or(0)));
     };
     queue.submit(plan.title(), work, [&](const std::exception_ptr& error) {
       const std::scoped_lock lock(mutex);

@@ -4,7 +4,7 @@
 #include "app/console.h"
 #include "corpus/errors.h"
 #include "corpus/strings.h"
-// UI #include "ui/application.h"
+#include "ui/application.h"
 
 namespace tagscope::cli {
 namespace {
@@ -19,11 +19,11 @@ int openWindowOrDemo(const CLI::App& app, const std::string& study) {
     throw InputError(unknownName("command or study", study, commands));
   }
   if (!study.empty()) Study::open(study);
-  // UI   if (ui::hasDisplay()) return ui::runWindow(study);
+  if (ui::hasDisplay()) return ui::runWindow(study);
   if (!study.empty())
     throw InputError("there is no display to open a window on; tagscope --help lists the commands that need none");
   tell("There is no display, so here is the sample study instead of the window.");
-  // UI   runDefaultDemo();
+  runDefaultDemo();
   return 0;
 }
 
@@ -34,8 +34,8 @@ int run(int argc, char** argv) {
   std::string study;
   app.add_option("study", study, "A study to open in the window");
   app.require_subcommand(0, 1);
-  for (const auto add : {/*UI addDemo,*/ addScore, addCorpusCommands, addImport, addTrain, addModelCommands, addTag,
-                         addList, addCompare, addExamples, addMeasures, addGates /*UI , addExport*/})
+  for (const auto add : {addDemo, addScore, addCorpusCommands, addImport, addTrain, addModelCommands, addTag, addList,
+                         addCompare, addExamples, addMeasures, addGates, addExport})
     add(app);
   try {
     app.parse(argc, argv);

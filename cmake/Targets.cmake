@@ -1,9 +1,14 @@
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# GCC's optimiser sees uninitialised containers in plain aggregates that have none.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_compile_definitions(QT_NO_KEYWORDS TAGSCOPE_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/core")
 
 # Release builds get -O2: nearly as fast to run as -O3 here, and quicker to compile.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# For targets that spend their time in libraries.
+set(light_optimisation $<$<CONFIG:Release>:-Og>)
 
 file(GLOB_RECURSE layered_sources RELATIVE "${PROJECT_SOURCE_DIR}" app/*.h app/*.cpp core/*.h core/*.cpp ui/*.h ui/*.cpp)
 list(TRANSFORM layered_sources PREPEND "${PROJECT_SOURCE_DIR}/")

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 
 #include "app/arguments.h"
 #include "app/commands.h"
@@ -78,7 +77,7 @@ void runExamples(ExamplesArguments& arguments) {
   for (std::size_t change = 0; change < kChangeNames.size(); ++change) {
     const auto count = std::ranges::count(examples, static_cast<Change>(change), &Example::change);
     counts[kChangeNames[change]] = count;
-    summary.push_back(std::format("{} {}", withCommas(count), kChangeNames[change]));
+    summary.push_back(formatted("{} {}", withCommas(count), kChangeNames[change]));
   }
   if (arguments.limit > 0 && examples.size() > arguments.limit) examples.resize(arguments.limit);
   if (!arguments.json) {

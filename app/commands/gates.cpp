@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 
 #include "app/arguments.h"
 #include "app/commands.h"
@@ -55,9 +54,9 @@ void runGates(GatesArguments& arguments) {
     print(gateGroupsTable({summary}));
     Table table = gateTokensTable(run, tokens);
     table.title =
-        std::format("{} of {}, lowest λ first", withCommas(std::ssize(tokens)), counted(matching, "matching token"));
-    table.note = std::format("In all, the word channel was overruled at {} (seed {}).",
-                             counted(summary.overruled, "token"), run.seed);
+        formatted("{} of {}, lowest λ first", withCommas(std::ssize(tokens)), counted(matching, "matching token"));
+    table.note = formatted("In all, the word channel was overruled at {} (seed {}).",
+                           counted(summary.overruled, "token"), run.seed);
     print(table);
     return;
   }

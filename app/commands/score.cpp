@@ -1,4 +1,3 @@
-#include <format>
 
 #include "app/arguments.h"
 #include "app/commands.h"
@@ -31,8 +30,8 @@ void runScore(ScoreArguments& arguments) {
   const double accuracy = Counts::percent(scored.equalTags, text.tokenCount());
   if (!arguments.json) {
     Table table = scoresTable(scores);
-    table.title = std::format("{} in {}; token accuracy {}", counted(text.tokenCount(), "token"),
-                              counted(text.sentenceCount(), "sentence"), decimal(accuracy, 2));
+    table.title = formatted("{} in {}; token accuracy {}", counted(text.tokenCount(), "token"),
+                            counted(text.sentenceCount(), "sentence"), decimal(accuracy, 2));
     print(table);
     return;
   }

@@ -1,4 +1,3 @@
-#include <format>
 
 #include "app/arguments.h"
 #include "app/commands.h"
@@ -45,7 +44,7 @@ void addModelOptions(CLI::App& app, OptionValues& values) {
     CLI::Option* added = nullptr;
     if (option.holds<bool>()) {
       const auto take = [&values, &option](std::int64_t count) { values[option.name] = count > 0 ? "true" : "false"; };
-      added = app.add_flag_function(std::format("--{0},!--no-{0}", option.name), take,
+      added = app.add_flag_function(formatted("--{0},!--no-{0}", option.name), take,
                                     option.help + (usual == "true" ? " (on by default)" : ""));
     } else {
       const auto take = [&values, &option](const std::string& text) { values[option.name] = text; };
@@ -71,7 +70,7 @@ void addTrain(CLI::App& app) {
   command.app.add_option("--name", request.system, "The system's name, which stands for these settings from now on");
   command.app.add_option("--seeds,--seed", command->seeds, "One run for each, such as 1,2,3 or 1-5")
       ->capture_default_str();
-  command.app.add_option("--threads", command->threads, "Cores to use; by default all")->check(CLI::Range(1, 1024));
+  addThreads(command.app, command->threads);
   addDevice(command.app, request.execution);
   command.app.add_flag("--plain-kernels", request.execution.plainKernels,
                        "Use plain LibTorch operations in place of the fused kernels");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <optional>
 
 #include "analysis/attributes.h"
@@ -20,8 +19,8 @@ struct Link {
   Correlation correlation;
 
   std::string text() const {
-    return std::format("ρ = {} with {} (p = {})", signedDecimal(correlation.rho, 2), attribute,
-                       decimal(correlation.p, 3));
+    return formatted("ρ = {} with {} (p = {})", signedDecimal(correlation.rho, 2), attribute,
+                     decimal(correlation.p, 3));
   }
 };
 
@@ -55,13 +54,13 @@ Advice::Item adviceOnSystem(const Evidence& study, const std::string& system, co
   for (const Link& link : links) {
     if (std::abs(link.correlation.rho) < kStrongRho) break;
     const std::vector<std::string> corpora = favourableEnd(study, link);
-    places.push_back(std::format("{} is {}{}", link.attribute, link.correlation.rho < 0 ? "low" : "high",
-                                 corpora.empty() ? "" : " (" + join(corpora, ", ") + ")"));
+    places.push_back(formatted("{} is {}{}", link.attribute, link.correlation.rho < 0 ? "low" : "high",
+                               corpora.empty() ? "" : " (" + join(corpora, ", ") + ")"));
     reasons.push_back(link.text());
   }
   if (places.empty())
     return {"No measure says where " + system + " helps.", "The strongest is " + links.front().text() + "."};
-  return {std::format("{} does best where {}.", system, listed(places)), join(reasons, "; ") + "."};
+  return {formatted("{} does best where {}.", system, listed(places)), join(reasons, "; ") + "."};
 }
 
 /// Expects of each system its mean gain on the two corpora that are nearest in its strongest measure.
@@ -80,10 +79,10 @@ std::optional<Advice::Item> adviceOnCorpus(const MeasuredCorpus& corpus, const E
     const double gain = (near[0].gain + near[1].gain) / 2;
     if (best && gain <= bestGain) continue;
     bestGain = gain;
-    best = {std::format("On {}, try {} first{}.", corpus.name, system, gain > 0 ? "" : ", but expect no gain"),
-            std::format("Its {} of {} is nearest to {} and {}, where {} gained {} and {}; {}.", link.attribute,
-                        decimal(measure, 3), near[0].corpus, near[1].corpus, system, signedDecimal(near[0].gain, 2),
-                        signedDecimal(near[1].gain, 2), link.text())};
+    best = {formatted("On {}, try {} first{}.", corpus.name, system, gain > 0 ? "" : ", but expect no gain"),
+            formatted("Its {} of {} is nearest to {} and {}, where {} gained {} and {}; {}.", link.attribute,
+                      decimal(measure, 3), near[0].corpus, near[1].corpus, system, signedDecimal(near[0].gain, 2),
+                      signedDecimal(near[1].gain, 2), link.text())};
   }
   return best;
 }
@@ -96,7 +95,7 @@ std::string basisOf(const Evidence& evidence) {
       significant += correlation.p < Cell::kAlpha ? 1 : 0;
     }
   }
-  return std::format(
+  return formatted(
       "{} The evidence is weak: {} of {} correlations over {} corpora {} p < 0.05, and chance alone would give about "
       "{}.",
       evidence.published ? "From the published tables of " + evidence.source +

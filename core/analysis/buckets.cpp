@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <limits>
 #include <set>
 #include <utility>
@@ -14,7 +13,7 @@ namespace tagscope {
 namespace {
 
 std::string shortNumber(double value) {
-  return value == std::floor(value) ? std::format("{}", value) : std::format("{:.3g}", value);
+  return value == std::floor(value) ? formatted("{}", value) : formatted("{:.3g}", value);
 }
 
 }  // namespace
@@ -27,12 +26,21 @@ void BucketOptions::addBounds(std::string_view text) {
     if (sides.size() != 2 || !std::isfinite(value) || (!values.empty() && value <= values.back()) ||
         std::ssize(values) + 1 >= kMost) {
       throw InputError(
-          std::format("found the bounds {}, but expected an attribute and up to {} rising numbers, such as eLen=1,2,4",
-                      inQuotes(text), kMost - 1));
+          formatted("found the bounds {}, but expected an attribute and up to {} rising numbers, such as eLen=1,2,4",
+                    inQuotes(text), kMost - 1));
     }
     values.push_back(value);
   }
   bounds[std::string(trimBlanks(sides[0]))] = values;
+}
+
+std::vector<std::string> BucketOptions::boundsTexts() const {
+  std::vector<std::string> texts;
+  for (const auto& [attribute, values] : bounds) {
+    std::string& text = texts.emplace_back(attribute);
+    for (const double& value : values) text += formatted("{}{}", &value == values.data() ? '=' : ',', value);
+  }
+  return texts;
 }
 
 std::vector<double> upperBounds(std::vector<double> values, int count) {
@@ -68,7 +76,7 @@ std::vector<std::string> bucketNames(int count) {
     default: break;
   }
   std::vector<std::string> names(count);
-  for (int i = 0; i < count; ++i) names[i] = std::format("Q{}", i + 1);
+  for (int i = 0; i < count; ++i) names[i] = formatted("Q{}", i + 1);
   return names;
 }
 
@@ -110,10 +118,10 @@ void Bucketing::splitEvenly(const std::vector<double>& values, int count) {
 
 void Bucketing::splitAtBounds(const std::vector<double>& bounds) {
   for (const double upper : bounds) {
-    const std::string name = std::format("≤{}", upper);
-    buckets_.push_back({name, buckets_.empty() ? name : std::format(">{} and {}", buckets_.back().upper, name), upper});
+    const std::string name = formatted("≤{}", upper);
+    buckets_.push_back({name, buckets_.empty() ? name : formatted(">{} and {}", buckets_.back().upper, name), upper});
   }
-  const std::string name = std::format(">{}", bounds.back());
+  const std::string name = formatted(">{}", bounds.back());
   buckets_.push_back({name, name, std::numeric_limits<double>::infinity()});
 }
 

@@ -17,6 +17,10 @@ struct BucketOptions {
 
   /// Takes "eLen=1,2,4".
   void addBounds(std::string_view text);
+  /// In that same form.
+  std::vector<std::string> boundsTexts() const;
+
+  bool operator==(const BucketOptions&) const = default;
 };
 
 struct Bucket {

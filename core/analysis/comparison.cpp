@@ -1,7 +1,6 @@
 #include "analysis/comparison.h"
 
 #include <algorithm>
-#include <format>
 #include <functional>
 
 #include "analysis/bootstrap.h"
@@ -132,8 +131,8 @@ class CellCounter {
 }  // namespace
 
 std::string Cell::gainText(int decimals) const {
-  return std::format("{} [{}, {}]", signedDecimal(delta, decimals), signedDecimal(low, decimals),
-                     signedDecimal(high, decimals));
+  return formatted("{} [{}, {}]", signedDecimal(delta, decimals), signedDecimal(low, decimals),
+                   signedDecimal(high, decimals));
 }
 
 std::vector<const Attribute*> CompareOptions::attributesFor(Task task) const {

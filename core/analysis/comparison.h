@@ -48,6 +48,7 @@ struct CompareOptions {
   int replicates = 2000;
 
   std::vector<const Attribute*> attributesFor(Task task) const;
+  bool operator==(const CompareOptions&) const = default;
 };
 
 struct CorpusComparison {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "analysis/statistics.h"
 #include "corpus/strings.h"
@@ -46,7 +45,7 @@ std::string whereText(const BucketColumn& column, int bucketCount) {
   if (!attribute.byLabel && std::ranges::find(names, place) != names.end()) {
     place = place == names.front() ? "lowest" : place == names.back() ? "highest" : "in bucket " + place;
   }
-  return std::format("where {} ({}) is {}", attribute.name, attribute.meaning, place);
+  return formatted("where {} ({}) is {}", attribute.name, attribute.meaning, place);
 }
 
 }  // namespace
@@ -54,10 +53,10 @@ std::string whereText(const BucketColumn& column, int bucketCount) {
 std::string finding(const Comparison& comparison) {
   const std::vector<CorpusComparison>& rows = comparison.corpora;
   if (rows.empty())
-    return std::format("No corpus has runs of both {} and {}.", comparison.baseline, comparison.candidate);
+    return formatted("No corpus has runs of both {} and {}.", comparison.baseline, comparison.candidate);
   if (std::ranges::all_of(
           rows, [](const CorpusComparison& row) { return row.pairing->baseline == row.pairing->candidate; })) {
-    return std::format("{} and {} make identical predictions.", comparison.baseline, comparison.candidate);
+    return formatted("{} and {} make identical predictions.", comparison.baseline, comparison.candidate);
   }
 
   const std::string& metric = describe(rows.front().corpus().task).score;
@@ -72,20 +71,20 @@ std::string finding(const Comparison& comparison) {
   std::vector<BucketColumn> columns = bucketColumns(comparison);
   std::erase_if(columns, [](const BucketColumn& column) { return !column.supported(); });
   if (wins + losses == 0 && columns.empty()) {
-    return std::format("Nothing is distinguishable from noise: {} differs from {} by {} {} {}.", comparison.candidate,
-                       comparison.baseline, signedDecimal(gain, 2), metric, scope);
+    return formatted("Nothing is distinguishable from noise: {} differs from {} by {} {} {}.", comparison.candidate,
+                     comparison.baseline, signedDecimal(gain, 2), metric, scope);
   }
 
   std::string text =
-      std::format("{} {} {} {} {} {}", comparison.candidate, gain >= 0 ? "gains" : "loses", decimal(std::abs(gain), 2),
-                  metric, (gain >= 0 ? "over " : "to ") + comparison.baseline, scope);
+      formatted("{} {} {} {} {} {}", comparison.candidate, gain >= 0 ? "gains" : "loses", decimal(std::abs(gain), 2),
+                metric, (gain >= 0 ? "over " : "to ") + comparison.baseline, scope);
   if (wins + losses == 0) {
     text += ", which is within noise";
   } else if (rows.size() > 1) {
     std::vector<std::string> verdicts;
-    if (wins > 0) verdicts.push_back(std::format("better on {}", wins));
-    if (losses > 0) verdicts.push_back(std::format("worse on {}", losses));
-    text += std::format(", and is significantly {} of {} corpora", listed(verdicts), rows.size());
+    if (wins > 0) verdicts.push_back(formatted("better on {}", wins));
+    if (losses > 0) verdicts.push_back(formatted("worse on {}", losses));
+    text += formatted(", and is significantly {} of {} corpora", listed(verdicts), rows.size());
   }
   if (columns.empty()) return text + ". No single bucket stands out from noise.";
 
@@ -95,8 +94,8 @@ std::string finding(const Comparison& comparison) {
   };
   const BucketColumn& largest = *std::ranges::max_element(columns, {}, weight);
   const double there = mean(largest.gains);
-  return std::format("{}. It {} most {}: {}.", text, there > 0 ? "gains" : "loses",
-                     whereText(largest, comparison.buckets.count), signedDecimal(there, 2));
+  return formatted("{}. It {} most {}: {}.", text, there > 0 ? "gains" : "loses",
+                   whereText(largest, comparison.buckets.count), signedDecimal(there, 2));
 }
 
 }  // namespace tagscope

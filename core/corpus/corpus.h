@@ -56,6 +56,7 @@ class Text {
   int typeOf(int token) const { return tokens_[token]; }
 
   Range tokensOf(int sentence) const { return {sentenceStarts_[sentence], sentenceStarts_[sentence + 1]}; }
+  Range tokensOf(Range sentences) const { return {sentenceStarts_[sentences.begin], sentenceStarts_[sentences.end]}; }
   Range sentencesOf(int document) const { return {documentStarts_[document], documentStarts_[document + 1]}; }
   int sentenceOf(int token) const;
   int documentOf(int sentence) const;

@@ -1,7 +1,6 @@
 #include "corpus/corpus_reader.h"
 
 #include <algorithm>
-#include <format>
 
 #include "corpus/strings.h"
 
@@ -35,14 +34,13 @@ void holdOutMissingSplits(Corpus& corpus, const std::filesystem::path& file, Rea
     if (!corpus.split(name).empty()) continue;
     remaining -= tenth;
     if (remaining < 1) {
-      throw InputError(std::format("{}: has only {}, too few to take a {} split from; give one with --{}",
-                                   file.string(), counted(text.sentenceCount(), "sentence"), nameOf(name),
-                                   nameOf(name)));
+      throw InputError(formatted("{}: has only {}, too few to take a {} split from; give one with --{}", file.string(),
+                                 counted(text.sentenceCount(), "sentence"), nameOf(name), nameOf(name)));
     }
     const int begin = byDocument ? text.sentencesOf(remaining).begin : remaining;
     corpus.split(name) = corpus.train.slice({begin, end});
-    report.notes.push_back(std::format("The {} split is {} from the end of train.", nameOf(name),
-                                       counted(tenth, byDocument ? "document" : "sentence")));
+    report.notes.push_back(formatted("The {} split is {} from the end of train.", nameOf(name),
+                                     counted(tenth, byDocument ? "document" : "sentence")));
     end = begin;
   }
   if (end < text.sentenceCount()) corpus.train = corpus.train.slice({0, end});
@@ -59,8 +57,8 @@ void warnOfUntrainedLabels(const Corpus& corpus, ReadReport& report) {
 }  // namespace
 
 void ReadReport::add(const TaggedRows& rows, Scheme scheme) {
-  notes.push_back(std::format("{}: {}{}", std::filesystem::path(rows.file).filename().string(), rows.layout,
-                              scheme == Scheme::Plain ? "" : ", scheme " + nameOf(scheme)));
+  notes.push_back(formatted("{}: {}{}", std::filesystem::path(rows.file).filename().string(), rows.layout,
+                            scheme == Scheme::Plain ? "" : ", scheme " + nameOf(scheme)));
   warnings.insert(warnings.end(), rows.warnings.begin(), rows.warnings.end());
 }
 

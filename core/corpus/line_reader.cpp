@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <utility>
 
 #include "corpus/strings.h"
@@ -58,7 +57,7 @@ LineReader::LineReader(const std::filesystem::path& path, const std::string& enc
     converter_.reset(ucnv_open(encoding_.c_str(), &status));
     if (U_FAILURE(status)) {
       throw InputError(
-          std::format("there is no encoding {}; try utf-8, utf-16, latin1, gb18030 or big5", inQuotes(encoding)));
+          formatted("there is no encoding {}; try utf-8, utf-16, latin1, gb18030 or big5", inQuotes(encoding)));
     }
     ucnv_setToUCallBack(converter_.get(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
   }
@@ -92,8 +91,8 @@ void LineReader::append(std::string_view bytes) {
 }
 
 std::string LineReader::invalidTextCause() const {
-  if (converter_) return std::format("this line is not valid {}; choose another --encoding", encoding_);
-  return std::format(
+  if (converter_) return formatted("this line is not valid {}; choose another --encoding", encoding_);
+  return formatted(
       "this line is not valid UTF-8; if the file is in another encoding, name it, most likely --encoding {}",
       likelyEncoding(buffer_));
 }

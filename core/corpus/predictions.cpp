@@ -1,7 +1,6 @@
 #include "corpus/predictions.h"
 
 #include <algorithm>
-#include <format>
 
 #include "corpus/strings.h"
 
@@ -11,8 +10,8 @@ namespace {
 std::string placeInCorpus(const Text& text, int token) {
   const int sentence = text.sentenceOf(token);
   const Range tokens = text.tokensOf(sentence);
-  return std::format("sentence {}, token {}, in {}", sentence + 1, token - tokens.begin + 1,
-                     inQuotes(text.joined({std::max(tokens.begin, token - 3), std::min(tokens.end, token + 4)})));
+  return formatted("sentence {}, token {}, in {}", sentence + 1, token - tokens.begin + 1,
+                   inQuotes(text.joined({std::max(tokens.begin, token - 3), std::min(tokens.end, token + 4)})));
 }
 
 /// Lower-cased, with digits zeroed, or replaced by a tagger's unknown-word symbol.
@@ -27,18 +26,18 @@ bool isRespelling(const std::string& found, const std::string& expected) {
 [[noreturn]] void refuseAlignment(const TaggedRows& rows, const Text& text, int token) {
   std::string message;
   if (token >= rows.text.tokenCount()) {
-    message = std::format("{}: the file ends here, but the corpus goes on with {} at {}", rows.placeOf(token - 1),
-                          inQuotes(text.token(token)), placeInCorpus(text, token));
+    message = formatted("{}: the file ends here, but the corpus goes on with {} at {}", rows.placeOf(token - 1),
+                        inQuotes(text.token(token)), placeInCorpus(text, token));
   } else if (token >= text.tokenCount()) {
-    message = std::format("{}: found {}, but the corpus has ended at {}", rows.placeOf(token),
-                          inQuotes(rows.text.token(token)), placeInCorpus(text, token - 1));
+    message = formatted("{}: found {}, but the corpus has ended at {}", rows.placeOf(token),
+                        inQuotes(rows.text.token(token)), placeInCorpus(text, token - 1));
   } else {
-    message = std::format("{}: found {}, but the corpus has {} at {}", rows.placeOf(token),
-                          inQuotes(rows.text.token(token)), inQuotes(text.token(token)), placeInCorpus(text, token));
+    message = formatted("{}: found {}, but the corpus has {} at {}", rows.placeOf(token),
+                        inQuotes(rows.text.token(token)), inQuotes(text.token(token)), placeInCorpus(text, token));
   }
   if (rows.text.tokenCount() != text.tokenCount()) {
-    message += std::format("; the file has {} and the corpus {}", counted(rows.text.tokenCount(), "token"),
-                           withCommas(text.tokenCount()));
+    message += formatted("; the file has {} and the corpus {}", counted(rows.text.tokenCount(), "token"),
+                         withCommas(text.tokenCount()));
   }
   throw InputError(message);
 }
@@ -61,9 +60,9 @@ void checkTokens(TaggedRows& rows, const Text& text) {
   }
   if (!differing.empty()) {
     const int first = differing.front();
-    rows.warnings.push_back(std::format("{}: {} spelled differently in the corpus, the first here ({} for {})",
-                                        rows.placeOf(first), counted(std::ssize(differing), "token is", "tokens are"),
-                                        inQuotes(rows.text.token(first)), inQuotes(text.token(first))));
+    rows.warnings.push_back(formatted("{}: {} spelled differently in the corpus, the first here ({} for {})",
+                                      rows.placeOf(first), counted(std::ssize(differing), "token is", "tokens are"),
+                                      inQuotes(rows.text.token(first)), inQuotes(text.token(first))));
   }
   for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
     if (rows.text.tokensOf(sentence) == text.tokensOf(sentence)) continue;
@@ -82,9 +81,9 @@ void checkGoldColumn(const TaggedRows& rows, const Split& split, const ReadOptio
   const TagColumn valid = encodeTags(split.text, decodeTags(split.text, column, scheme, true).tagging, common);
   for (int i = 0; i < split.text.tokenCount(); ++i) {
     if (found[i] == expected[i] || valid[i] == expected[i]) continue;
-    throw InputError(std::format("{}: the gold column has {} for {}, but the corpus has {} at {}", rows.placeOf(i),
-                                 inQuotes(column[i]), inQuotes(rows.text.token(i)), inQuotes(expected[i]),
-                                 placeInCorpus(split.text, i)));
+    throw InputError(formatted("{}: the gold column has {} for {}, but the corpus has {} at {}", rows.placeOf(i),
+                               inQuotes(column[i]), inQuotes(rows.text.token(i)), inQuotes(expected[i]),
+                               placeInCorpus(split.text, i)));
   }
 }
 

@@ -6,7 +6,6 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <format>
 #include <numeric>
 
 namespace tagscope {
@@ -56,6 +55,10 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::string formattedFrom(std::string_view pattern, std::format_args arguments) {
+  return std::vformat(pattern, arguments);
+}
 
 std::string foldCase(std::string_view text) {
   return isAscii(text) ? asciiLowerCase(text) : toUtf8(icu::UnicodeString::fromUTF8(text).foldCase());
@@ -144,7 +147,7 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 std::string listed(const std::vector<std::string>& parts, std::string_view conjunction) {
   if (parts.size() < 2) return join(parts, "");
-  return std::format("{} {} {}", join({parts.begin(), parts.end() - 1}, ", "), conjunction, parts.back());
+  return formatted("{} {} {}", join({parts.begin(), parts.end() - 1}, ", "), conjunction, parts.back());
 }
 
 std::string inQuotes(std::string_view text) {
@@ -165,12 +168,12 @@ std::string withCommas(std::int64_t number) {
 }
 
 std::string counted(std::int64_t number, std::string_view noun, std::string_view plural) {
-  if (number != 1 && !plural.empty()) return std::format("{} {}", withCommas(number), plural);
-  return std::format("{} {}{}", withCommas(number), noun, number == 1 ? "" : "s");
+  if (number != 1 && !plural.empty()) return formatted("{} {}", withCommas(number), plural);
+  return formatted("{} {}{}", withCommas(number), noun, number == 1 ? "" : "s");
 }
 
 std::string decimal(double value, int decimals) {
-  const std::string text = std::format("{:.{}f}", value, decimals);
+  const std::string text = formatted("{:.{}f}", value, decimals);
   return text[0] == '-' && text.find_first_not_of("-0.") == std::string::npos ? text.substr(1) : text;
 }
 
@@ -180,15 +183,15 @@ std::string signedDecimal(double value, int decimals) {
 }
 
 std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
-  std::string message = std::format("there is no {} {}", what, inQuotes(name));
+  std::string message = formatted("there is no {} {}", what, inQuotes(name));
   if (known.empty()) return message;
   const auto distance = [&](const std::string& other) { return editDistance(foldCase(name), foldCase(other)); };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
   std::vector<std::string> all;
   all.reserve(known.size());
   for (const std::string& other : known) all.push_back(inQuotes(other));
-  if (known.size() > 1 && distance(nearest) <= 2) message += std::format(" (did you mean {}?)", inQuotes(nearest));
-  return std::format("{}; choose {}", message, listed(all, "or"));
+  if (known.size() > 1 && distance(nearest) <= 2) message += formatted(" (did you mean {}?)", inQuotes(nearest));
+  return formatted("{}; choose {}", message, listed(all, "or"));
 }
 
 }  // namespace tagscope

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "corpus/formatted.h"
+
 namespace tagscope {
 
 // All strings are UTF-8.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <map>
 #include <utility>
 
@@ -51,8 +50,8 @@ WordVectors readVectors(const std::filesystem::path& path, const Vocabulary& wan
     if (fields.empty()) continue;
     const auto keyFields = std::ssize(fields) - vectors.dimensions;
     if (keyFields < 0 || (keyFields == 0 && !parseNumber<float>(fields[0]))) {
-      reader.fail(std::format("found {} after {}, but expected {}", counted(std::ssize(fields) - 1, "number"),
-                              inQuotes(fields[0]), vectors.dimensions));
+      reader.fail(formatted("found {} after {}, but expected {}", counted(std::ssize(fields) - 1, "number"),
+                            inQuotes(fields[0]), vectors.dimensions));
     }
     const std::span<const std::string_view> numbers = std::span(fields).subspan(keyFields);
     const std::string_view key = trimBlanks(line.substr(0, numbers.front().data() - line.data()));
@@ -62,7 +61,7 @@ WordVectors readVectors(const std::filesystem::path& path, const Vocabulary& wan
     for (const std::string_view field : numbers) {
       const auto value = static_cast<float>(parseNumber<double>(field).value_or(NAN));
       if (!std::isfinite(value))
-        reader.fail(std::format("found {} in the vector of {}, but expected a number", inQuotes(field), inQuotes(key)));
+        reader.fail(formatted("found {} in the vector of {}, but expected a number", inQuotes(field), inQuotes(key)));
       if (keep) vectors.values.push_back(value);
     }
     if (keep) vectors.words.add(key);

@@ -29,7 +29,6 @@ tagscope_library(nn
     ops/convolve_and_pool.cpp
     ops/crf_loss.cpp
     ops/dropout.cpp
-    ops/fused.cpp
     ops/lstm.cpp
     ops/mix_rows.cpp
     optimizer.cpp
@@ -39,9 +38,11 @@ tagscope_library(nn
     tag_set.cpp
     tagger.cpp
     training.cpp
+    ops/fused.cpp
   PUBLIC tagscope_analysis
   PRIVATE torch hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
-set_target_properties(tagscope_nn PROPERTIES UNITY_BUILD_BATCH_SIZE 17)
+# Optimising autograd's headers takes a minute, for code that runs a dozen times a batch.
+set_source_files_properties(ops/fused.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 
 # Highway includes each of these files again for every instruction set. The kernels keep vectors in arrays, which
 # the sizeless SVE and RVV types do not allow, and they use nothing newer than AVX-512F.

@@ -1,6 +1,5 @@
 // A model as files: docs/models.md describes the format.
 
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "corpus/strings.h"
@@ -38,7 +37,7 @@ auto readPart(const ModelFiles& files, const std::string& folder, const std::str
     throw InputError(place + error.what());
   } catch (const Json::exception& error) {
     const std::string_view cause = error.what();
-    throw InputError(std::format("{}is damaged: {}", place, cause.substr(cause.find(']') + 2)));
+    throw InputError(formatted("{}is damaged: {}", place, cause.substr(cause.find(']') + 2)));
   }
 }
 

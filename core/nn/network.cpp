@@ -1,8 +1,8 @@
 #include "nn/network.h"
 
-#include <algorithm>
-
 #include <c10/core/GradMode.h>
+
+#include <algorithm>
 
 namespace tagscope {
 

@@ -2,8 +2,6 @@
 
 #include <ATen/ops/empty.h>
 
-#include <format>
-
 #include "corpus/errors.h"
 #include "corpus/strings.h"
 
@@ -17,11 +15,11 @@ Tensor Parameters::table(const std::string& name, at::IntArrayRef shape, double 
   Tensor values;
   if (loading_) {
     auto saved = saved_.extract(name);
-    if (!saved) throw InputError(std::format("the weight {} is missing", inQuotes(name)));
+    if (!saved) throw InputError(formatted("the weight {} is missing", inQuotes(name)));
     values = saved.mapped();
     if (values.sizes() != shape) {
-      throw InputError(std::format("the weight {} has the shape {}, but the model's other files call for {}",
-                                   inQuotes(name), c10::str(values.sizes()), c10::str(shape)));
+      throw InputError(formatted("the weight {} has the shape {}, but the model's other files call for {}",
+                                 inQuotes(name), c10::str(values.sizes()), c10::str(shape)));
     }
   } else {
     values = at::empty(shape);
@@ -33,7 +31,7 @@ Tensor Parameters::table(const std::string& name, at::IntArrayRef shape, double 
 void Parameters::checkAllUsed() const {
   if (!saved_.empty())
     throw InputError(
-        std::format("the weight {} has no place in a model with these settings", inQuotes(saved_.begin()->first)));
+        formatted("the weight {} has no place in a model with these settings", inQuotes(saved_.begin()->first)));
 }
 
 }  // namespace tagscope

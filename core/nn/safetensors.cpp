@@ -7,7 +7,6 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "corpus/errors.h"
@@ -20,20 +19,20 @@ static_assert(std::endian::native == std::endian::little, "safetensors is little
 constexpr std::size_t kLengthBytes = sizeof(std::uint64_t);
 
 Tensor readTensor(const std::string& name, const nlohmann::json& entry, std::string_view data) {
-  if (entry.at("dtype") != "F32") throw InputError(std::format("the weight {} is not of the type F32", inQuotes(name)));
+  if (entry.at("dtype") != "F32") throw InputError(formatted("the weight {} is not of the type F32", inQuotes(name)));
   const auto shape = entry.at("shape").get<std::vector<std::int64_t>>();
   const auto [begin, end] = entry.at("data_offsets").get<std::pair<std::uint64_t, std::uint64_t>>();
   if (end > data.size())
-    throw InputError(std::format("the file is cut short: it ends before the weight {} does", inQuotes(name)));
+    throw InputError(formatted("the file is cut short: it ends before the weight {} does", inQuotes(name)));
   double bytes = sizeof(float);
   for (const std::int64_t size : shape) bytes *= size > 0 ? static_cast<double>(size) : NAN;
   if (begin > end || bytes != static_cast<double>(end - begin))
-    throw InputError(std::format("the weight {} has a size that does not fit its shape", inQuotes(name)));
+    throw InputError(formatted("the weight {} has a size that does not fit its shape", inQuotes(name)));
 
   Tensor tensor = at::empty(shape);
   std::memcpy(tensor.data_ptr(), data.data() + begin, end - begin);
   if (!std::ranges::all_of(valuesOf(tensor), [](float value) { return std::isfinite(value); })) {
-    throw InputError(std::format("the weight {} has values that are not finite", inQuotes(name)));
+    throw InputError(formatted("the weight {} has values that are not finite", inQuotes(name)));
   }
   return tensor;
 }

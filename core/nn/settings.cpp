@@ -1,7 +1,6 @@
 #include "nn/settings.h"
 
 #include <algorithm>
-#include <format>
 #include <nlohmann/json.hpp>
 
 #include "corpus/errors.h"
@@ -92,12 +91,12 @@ const std::vector<Option>& modelOptions() {
 }
 
 std::string Option::get(const Settings& settings) const {
-  return std::visit([&](auto field) { return std::format("{}", settings.*field); }, member);
+  return std::visit([&](auto field) { return formatted("{}", settings.*field); }, member);
 }
 
 void Option::set(Settings& settings, const std::string& text) const {
   const auto refuse = [&](const std::string& expected) {
-    throw InputError(std::format("found {} for {}, but expected {}", inQuotes(text), name, expected));
+    throw InputError(formatted("found {} for {}, but expected {}", inQuotes(text), name, expected));
   };
   std::visit(
       [&]<class Value>(Value Settings::* field) {
@@ -111,8 +110,8 @@ void Option::set(Settings& settings, const std::string& text) const {
         } else {
           const Value value = parseNumber<Value>(text).value_or(-1);
           if (!(value >= least && value <= most)) {
-            refuse(std::format("a {} from {:.7g} to {:.7g}", std::is_integral_v<Value> ? "whole number" : "number",
-                               least, most));
+            refuse(formatted("a {} from {:.7g} to {:.7g}", std::is_integral_v<Value> ? "whole number" : "number", least,
+                             most));
           }
           settings.*field = value;
         }
@@ -129,8 +128,8 @@ Settings Settings::from(const OptionValues& given) {
   if (settings.k > 1 && !given.contains("context")) settings.context = "seq";
   if (settings.context != "sentence" && !given.contains("k")) settings.k = kUsualWindow;
   if (settings.context == "sentence" && (settings.k > 1 || settings.shuffleContext)) {
-    throw InputError(std::format("{} needs a context other than sentence, such as seq",
-                                 settings.k > 1 ? "a k above 1" : "shuffle-context"));
+    throw InputError(formatted("{} needs a context other than sentence, such as seq",
+                               settings.k > 1 ? "a k above 1" : "shuffle-context"));
   }
   return settings;
 }
@@ -157,8 +156,16 @@ OptionValues Settings::values() const {
   return all;
 }
 
+OptionValues Settings::chosenValues() const {
+  OptionValues chosen = values(), usual = from({{"recipe", recipe}}).values();
+  usual["recipe"] = Settings().recipe;
+  if (context != "sentence") usual["k"].clear();
+  std::erase_if(chosen, [&](const auto& value) { return usual.at(value.first) == value.second; });
+  return chosen;
+}
+
 std::string Settings::suggestedName() const {
-  std::string name = context == "sentence" ? context : std::format("{} k={}", context, k);
+  std::string name = context == "sentence" ? context : formatted("{} k={}", context, k);
   if (shuffleContext) name += " shuffled";
   if (decoder != Settings().decoder) name += " " + decoder;
   if (chars != Settings().chars) name += " chars=" + chars;
@@ -170,7 +177,7 @@ std::vector<std::string> Settings::differencesFrom(const Settings& other) const 
   std::vector<std::string> differences;
   for (const Option& option : modelOptions()) {
     const std::string here = option.get(*this), there = option.get(other);
-    if (here != there) differences.push_back(std::format("{} is {}, not {}", option.name, shown(here), shown(there)));
+    if (here != there) differences.push_back(formatted("{} is {}, not {}", option.name, shown(here), shown(there)));
   }
   return differences;
 }

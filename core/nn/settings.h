@@ -40,6 +40,8 @@ struct Settings {
   static Settings fromJson(const std::string& json);
   std::string toJson() const;
   OptionValues values() const;
+  /// Only those that differ from the recipe's.
+  OptionValues chosenValues() const;
   /// Such as "seq k=10 jtd".
   std::string suggestedName() const;
   /// "k is 5, not 10" for each option whose value here is not the one in `other`.

@@ -2,8 +2,7 @@
 
 #include <ATen/ops/cat.h>
 
-#include <format>
-
+#include "corpus/formatted.h"
 #include "nn/compute_scope.h"
 #include "nn/network.h"
 
@@ -24,8 +23,8 @@ Prediction Tagger::tag(const Text& text, const Progress& progress) const {
 
   const WordVectors vectors = readVectors(settings().vectors, missing, progress);
   if (vectors.dimensions != spec.lookupSize) {
-    throw InputError(std::format("{}: has {} dimensions now, but had {} when the model was trained", settings().vectors,
-                                 vectors.dimensions, spec.lookupSize));
+    throw InputError(formatted("{}: has {} dimensions now, but had {} when the model was trained", settings().vectors,
+                               vectors.dimensions, spec.lookupSize));
   }
   Lexicon lexicon = spec.lexicon;
   lexicon.addWordsWithVectors(text, vectors);

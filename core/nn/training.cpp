@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <format>
 #include <utility>
 
 #include "analysis/statistics.h"
+#include "corpus/formatted.h"
 #include "nn/compute_scope.h"
 #include "nn/network.h"
 #include "nn/optimizer.h"
@@ -97,7 +97,7 @@ class Trainer {
       total += loss.item<double>();
       if (!std::isfinite(total))
         throw std::runtime_error(
-            std::format("the loss stopped being finite in epoch {}; try a lower learning rate", epoch));
+            formatted("the loss stopped being finite in epoch {}; try a lower learning rate", epoch));
       loss.backward(loss.new_full({}, std::min(1.0, kTypicalSentence / settings_.batchTokens)));
       optimizer_.step(batch.lookups.values, rows.grad());
       done += batch.size();
@@ -144,7 +144,7 @@ TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, c
   const auto lastEpoch = [&] { return std::min(settings.epochs, std::max(1, result.bestEpoch) + settings.patience); };
   for (int epoch = 1; epoch <= lastEpoch(); ++epoch) {
     Stopwatch watch;
-    const std::string step = std::format("epoch {}", epoch);
+    const std::string step = formatted("epoch {}", epoch);
     const double loss =
         trainer.runEpoch(epoch, [&](double share) { progress.report((epoch - 1 + share) / lastEpoch(), step); });
     const double trainSeconds = watch.lap();

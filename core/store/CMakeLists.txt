@@ -4,3 +4,4 @@ tagscope_library(store
   SOURCES corpora.cpp records.cpp runs.cpp schema.cpp spans.cpp store.cpp
   PUBLIC tagscope_analysis
   PRIVATE SQLiteCpp nlohmann_json::nlohmann_json)
+target_compile_options(tagscope_store PRIVATE ${light_optimisation})

@@ -1,7 +1,6 @@
 #include "store/records.h"
 
 #include <algorithm>
-#include <format>
 
 #include "corpus/errors.h"
 #include "corpus/strings.h"
@@ -41,6 +40,10 @@ const RunRecord* Contents::findRun(std::string_view corpus, std::string_view sys
   return found == runs.end() ? nullptr : &*found;
 }
 
+bool Contents::hasResults(std::string_view system) const {
+  return std::ranges::any_of(runs, [&](const RunRecord& run) { return run.finished() && run.system == system; });
+}
+
 std::vector<const RunRecord*> Contents::finishedRuns(std::string_view corpus, std::string_view system) const {
   std::vector<const RunRecord*> found;
   for (const RunRecord& run : runs) {
@@ -54,8 +57,8 @@ const RunRecord& Contents::chosenRun(std::string_view corpusName, std::string_vi
   std::vector<const RunRecord*> found = finishedRuns(corpus(corpusName).name, system(systemName).name);
   std::erase_if(found, [&](const RunRecord* run) { return seed && run->seed != seed; });
   if (found.empty()) {
-    throw InputError(std::format("{} has no finished run on {}{}", inQuotes(systemName), inQuotes(corpusName),
-                                 seed ? std::format(" with seed {}", *seed) : ""));
+    throw InputError(formatted("{} has no finished run on {}{}", inQuotes(systemName), inQuotes(corpusName),
+                               seed ? formatted(" with seed {}", *seed) : ""));
   }
   return **std::ranges::max_element(found, {}, &RunRecord::dev);
 }

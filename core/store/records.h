@@ -83,6 +83,7 @@ struct Contents {
   const CorpusRecord& corpus(std::string_view name) const;
   const SystemRecord& system(std::string_view name) const;
 
+  bool hasResults(std::string_view system) const;
   std::vector<const RunRecord*> finishedRuns(std::string_view corpus, std::string_view system) const;
   /// Without a seed, the run with the best dev score. Throws an InputError if there is no such finished run.
   const RunRecord& chosenRun(std::string_view corpusName, std::string_view systemName,

@@ -1,8 +1,7 @@
 // The study file's format. docs/study-file.md describes it for users.
 
-#include <format>
-
 #include "corpus/errors.h"
+#include "corpus/formatted.h"
 #include "store/sql.h"
 
 namespace tagscope::sql {
@@ -65,25 +64,25 @@ CREATE VIEW run_scores AS
 
 /// Token t's tag, from the last span of `table` that starts at or before it. Plain SQL, so that any client can run it.
 std::string tagExpression(std::string_view table, std::string_view owner) {
-  return std::format(R"(coalesce((
+  return formatted(R"(coalesce((
     SELECT CASE WHEN x.stop <= t.item THEN 'O' WHEN c.task = 'pos' THEN x.label ELSE
       CASE WHEN c.task <> 'cws' THEN CASE WHEN x.start = t.item THEN 'B' ELSE 'I' END
         WHEN x.stop = x.start + 1 THEN 'S' WHEN x.start = t.item THEN 'B' WHEN x.stop = t.item + 1 THEN 'E' ELSE 'M'
       END || CASE WHEN x.label = '' THEN '' ELSE '-' || x.label END END
     FROM {} x WHERE x.{} AND x.start <= t.item ORDER BY x.start DESC LIMIT 1), 'O'))",
-                     table, owner);
+                   table, owner);
 }
 
 std::string tokenView(std::string_view name, std::string_view moreColumns, std::string_view moreJoins) {
-  return std::format(R"(CREATE VIEW {} AS
+  return formatted(R"(CREATE VIEW {} AS
   SELECT c.name AS corpus, y.name AS system, r.seed, s.name AS split, t.document, t.sentence, t.position, t.token,
     {} AS gold,
     {} AS predicted{}
   FROM runs r JOIN corpora c ON c.id = r.corpus_id JOIN systems y ON y.id = r.system_id
     JOIN predictions p ON p.run_id = r.id JOIN splits s ON s.id = p.split_id
     CROSS JOIN tokens t ON t.split_id = s.id{};)",
-                     name, tagExpression("gold_spans", "split_id = s.id"),
-                     tagExpression("predicted_spans", "prediction_id = p.id"), moreColumns, moreJoins);
+                   name, tagExpression("gold_spans", "split_id = s.id"),
+                   tagExpression("predicted_spans", "prediction_id = p.id"), moreColumns, moreJoins);
 }
 
 }  // namespace
@@ -92,7 +91,7 @@ void prepareSchema(SQLite::Database& database, bool mayCreate) {
   const auto number = [&](const char* text) { return database.execAndGet(text).getInt(); };
   const int application = number("PRAGMA application_id"), format = number("PRAGMA user_version");
   if (mayCreate && application == 0 && format == 0 && number("SELECT count(*) FROM sqlite_master") == 0) {
-    database.exec(std::format("PRAGMA application_id = {}; PRAGMA user_version = {};", kApplicationId, kFormat));
+    database.exec(formatted("PRAGMA application_id = {}; PRAGMA user_version = {};", kApplicationId, kFormat));
     database.exec(kTables);
     database.exec(tokenView("token_predictions", "", ""));
     database.exec(
@@ -101,8 +100,8 @@ void prepareSchema(SQLite::Database& database, bool mayCreate) {
     throw InputError(database.getFilename() + ": is not a Tagscope study");
   } else if (format > kFormat) {
     throw InputError(
-        std::format("{}: was written by a newer version of Tagscope (format {}; this version reads up to {})",
-                    database.getFilename(), format, kFormat));
+        formatted("{}: was written by a newer version of Tagscope (format {}; this version reads up to {})",
+                  database.getFilename(), format, kFormat));
   }
 }
 

@@ -3,9 +3,8 @@
 #include <SQLiteCpp/Transaction.h>
 #include <sqlite3.h>
 
-#include <format>
-
 #include "corpus/errors.h"
+#include "corpus/formatted.h"
 #include "store/sql.h"
 
 namespace tagscope {
@@ -20,7 +19,7 @@ constexpr int kBusyMilliseconds = 60'000;
     case SQLITE_CANTOPEN:
       throw InputError(file + ": cannot be opened; check that its folder exists and that you may write there");
     case SQLITE_BUSY: throw std::runtime_error(file + ": another program has kept it locked for a minute");
-    default: throw std::runtime_error(std::format("{}: {}", file, error.what()));
+    default: throw std::runtime_error(formatted("{}: {}", file, error.what()));
   }
 }
 

@@ -20,4 +20,4 @@ tagscope_library(study
     training_jobs.cpp
   PUBLIC tagscope_nn tagscope_store Threads::Threads)
 target_include_directories(tagscope_study PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-set_target_properties(tagscope_study PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
+target_compile_options(tagscope_study PRIVATE ${light_optimisation})

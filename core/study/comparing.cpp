@@ -1,7 +1,6 @@
 #include "study/comparing.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "corpus/strings.h"
@@ -12,8 +11,8 @@ namespace {
 
 void checkOptions(const CompareOptions& options, const std::vector<Task>& tasks) {
   if (options.buckets.count < 2 || options.buckets.count > BucketOptions::kMost) {
-    throw InputError(std::format("found {} for the number of buckets, but expected 2 to {}", options.buckets.count,
-                                 BucketOptions::kMost));
+    throw InputError(formatted("found {} for the number of buckets, but expected 2 to {}", options.buckets.count,
+                               BucketOptions::kMost));
   }
   std::vector<std::string> names = options.attributes;
   std::erase(names, "all");
@@ -35,7 +34,7 @@ void addNotes(Comparison& comparison) {
   const auto note = [&](const std::vector<std::string>& corpora, const std::string& text) {
     if (corpora.empty()) return;
     const bool everywhere = corpora.size() == comparison.corpora.size();
-    comparison.notes.push_back(everywhere ? text + "." : std::format("{} ({}).", text, join(corpora, ", ")));
+    comparison.notes.push_back(everywhere ? text + "." : formatted("{} ({}).", text, join(corpora, ", ")));
   };
   note(oneSeed, "With one seed, intervals do not include training noise");
   note(untrained, "Without a train split, the attributes that depend on it are unavailable");
@@ -119,7 +118,7 @@ Comparison compare(const Study& study, const CompareRequest& request, const Prog
     }
   }
   for (const auto& [system, names] : missing)
-    comparison.notes.push_back(std::format("{} has no runs on {}.", system, listed(names, "or")));
+    comparison.notes.push_back(formatted("{} has no runs on {}.", system, listed(names, "or")));
   addNotes(comparison);
   return comparison;
 }
@@ -127,8 +126,8 @@ Comparison compare(const Study& study, const CompareRequest& request, const Prog
 Comparison compareOrRefuse(const Study& study, const CompareRequest& request, const Progress& progress) {
   Comparison comparison = compare(study, request, progress);
   if (comparison.corpora.empty()) {
-    throw InputError(std::format("no corpus has runs of both {} and {}. {}", inQuotes(request.baseline),
-                                 inQuotes(request.candidate), join(comparison.notes, " ")));
+    throw InputError(formatted("no corpus has runs of both {} and {}. {}", inQuotes(request.baseline),
+                               inQuotes(request.candidate), join(comparison.notes, " ")));
   }
   return comparison;
 }
@@ -187,7 +186,7 @@ Evidence evidence(const Study& study, const CompareRequest& request, Task task, 
 GatedRun gatedRun(const Study& study, const Contents& contents, const RunRecord& run) {
   if (!run.hasGates)
     throw InputError(
-        std::format("{} has no gates; only a system trained with --decoder jtd has them", inQuotes(run.system)));
+        formatted("{} has no gates; only a system trained with --decoder jtd has them", inQuotes(run.system)));
   return {study.profile(contents.corpus(run.corpus)), run.system, run.seed, study.prediction(run, SplitName::Test)};
 }
 

@@ -23,6 +23,8 @@ struct CompareRequest {
   std::vector<const CorpusRecord*> corporaIn(const Contents& contents) const;
   /// The tasks of those corpora.
   std::vector<Task> tasksIn(const Contents& contents) const;
+
+  bool operator==(const CompareRequest&) const = default;
 };
 
 /// It has no corpora if the two systems share none.

@@ -1,7 +1,5 @@
 #include "study/editing.h"
 
-#include <format>
-
 #include "corpus/strings.h"
 #include "store/store.h"
 
@@ -10,7 +8,7 @@ namespace {
 
 void checkNewName(std::string_view what, const std::string& name, bool taken) {
   checkName(what, name);
-  if (taken) throw InputError(std::format("the study already has a {} {}; choose another name", what, inQuotes(name)));
+  if (taken) throw InputError(formatted("the study already has a {} {}; choose another name", what, inQuotes(name)));
 }
 
 }  // namespace

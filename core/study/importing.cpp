@@ -1,7 +1,5 @@
 #include "study/importing.h"
 
-#include <format>
-
 #include "corpus/predictions.h"
 #include "corpus/strings.h"
 #include "store/store.h"
@@ -31,9 +29,9 @@ std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& requ
       switch (request.ifPresent) {
         case ImportRequest::IfPresent::Refuse:
           throw InputError(
-              std::format("{} already has predictions on {}; choose another name, add these as further seeds with "
-                          "--append, or use --replace",
-                          inQuotes(request.system), inQuotes(request.corpus)));
+              formatted("{} already has predictions on {}; choose another name, add these as further seeds with "
+                        "--append, or use --replace",
+                        inQuotes(request.system), inQuotes(request.corpus)));
         case ImportRequest::IfPresent::Append: seed = run->seed; break;
         case ImportRequest::IfPresent::Replace:
           checkSystem(contents, request.system, std::nullopt);

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
+
+#include "corpus/formatted.h"
 
 #ifdef __linux__
 #include <sched.h>
@@ -12,16 +13,17 @@ namespace tagscope {
 namespace {
 
 std::string roughDuration(double seconds) {
-  if (seconds < 90) return std::format("{} s", seconds < 15 ? std::ceil(seconds) : 5 * std::round(seconds / 5));
-  return seconds < 90 * 60 ? std::format("{:.0f} min", seconds / 60) : std::format("{:.1f} h", seconds / 3600);
+  if (seconds < 90) return formatted("{} s", seconds < 15 ? std::ceil(seconds) : 5 * std::round(seconds / 5));
+  return seconds < 90 * 60 ? formatted("{:.0f} min", seconds / 60) : formatted("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace
 
-std::string JobStatus::text() const {
-  return title + (step.empty() ? "" : ", " + step) +
-         (secondsLeft ? ", about " + roughDuration(*secondsLeft) + " left" : "");
+std::string JobStatus::progressText() const {
+  return secondsLeft ? formatted("{}, about {} left", step, roughDuration(*secondsLeft)) : step;
 }
+
+std::string JobStatus::text() const { return step.empty() ? title : title + ", " + progressText(); }
 
 JobQueue::JobQueue(int workers) {
   for (int i = 0; i < workers; ++i) workers_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
@@ -29,10 +31,9 @@ JobQueue::JobQueue(int workers) {
 
 JobQueue::~JobQueue() { cancelAll(); }
 
-int JobQueue::submit(std::string title, Work work, Done done, bool urgent) {
+int JobQueue::submit(std::string title, Work work, Done done) {
   const std::scoped_lock lock(mutex_);
-  jobs_.insert(urgent ? jobs_.begin() : jobs_.end(),
-               {{++lastId_, std::move(title)}, std::move(work), std::move(done), std::stop_source()});
+  jobs_.push_back({{++lastId_, std::move(title)}, std::move(work), std::move(done), std::stop_source()});
   changed_.notify_all();
   return lastId_;
 }

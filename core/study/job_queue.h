@@ -23,7 +23,9 @@ struct JobStatus {
   std::string step;
   std::optional<double> secondsLeft;
 
-  /// "Training seq k=6 on web, epoch 7, about 40 s left".
+  /// "epoch 7, about 40 s left".
+  std::string progressText() const;
+  /// The same after the title.
   std::string text() const;
 };
 
@@ -40,8 +42,7 @@ class JobQueue {
   JobQueue(const JobQueue&) = delete;
   JobQueue& operator=(const JobQueue&) = delete;
 
-  /// An urgent job goes before all that are waiting.
-  int submit(std::string title, Work work, Done done = {}, bool urgent = false);
+  int submit(std::string title, Work work, Done done = {});
   void cancel(int id);
   void cancelAll();
 

@@ -1,7 +1,5 @@
 #include "study/models.h"
 
-#include <format>
-
 #include "corpus/strings.h"
 #include "corpus/writers.h"
 #include "nn/tagger.h"
@@ -12,7 +10,7 @@ namespace tagscope {
 namespace {
 
 ModelFiles modelOf(const Study& study, const RunRecord& run) {
-  if (!run.hasModel) throw InputError(std::format("{} holds outside predictions, and no model", inQuotes(run.system)));
+  if (!run.hasModel) throw InputError(formatted("{} holds outside predictions, and no model", inQuotes(run.system)));
   ModelFiles files;
   study.read([&](const Store& store) { files = store.loadModel(run.id); });
   return files;
@@ -23,14 +21,14 @@ RunRecord addRunOf(Study& study, const Tagger& tagger, const ModelUse& use, cons
   const auto check = [&](const Contents& contents) {
     const Task task = contents.corpus(use.corpus).task;
     if (task != tagger.task()) {
-      throw InputError(std::format("the model is for {}, but the corpus {} is for {}", describe(tagger.task()).name,
-                                   inQuotes(use.corpus), describe(task).name));
+      throw InputError(formatted("the model is for {}, but the corpus {} is for {}", describe(tagger.task()).name,
+                                 inQuotes(use.corpus), describe(task).name));
     }
     checkSystem(contents, use.system, tagger.settings());
     const RunRecord* other = contents.findRun(use.corpus, use.system, tagger.seed());
     if (other && (other->finished() || other->state == RunState::Running)) {
-      throw InputError(std::format("{} already has a run with seed {} on {}; choose another name", inQuotes(use.system),
-                                   tagger.seed(), inQuotes(use.corpus)));
+      throw InputError(formatted("{} already has a run with seed {} on {}; choose another name", inQuotes(use.system),
+                                 tagger.seed(), inQuotes(use.corpus)));
     }
   };
   const Contents before = study.contents();
@@ -85,7 +83,7 @@ RunRecord loadModel(Study& study, const std::filesystem::path& folder, const Mod
 
 RunRecord applyModel(Study& study, const RunRecord& source, const ModelUse& use, const Progress& progress) {
   const Tagger tagger = Tagger::fromFiles(modelOf(study, source), study.path().string(), use.execution, use.k);
-  return addRunOf(study, tagger, use, std::format("the model of {} on {}", source.system, source.corpus), progress);
+  return addRunOf(study, tagger, use, formatted("the model of {} on {}", source.system, source.corpus), progress);
 }
 
 Prediction tagText(const Study& study, const RunRecord& run, const Text& text, const Execution& execution,

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 #include <optional>
 
 #include "analysis/published.h"
@@ -25,7 +24,7 @@ void appendCell(Table::Row& row, const Cell& cell) {
 
 Table cellTable(const Comparison& comparison, std::vector<std::string> header) {
   header.insert(header.end(), kCellHeader.begin(), kCellHeader.end());
-  return {std::format("{} (candidate) against {} (baseline)", comparison.candidate, comparison.baseline),
+  return {formatted("{} (candidate) against {} (baseline)", comparison.candidate, comparison.baseline),
           std::move(header),
           {},
           "Low and High bound the 95% bootstrap interval of the gain."};
@@ -36,6 +35,18 @@ std::string metricTitle(Task task) { return "Test " + describe(task).score; }
 Entry lambdaEntry(double lambda) { return {lambdaText(lambda), lambda}; }
 
 }  // namespace
+
+std::string cellTitle(const CorpusComparison& row, const Attribute* attribute, const Cell& cell) {
+  if (!attribute) return row.corpus().name;
+  const Bucket& bucket = cell.bucket;
+  return formatted("{} · {} {}{}", row.corpus().name, attribute->name, bucket.name,
+                   bucket.range == bucket.name ? "" : " (" + bucket.range + ")");
+}
+
+std::string unitName(const CorpusComparison& row, const Attribute* attribute) {
+  const TaskInfo& task = describe(row.corpus().task);
+  return attribute && attribute->scope == Attribute::Scope::Token ? task.token : task.unit;
+}
 
 std::string lambdaText(double lambda) {
   const double distance = std::max(std::min(lambda, 1 - lambda), 1e-5);
@@ -72,7 +83,7 @@ Table bucketGainsTable(const CorpusComparison& row) {
     for (const Cell& cell : panel.cells) {
       const std::string gain = cell.tooSmall() ? "(" + signedDecimal(cell.delta, 2) + ")"
                                                : signedDecimal(cell.delta, 2) + (cell.significant() ? "*" : " ");
-      entries.emplace_back(std::format("{} {:>7}", cell.bucket.name, gain));
+      entries.emplace_back(formatted("{} {:>7}", cell.bucket.name, gain));
     }
     entries.resize(table.header.size());
   }
@@ -105,12 +116,12 @@ Table examplesTable(const Pairing& pairing, const std::vector<Example>& examples
     const int sentence = profile.sentenceOf(example.unit.begin);
     const Range tokens = profile.text().tokensOf(sentence), unit = example.unit.tokens();
     const std::string context =
-        std::format("{} [{}] {}", words(std::max(tokens.begin, unit.begin - kContext), unit.begin),
-                    words(unit.begin, unit.end), words(unit.end, std::min(tokens.end, unit.end + kContext)));
+        formatted("{} [{}] {}", words(std::max(tokens.begin, unit.begin - kContext), unit.begin),
+                  words(unit.begin, unit.end), words(unit.end, std::min(tokens.end, unit.end + kContext)));
     table.rows.push_back({nameOf(example.change), words(unit.begin, unit.end), pairing.labels[example.span.label],
                           nameOf(example.error),
-                          std::format("{}/{} to {}/{}", example.baselineRight, pairing.baseline.size(),
-                                      example.candidateRight, pairing.candidate.size()),
+                          formatted("{}/{} to {}/{}", example.baselineRight, pairing.baseline.size(),
+                                    example.candidateRight, pairing.candidate.size()),
                           Entry::count(sentence + 1), std::string(trimBlanks(context))});
   }
   return table;
@@ -135,7 +146,7 @@ Table confusionsTable(const Comparison& comparison, const CorpusComparison& row)
 
 Table overviewTable(const Overview& overview) {
   Table table{
-      std::format("{} of {}, and the gain of each system over it", metricTitle(overview.task), overview.baseline()),
+      formatted("{} of {}, and the gain of each system over it", metricTitle(overview.task), overview.baseline()),
       {"Corpus"}};
   for (const std::string& corpus : overview.corpora) table.rows.push_back({corpus});
   Table::Row means{"Mean"}, tests{"Wilcoxon p"};
@@ -202,7 +213,7 @@ Table measuresTable(const std::vector<Evidence>& sources) {
   table.header.insert(table.header.end(), attributes.begin(), attributes.end());
   for (const Evidence& source : sources) {
     for (const MeasuredCorpus& corpus : source.corpora) {
-      table.rows.push_back({source.published ? std::format("{} ({})", corpus.name, source.source) : corpus.name});
+      table.rows.push_back({source.published ? formatted("{} ({})", corpus.name, source.source) : corpus.name});
       for (const std::string& attribute : attributes) {
         const bool shown =
             corpus.measures.contains(attribute) && (!source.published || comparableWithPublished(attribute));
@@ -233,7 +244,7 @@ Table correlationsTable(const std::vector<Evidence>& sources) {
 }
 
 Table scatterTable(const std::vector<Evidence>& sources, const std::string& system, const std::string& attribute) {
-  Table table{std::format("Gain of {} against {}", system, attribute), {"Source", "Corpus", attribute, "Gain"}};
+  Table table{formatted("Gain of {} against {}", system, attribute), {"Source", "Corpus", attribute, "Gain"}};
   for (const Evidence& source : sources) {
     for (const ScatterPoint& point : source.points(system, attribute))
       table.rows.push_back({source.source, point.corpus, Entry::number(point.measure, 3), Entry::gain(point.gain)});

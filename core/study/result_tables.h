@@ -39,6 +39,10 @@ Table gateTokensTable(const GatedRun& run, const std::vector<int>& tokens);
 /// One row for each token of these sentences, with the tag and λ of each run.
 Table gateSentencesTable(const std::vector<const GatedRun*>& runs, const std::vector<int>& sentences);
 
+/// "news · eCon XS (= 0)". Without an attribute, the cell is the corpus's overall one.
+std::string cellTitle(const CorpusComparison& row, const Attribute* attribute, const Cell& cell);
+/// What such a cell counts, such as "span".
+std::string unitName(const CorpusComparison& row, const Attribute* attribute);
 /// With as many decimals as it takes to tell it from 0 and 1.
 std::string lambdaText(double lambda);
 

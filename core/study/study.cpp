@@ -1,7 +1,6 @@
 #include "study/study.h"
 
 #include <algorithm>
-#include <format>
 
 #include "corpus/errors.h"
 #include "corpus/strings.h"
@@ -48,8 +47,7 @@ std::shared_ptr<const Corpus> Study::corpus(const CorpusRecord& record) const {
   const std::scoped_lock lock(entry.mutex);
   if (!entry.corpus)
     read([&](const Store& store) { entry.corpus = std::make_shared<Corpus>(store.loadCorpus(record)); });
-  if (entry.corpus->test.empty())
-    throw InputError(std::format("the corpus {} has been deleted", inQuotes(record.name)));
+  if (entry.corpus->test.empty()) throw InputError(formatted("the corpus {} has been deleted", inQuotes(record.name)));
   return entry.corpus;
 }
 
@@ -82,7 +80,7 @@ void checkName(std::string_view what, const std::string& name) {
   const bool printable = isValidUtf8(name) && std::ranges::none_of(name, [](unsigned char c) { return c < ' '; });
   if (trimBlanks(name).empty() || !printable || characters(name).size() > kLongest) {
     throw InputError(
-        std::format("found the {} name {}, but expected 1 to {} printable characters", what, inQuotes(name), kLongest));
+        formatted("found the {} name {}, but expected 1 to {} printable characters", what, inQuotes(name), kLongest));
   }
 }
 

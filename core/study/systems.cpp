@@ -1,7 +1,6 @@
 #include "study/systems.h"
 
 #include <algorithm>
-#include <format>
 
 #include "corpus/errors.h"
 #include "corpus/strings.h"
@@ -17,13 +16,13 @@ std::optional<Settings> settingsOf(const SystemRecord& system) {
 std::string describeSystem(const SystemRecord& system) {
   const std::optional<Settings> settings = settingsOf(system);
   if (!settings) return "outside predictions";
-  const Settings usual = Settings::from({{"recipe", settings->recipe}});
+  const OptionValues chosen = settings->chosenValues();
   std::vector<std::string> parts;
   for (const Option& option : modelOptions()) {
-    const std::string value = option.get(*settings);
-    if (value == option.get(option.name == "recipe" ? Settings() : usual)) continue;
+    if (!chosen.contains(option.name)) continue;
+    const std::string& value = chosen.at(option.name);
     parts.push_back(option.holds<bool>() ? (value == "true" ? "--" : "--no-") + option.name
-                                         : std::format("--{} {}", option.name, value));
+                                         : formatted("--{} {}", option.name, value));
   }
   return parts.empty() ? "the default model" : join(parts, " ");
 }
@@ -39,7 +38,7 @@ void checkSystem(const Contents& contents, const std::string& name, const std::o
   const std::string what = !existing   ? "outside predictions"
                            : !settings ? "a trained model"
                                        : "a model whose " + listed(existing->differencesFrom(*settings));
-  throw InputError(std::format("the name {} already stands for {}; choose another name", inQuotes(name), what));
+  throw InputError(formatted("the name {} already stands for {}; choose another name", inQuotes(name), what));
 }
 
 void claimSystem(Store& store, const std::string& name, const std::optional<Settings>& settings) {
@@ -56,9 +55,7 @@ void claimSystem(Store& store, const std::string& name, const std::optional<Sett
 std::string defaultBaseline(const Contents& contents) {
   std::string first;
   for (const SystemRecord& system : contents.systems) {
-    if (std::ranges::none_of(contents.runs,
-                             [&](const RunRecord& run) { return run.finished() && run.system == system.name; }))
-      continue;
+    if (!contents.hasResults(system.name)) continue;
     if (const std::optional<Settings> settings = settingsOf(system); settings && settings->k == 1) return system.name;
     if (first.empty()) first = system.name;
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <map>
 
 #include "corpus/strings.h"
@@ -22,7 +21,7 @@ std::string replaceCharacters(std::string_view text, const std::map<std::string_
 }
 
 std::string csvField(const Table::Entry& entry) {
-  if (entry.value) return std::format("{}", *entry.value);
+  if (entry.value) return formatted("{}", *entry.value);
   if (entry.text == kAbsent) return {};
   std::string text = entry.text;
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
@@ -73,6 +72,14 @@ bool Table::isNumeric(std::size_t column) const {
   return std::ranges::any_of(rows, [&](const Row& row) { return row[column].value || row[column].text == kAbsent; });
 }
 
+void Table::keepColumns(const std::vector<std::string>& names) {
+  for (auto column = std::ssize(header) - 1; column >= 0; --column) {
+    if (std::ranges::find(names, header[column]) != names.end()) continue;
+    header.erase(header.begin() + column);
+    for (Row& row : rows) row.erase(row.begin() + column);
+  }
+}
+
 std::string Table::toText() const {
   std::vector<int> widths(header.size());
   linesOf(*this, "", [&](const Entry& entry, std::size_t column) {
@@ -108,14 +115,14 @@ std::string Table::toLatex() const {
 
   constexpr std::size_t kRowsOnAPage = 45;
   if (rows.size() > kRowsOnAPage) {
-    return std::format(
+    return formatted(
         "% Needs "
         "\\usepackage{{booktabs,longtable}}.\n{{\\scriptsize\\setlength{{\\tabcolsep}}{{3pt}}\n\\begin{{longtable}}{{{}"
         "}}\n"
         "\\caption{{{}}} \\\\\n{}\\endfirsthead\n{}\\endhead\n{}\\bottomrule\n\\end{{longtable}}}}\n",
         alignment, caption, head, head, body);
   }
-  return std::format(
+  return formatted(
       "% Needs \\usepackage{{booktabs,graphicx}}.\n\\begin{{table}}\n\\centering\\small\n\\caption{{{}}}\n"
       "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\\begin{{tabular}}{{{}}}\n{}{}"
       "\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n",
@@ -125,9 +132,9 @@ std::string Table::toLatex() const {
 std::string Table::toHtml() const {
   const std::vector<bool> numeric = numericColumns(*this);
   const std::vector<std::string> lines = linesOf(*this, "", [&](const Entry& entry, std::size_t column) {
-    return std::format("<td{}>{}</td>", numeric[column] ? " class=\"number\"" : "", escapeHtml(entry.text));
+    return formatted("<td{}>{}</td>", numeric[column] ? " class=\"number\"" : "", escapeHtml(entry.text));
   });
-  return std::format(
+  return formatted(
       "<table>\n<caption>{}</caption>\n<thead><tr>{}</tr></thead>\n<tbody>\n<tr>{}</tr>\n</tbody>\n</table>\n{}",
       escapeHtml(title), lines[0], join({lines.begin() + 1, lines.end()}, "</tr>\n<tr>"),
       note.empty() ? "" : "<p class=\"note\">" + escapeHtml(note) + "</p>\n");

@@ -31,6 +31,7 @@ struct Table {
   std::string note;
 
   bool isNumeric(std::size_t column) const;
+  void keepColumns(const std::vector<std::string>& names);
 
   std::string toText() const;
   /// Text that a spreadsheet would take for a formula gets an apostrophe before it.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <format>
 
 #include "corpus/input_file.h"
 #include "corpus/strings.h"
@@ -30,7 +29,7 @@ class RunRecorder {
       const Contents contents = store.contents();
       const RunRecord* other = contents.findRun(contents.corpus(plan_.corpus).name, plan_.system, plan_.seed);
       if (other && (other->finished() || other->state == RunState::Running)) {
-        throw InputError(std::format("{} is already {}", plan_.title(), nameOf(other->state)));
+        throw InputError(formatted("{} is already {}", plan_.title(), nameOf(other->state)));
       }
       claimSystem(store, plan_.system, plan_.settings);
       run_.id = store.addRun(run_);
@@ -85,7 +84,7 @@ class RunRecorder {
 
 }  // namespace
 
-std::string RunPlan::title() const { return std::format("{} on {}, seed {}", system, corpus, seed); }
+std::string RunPlan::title() const { return formatted("{} on {}, seed {}", system, corpus, seed); }
 
 std::vector<int> parseSeeds(std::string_view text) {
   constexpr int kMostSeeds = 1000;
@@ -96,7 +95,7 @@ std::vector<int> parseSeeds(std::string_view text) {
               last = parseNumber<int>(trimBlanks(ends.back())).value_or(-1);
     if (ends.size() > 2 || first < 0 || last < first || last - first >= kMostSeeds) {
       throw InputError(
-          std::format("found the seeds {}, but expected whole numbers such as 1,2,3 or 1-5", inQuotes(text)));
+          formatted("found the seeds {}, but expected whole numbers such as 1,2,3 or 1-5", inQuotes(text)));
     }
     for (int i = 0; i <= last - first; ++i) {
       if (std::ranges::find(seeds, first + i) == seeds.end()) seeds.push_back(first + i);
@@ -110,8 +109,8 @@ std::vector<RunPlan> planTraining(const Contents& contents, TrainingRequest requ
   for (const std::string& name : request.corpora) {
     const SplitSize& size = contents.corpus(name).size(SplitName::Train);
     if (size.spans == 0)
-      throw InputError(std::format("the corpus {} has {}", inQuotes(name),
-                                   size.tokens == 0 ? "no train split" : "no spans in its train split"));
+      throw InputError(formatted("the corpus {} has {}", inQuotes(name),
+                                 size.tokens == 0 ? "no train split" : "no spans in its train split"));
   }
   if (std::string& vectors = request.settings.vectors; !vectors.empty()) {
     const InputFile readable(vectors);
@@ -141,8 +140,8 @@ RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listene
   const auto onStart = [&](double coverage) {
     const std::string note = plan.settings.vectors.empty()
                                  ? ""
-                                 : std::format("the vectors cover {}{}% of train tokens", coverage < 0.5 ? "only " : "",
-                                               decimal(100 * coverage, 1));
+                                 : formatted("the vectors cover {}{}% of train tokens", coverage < 0.5 ? "only " : "",
+                                             decimal(100 * coverage, 1));
     recorder.start(note);
     if (listener.onNote && !note.empty())
       listener.onNote(coverage < 0.5 ? "warning: " + note + "; are they for this language?" : note);

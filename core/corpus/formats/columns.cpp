@@ -1,7 +1,6 @@
 #include "corpus/formats/columns.h"
 
 #include <algorithm>
-#include <format>
 
 #include "corpus/strings.h"
 
@@ -16,8 +15,8 @@ class ColumnChooser {
   ColumnChoice choose() {
     const ReadOptions& options = request_.options;
     if (std::max(options.tokenColumn, options.tagColumn) > sample_.width) {
-      fail(std::format("found {}, but column {} was asked for", counted(sample_.width, "column"),
-                       std::max(options.tokenColumn, options.tagColumn)));
+      fail(formatted("found {}, but column {} was asked for", counted(sample_.width, "column"),
+                     std::max(options.tokenColumn, options.tagColumn)));
     }
     token_ = options.tokenColumn > 0 ? options.tokenColumn - 1 : hasIndexColumn() ? 1 : 0;
     if (request_.columns == ReadRequest::Columns::TokensOnly) return {token_, {}};
@@ -25,7 +24,7 @@ class ColumnChooser {
     if (task_ == Task::Cws && options.tagColumn == 0 && !holdsPositions(sample_.width - 1)) return {token_, {}};
 
     const int tags = options.tagColumn > 0 ? options.tagColumn - 1 : tagColumn();
-    if (tags == token_) fail(std::format("column {} cannot hold both the tokens and the tags", tags + 1));
+    if (tags == token_) fail(formatted("column {} cannot hold both the tokens and the tags", tags + 1));
     const bool hasGold =
         request_.columns == ReadRequest::Columns::Predicted && tags - 1 > token_ && fitsLabels(tags - 1);
     return {token_, hasGold ? std::vector{tags - 1, tags} : std::vector{tags}};
@@ -113,18 +112,18 @@ class ColumnChooser {
           "found only span tags, but expected parts of speech; use another --task, or name the column with "
           "--tag-column");
     fail(
-        std::format("found {} in the last column, but expected a tag such as O or B-PER; use --task pos for parts of "
-                    "speech, or name the column with --tag-column",
-                    inQuotes(sample_.rows.front().back())));
+        formatted("found {} in the last column, but expected a tag such as O or B-PER; use --task pos for parts of "
+                  "speech, or name the column with --tag-column",
+                  inQuotes(sample_.rows.front().back())));
   }
 
   std::vector<int> goldAndPredicted() const {
     const int last = request_.options.tagColumn > 0 ? request_.options.tagColumn - 1 : sample_.width - 1;
     if (last - 1 <= token_) {
       fail(
-          std::format("found {}, but expected a token, its gold tag and its predicted tag; or give the gold tags in a "
-                      "file of their own",
-                      counted(last + 1, "column")));
+          formatted("found {}, but expected a token, its gold tag and its predicted tag; or give the gold tags in a "
+                    "file of their own",
+                    counted(last + 1, "column")));
     }
     return {last - 1, last};
   }
@@ -139,10 +138,10 @@ class ColumnChooser {
 }  // namespace
 
 std::string ColumnChoice::describe() const {
-  if (tags.empty()) return std::format("words in column {}", token + 1);
-  if (tags.size() == 1) return std::format("tokens in column {}, tags in column {}", token + 1, tags[0] + 1);
-  return std::format("tokens in column {}, gold tags in column {}, predicted in column {}", token + 1, tags[0] + 1,
-                     tags[1] + 1);
+  if (tags.empty()) return formatted("words in column {}", token + 1);
+  if (tags.size() == 1) return formatted("tokens in column {}, tags in column {}", token + 1, tags[0] + 1);
+  return formatted("tokens in column {}, gold tags in column {}, predicted in column {}", token + 1, tags[0] + 1,
+                   tags[1] + 1);
 }
 
 ColumnChoice chooseColumns(const ColumnSample& sample, const ReadRequest& request, const std::string& file) {

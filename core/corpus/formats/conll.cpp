@@ -1,7 +1,6 @@
 // CoNLL columns: one token a line, with an empty line between sentences.
 
 #include <algorithm>
-#include <format>
 #include <map>
 
 #include "corpus/formats/columns.h"
@@ -42,7 +41,7 @@ class ConllReader {
     const ColumnSample sample = detectLayout();
     if (sample.rows.empty()) return {};
     columns_ = chooseColumns(sample, request_, reader_.name());
-    rows_.layout = std::format("CoNLL columns separated by {}, {}", tabs_ ? "tabs" : "spaces", columns_.describe());
+    rows_.layout = formatted("CoNLL columns separated by {}, {}", tabs_ ? "tabs" : "spaces", columns_.describe());
 
     for (std::string_view line; reader_.next(line);) {
       splitAtBlanks(line, fields_);
@@ -54,8 +53,8 @@ class ConllReader {
       }
     }
     if (remarks_ > 0) {
-      rows_.warnings.push_back(std::format("{}:{}: took {} starting with \"# \" for comments, the first here",
-                                           reader_.name(), firstRemark_, counted(remarks_, "line")));
+      rows_.warnings.push_back(formatted("{}:{}: took {} starting with \"# \" for comments, the first here",
+                                         reader_.name(), firstRemark_, counted(remarks_, "line")));
     }
     return std::move(rows_);
   }
@@ -132,8 +131,8 @@ class ConllReader {
       return;
     }
     if (!fits) {
-      reader_.fail(std::format("found {} in {}, but expected {} like the other lines",
-                               counted(std::ssize(fields_), "column"), inQuotes(line), width_));
+      reader_.fail(formatted("found {} in {}, but expected {} like the other lines",
+                             counted(std::ssize(fields_), "column"), inQuotes(line), width_));
     }
     tags_.clear();
     for (const int column : columns_.tags) tags_.push_back(field(column));
@@ -141,7 +140,7 @@ class ConllReader {
   }
 
   std::string_view field(int column) const {
-    if (fields_[column].empty()) reader_.fail(std::format("column {} is empty", column + 1));
+    if (fields_[column].empty()) reader_.fail(formatted("column {} is empty", column + 1));
     return fields_[column];
   }
 

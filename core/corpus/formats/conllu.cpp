@@ -1,7 +1,6 @@
 // CoNLL-U, the format of Universal Dependencies.
 
 #include <algorithm>
-#include <format>
 
 #include "corpus/formats/format.h"
 #include "corpus/strings.h"
@@ -72,10 +71,10 @@ TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
   const int tokenColumn = request.options.tokenColumn > 0 ? request.options.tokenColumn : kFormColumn;
   TaggedRows rows;
   rows.layout = tagColumn == 0 ? "CoNLL-U, word forms"
-                               : std::format("CoNLL-U, tags in column {}{}", tagColumn,
-                                             tagColumn == kUposColumn   ? " (UPOS)"
-                                             : tagColumn == kXposColumn ? " (XPOS)"
-                                                                        : "");
+                               : formatted("CoNLL-U, tags in column {}{}", tagColumn,
+                                           tagColumn == kUposColumn   ? " (UPOS)"
+                                           : tagColumn == kXposColumn ? " (XPOS)"
+                                                                      : "");
   std::vector<std::string_view> words;
   for (std::string_view line; reader.next(line);) {
     line = trimBlanks(line);
@@ -88,17 +87,17 @@ TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
       const std::vector<std::string_view> fields = conlluFields(line);
       if (fields.size() != kConlluWidth) {
         reader.fail(
-            std::format("found {} in {}, but CoNLL-U has 10", counted(std::ssize(fields), "column"), inQuotes(line)));
+            formatted("found {} in {}, but CoNLL-U has 10", counted(std::ssize(fields), "column"), inQuotes(line)));
       }
       if (isNoToken(fields[0])) continue;
       if (parseNumber<int>(fields[0]) != rows.text.openTokenCount() + 1) {
-        reader.fail(std::format("found the word index {}, but expected {}", inQuotes(fields[0]),
-                                rows.text.openTokenCount() + 1));
+        reader.fail(
+            formatted("found the word index {}, but expected {}", inQuotes(fields[0]), rows.text.openTokenCount() + 1));
       }
-      if (fields[tokenColumn - 1].empty()) reader.fail(std::format("column {} is empty", tokenColumn));
+      if (fields[tokenColumn - 1].empty()) reader.fail(formatted("column {} is empty", tokenColumn));
       const auto tags = std::span(fields).subspan(std::max(tagColumn - 1, 0), tagColumn > 0 ? 1 : 0);
       if (!tags.empty() && (tags[0].empty() || tags[0] == "_")) {
-        reader.fail(std::format("found no tag in column {}; --tag-column 4 reads UPOS and 5 reads XPOS", tagColumn));
+        reader.fail(formatted("found no tag in column {}; --tag-column 4 reads UPOS and 5 reads XPOS", tagColumn));
       }
       rows.add(reader, fields[tokenColumn - 1], tags, request.options.task);
     }

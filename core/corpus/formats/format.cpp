@@ -1,7 +1,6 @@
 #include "corpus/formats/format.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "corpus/strings.h"
@@ -61,8 +60,8 @@ void TaggedRows::add(const LineReader& reader, std::string_view token, std::span
     if (!tag || tag->mark != 'O') labels_.add(tag ? tag->label : tags[i]);
     if (labels_.size() > kMostLabels) {
       reader.fail(
-          std::format("{} makes more than 2,000 labels; if this is the wrong column, choose one with --tag-column",
-                      inQuotes(tags[i])));
+          formatted("{} makes more than 2,000 labels; if this is the wrong column, choose one with --tag-column",
+                    inQuotes(tags[i])));
     }
   }
   text.addToken(token);
@@ -74,7 +73,7 @@ void TaggedRows::startDocument() {
   text.endDocument();
 }
 
-std::string TaggedRows::placeOf(int token) const { return std::format("{}:{}", file, lines[token]); }
+std::string TaggedRows::placeOf(int token) const { return formatted("{}:{}", file, lines[token]); }
 
 std::vector<std::string> formatNames() {
   std::vector<std::string> names;
@@ -116,7 +115,7 @@ Scheme schemeOf(const TaggedRows& rows, const Text& text, const TagColumn& colum
     }
     const auto token = static_cast<int>(std::ranges::find(column.tokens, id) - column.tokens.begin());
     throw InputError(
-        std::format("{}: found {}, but expected {}", rows.placeOf(token), inQuotes(column.tags[id]), expected));
+        formatted("{}: found {}, but expected {}", rows.placeOf(token), inQuotes(column.tags[id]), expected));
   }
   return scheme;
 }
@@ -125,10 +124,10 @@ Tagging spansOf(TaggedRows& rows, const Text& text, const TagColumn& column, Sch
   DecodedTags decoded = decodeTags(text, column, scheme, strict);
   if (!decoded.invalid.empty()) {
     const int first = decoded.invalid.front();
-    rows.warnings.push_back(std::format(
-        "{}: {} invalid in the scheme {}, the first here ({}); {}", rows.placeOf(first),
-        counted(std::ssize(decoded.invalid), "span is", "spans are"), nameOf(scheme), inQuotes(column[first]),
-        strict ? "dropped, as --strict asks" : "read as conlleval would (--strict drops them)"));
+    rows.warnings.push_back(
+        formatted("{}: {} invalid in the scheme {}, the first here ({}); {}", rows.placeOf(first),
+                  counted(std::ssize(decoded.invalid), "span is", "spans are"), nameOf(scheme), inQuotes(column[first]),
+                  strict ? "dropped, as --strict asks" : "read as conlleval would (--strict drops them)"));
   }
   return std::move(decoded.tagging);
 }

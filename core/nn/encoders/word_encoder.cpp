@@ -1,8 +1,8 @@
 #include "nn/encoders/word_encoder.h"
 
-#include <algorithm>
-
 #include <ATen/ops/cat.h>
+
+#include <algorithm>
 
 namespace tagscope {
 

@@ -1,10 +1,12 @@
 #include "nn/kernels/kernels.h"
 
+// clang-format off: Highway needs this order.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nn/kernels/lstm_cell.cpp"
 #include <hwy/foreach_target.h>
 
 #include "nn/kernels/vector_math-inl.h"
+// clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace tagscope::kernels::HWY_NAMESPACE {

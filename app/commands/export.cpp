@@ -1,0 +1,57 @@
+#include "app/arguments.h"
+#include "app/commands.h"
+#include "app/console.h"
+#include "corpus/strings.h"
+#include "ui/application.h"
+#include "ui/export/catalog.h"
+
+namespace tagscope::cli {
+namespace {
+
+struct ExportArguments {
+  std::string study;
+  std::string what;
+  std::string out;
+  ui::ExportRequest request;
+  bool json = false;
+};
+
+void runExport(ExportArguments& arguments) {
+  const std::vector<std::string> notes =
+      ui::exportWithoutDisplay(*Study::open(arguments.study), arguments.what, arguments.request, arguments.out);
+  for (const std::string& note : notes) tell(note);
+  tell("wrote " + arguments.out);
+  if (arguments.json) print(Json{{"file", arguments.out}, {"notes", notes}});
+}
+
+}  // namespace
+
+void addExport(CLI::App& app) {
+  const Command command(app, "export", "Write a chart, a table, predictions or a whole report to a file",
+                        "export my.tagscope heatmap --baseline sentence --candidate wide --out heatmap.pdf", runExport);
+  command.addStudy();
+  ui::ExportRequest& request = command->request;
+  command.app.add_option("what", command->what, listed(ui::exportNames(), "or"))->required();
+  command.app
+      .add_option("--out", command->out,
+                  "Its extension picks the format: svg, pdf or png for a chart, csv or tex for its table")
+      ->required();
+  addSystems(command.app, request.compare, false);
+  addScope(command.app, request.compare);
+  addBuckets(command.app, request.compare.options.buckets);
+  addAttributes(command.app, request.compare.options);
+  command.app.add_option("--system", request.system, "For predictions, gates, curves and scatter");
+  command.app.add_option("--seed", request.seed, "By default the one with the best dev score");
+  command.app.add_option("--split", request.split, "For predictions: dev or test")->capture_default_str();
+  command.app.add_option("--attribute", request.attribute, "For scatter");
+  command.app.add_flag("--published", request.published,
+                       "Add the figures of Fu et al. 2021 to spider charts and correlations");
+  command.app.add_option("--beside", request.besideSystem, "For gates: a second system");
+  command.app.add_option("--sentences", request.sentences, "For gates: test sentences, counted from 1, such as 4,17")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  addGateFilter(command.app, request.gateFilter);
+  command.addJson();
+}
+
+}  // namespace tagscope::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+// Every chart of results. Each function lives in a file of its own.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/comparison.h"
+#include "analysis/gates.h"
+#include "analysis/measures.h"
+#include "analysis/overview.h"
+#include "store/records.h"
+#include "ui/charts/figure.h"
+
+namespace tagscope::ui {
+
+/// Its cells have the key {corpus, attribute, bucket}; the last two are empty for a corpus's overall gain.
+Exhibit heatmap(const Comparison& comparison);
+/// The comparison must be over this attribute alone.
+inline constexpr const char* kLengthAttribute = "sLen3";
+Exhibit scoreByLength(const Comparison& comparison);
+Exhibit confusionMatrices(const Comparison& comparison, const std::string& corpus);
+
+Exhibit learningCurves(const std::vector<RunRecord>& runs);
+Exhibit gainBars(const Overview& overview);
+Exhibit scoreByWindow(const Overview& overview);
+Exhibit seedViolins(const Overview& overview);
+
+/// The first source is the study, and any other is published.
+Exhibit spidersByMeasure(const std::vector<Evidence>& sources);
+Exhibit spiderByCorpus(const std::vector<Evidence>& sources);
+/// Its cells have the key {source, system, attribute}.
+Exhibit correlationMatrix(const std::vector<Evidence>& sources);
+Exhibit scatterPlot(const Evidence& source, const std::string& system, const std::string& attribute);
+
+using GatedRuns = std::vector<std::shared_ptr<const GatedRun>>;
+/// One or two runs on the same corpus. Tokens in `marked` are outlined. With `chosen`, each sentence has a check box
+/// whose key is its number.
+Exhibit gateSentences(const GatedRuns& runs, const std::vector<int>& sentences, const std::vector<int>& marked = {},
+                      const std::optional<std::vector<int>>& chosen = {});
+Exhibit gateDistribution(const std::vector<GateSummary>& summaries);
+Exhibit gatesByTag(const std::vector<GateSummary>& summaries);
+Exhibit gatesByAttribute(const std::vector<GateSummary>& summaries);
+
+/// Grey for the baseline, which comes first.
+inline QColor systemColour(const Theme& theme, int index) { return index == 0 ? theme.muted : theme.series(index - 1); }
+
+}  // namespace tagscope::ui

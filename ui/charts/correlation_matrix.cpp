@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "analysis/attributes.h"
+#include "study/result_tables.h"
+#include "ui/charts/charts.h"
+
+namespace tagscope::ui {
+namespace {
+
+void drawCorrelation(Canvas& canvas, const QRectF& box, const Evidence& source, const std::string& system,
+                     const std::string& attribute) {
+  const Theme& theme = canvas.theme();
+  const std::optional<Correlation> found = source.correlation(system, attribute);
+  const auto corpora = std::ssize(source.points(system, attribute));
+  const QStringList key = corpora > 0 ? QStringList{qs(source.source), qs(system), qs(attribute)} : QStringList();
+  if (!found) {
+    canvas.text(box, kCentre, "–", canvas.muted());
+    canvas.hotspot(
+        box,
+        [&] {
+          return qformat("No ρ over {}: it takes four whose measures and gains vary.",
+                         counted(corpora, "corpus", "corpora"));
+        },
+        key);
+    return;
+  }
+  const auto weaker = [&](const std::string& other) {
+    return std::abs(source.correlation(other, attribute).value_or(Correlation()).rho) <= std::abs(found->rho) + 1e-12;
+  };
+  const bool significant = found->p < Cell::kAlpha,
+             largest = source.systems.size() > 1 && std::ranges::all_of(source.systems, weaker);
+  const QColor fill = significant ? theme.diverging(found->rho) : theme.grid,
+               ink = significant ? inkOn(fill) : theme.muted;
+  const QString value = gainLabel(found->rho, 3) + (significant ? "*" : "");
+  canvas.box(box, fill, 3);
+  canvas.text(box, kCentre, value, {12, ink, largest});
+  const QPointF half(textWidth(value, 12, true) / 2, 0), under = box.center() + QPointF(0, 8);
+  if (largest) canvas.line(under - half, under + half, ink);
+  canvas.hotspot(
+      box,
+      [&] {
+        return qformat("{} and {}\nρ = {:.3f}, p = {:.3f}, over {} corpora", system, attribute, found->rho, found->p,
+                       corpora);
+      },
+      key);
+}
+
+double drawCorrelations(Canvas& canvas, double top, double width, const std::vector<Evidence>& sources) {
+  constexpr double kRow = 28;
+  const std::vector<std::string>& attributes = sources.front().attributes;
+  double left = 0;
+  for (const Evidence& source : sources)
+    left = std::max(left, std::round(std::min(widestText(qsList(source.systems)), 180.0)) + 12);
+  const double cell = std::floor(std::min(124.0, (width - left) / static_cast<double>(attributes.size())));
+
+  for (int column = 0; column < std::ssize(attributes); ++column) {
+    const QRectF heading(left + column * cell, top, cell - 2, 16);
+    canvas.text(heading, kCentre, qs(attributes[column]), {12, {}, true});
+    canvas.text(heading.translated(0, 15), kCentre,
+                qs(attributeNamed(sources.front().task, attributes[column]).meaning), canvas.muted(10));
+  }
+  top += 36;
+  for (const Evidence& source : sources) {
+    if (sources.size() > 1)
+      top = canvas.paragraph({0, top}, width, qs((source.published ? "Published by " : "From ") + source.source),
+                             canvas.muted()) +
+            4;
+    if (source.systems.empty())
+      top =
+          canvas.paragraph({left, top}, width - left, "No system has a gain over the baseline yet.", canvas.muted(12));
+    for (const std::string& system : source.systems) {
+      canvas.text({0, top, left - 10, kRow - 2}, kRight, qs(system));
+      for (int column = 0; column < std::ssize(attributes); ++column)
+        drawCorrelation(canvas, {left + column * cell, top, cell - 2, kRow - 2}, source, system, attributes[column]);
+      top += kRow;
+    }
+    top += 6;
+  }
+  return top - 4;
+}
+
+}  // namespace
+
+Exhibit correlationMatrix(const std::vector<Evidence>& sources) {
+  const QString title = "Spearman's ρ between each corpus measure and the gain";
+  const Table table = correlationsTable(sources);
+  if (sources.size() == 1 && sources.front().systems.empty()) {
+    return {
+        "correlations",
+        explanation(title,
+                    "A correlation needs a system with gains over the baseline on at least four corpora of one task."),
+        table};
+  }
+  QString caption = "Grey cells have p ≥ 0.05, and * marks the others. The largest |ρ| of a column is underlined.";
+  if (sources.front().correlations.empty())
+    caption += " This study has no ρ yet: it takes gains on at least four corpora.";
+  const auto body = [sources](Canvas& canvas, double top, double width) {
+    return drawCorrelations(canvas, top, width, sources);
+  };
+  return {"correlations", {title, caption, body, 900, 620}, table};
+}
+
+}  // namespace tagscope::ui

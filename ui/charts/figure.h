@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "study/table.h"
+#include "ui/charts/canvas.h"
+
+namespace tagscope::ui {
+
+/// A chart as a value: it holds its data, can be made on any thread, and draws itself at any width.
+struct Figure {
+  /// Draws from `top` down, and returns the y below it.
+  using Body = std::function<double(Canvas& canvas, double top, double width)>;
+
+  QString title;
+  QString caption;
+  Body body;
+  double exportWidth = 900;
+  double leastWidth = 420;
+
+  /// Returns the height.
+  double draw(Canvas& canvas, double width, bool withTitle = true) const;
+};
+
+/// A figure that only says why there is nothing to draw.
+Figure explanation(const QString& title, const QString& why);
+
+/// A chart with the table of its figures. Either may be missing.
+struct Exhibit {
+  std::string name;  ///< For a file name.
+  Figure figure;
+  Table table;
+
+  bool hasFigure() const { return figure.body != nullptr; }
+  bool hasTable() const { return !table.header.empty(); }
+};
+
+}  // namespace tagscope::ui

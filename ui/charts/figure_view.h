@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QAbstractScrollArea>
+#include <vector>
+
+#include "ui/charts/figure.h"
+
+namespace tagscope::ui {
+
+/// Shows a figure at the view's width, with tooltips, and lets mouse and arrow keys choose its parts.
+class FigureView : public QAbstractScrollArea {
+  Q_OBJECT
+
+ public:
+  explicit FigureView(QWidget* parent = nullptr);
+
+  /// Keeps the scroll position.
+  void setFigure(Figure figure, bool withTitle = true);
+  const Figure& figure() const { return figure_; }
+  /// Outlines the part with this key.
+  void setCurrent(const QStringList& key);
+  void centreOn(const QStringList& key);
+  void scrollToTop();
+  /// Arrow keys then only move the outline, and the space bar chooses.
+  void chooseBySpaceOnly() { arrowsChoose_ = false; }
+
+  /// In the viewport. Empty if the figure has no such part.
+  QRect rectOf(const QStringList& key) const;
+  int contentHeight() const { return static_cast<int>(size_.height()) + 2 * kPadding; }
+
+ Q_SIGNALS:
+  void chosen(const QStringList& key);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  bool viewportEvent(QEvent* event) override;
+
+ private:
+  static constexpr int kPadding = 4;
+
+  void measure();
+  QPoint origin() const;
+  const Hotspot* hotspotAt(QPointF position) const;
+  const Hotspot* neighbour(QPointF direction) const;
+
+  Figure figure_;
+  bool withTitle_ = true;
+  bool arrowsChoose_ = true;
+  QSizeF size_;
+  std::vector<Hotspot> hotspots_;
+  QStringList current_;
+};
+
+}  // namespace tagscope::ui

@@ -1,0 +1,233 @@
+#include <algorithm>
+#include <cmath>
+
+#include "study/result_tables.h"
+#include "ui/charts/charts.h"
+#include "ui/charts/plot.h"
+
+namespace tagscope::ui {
+namespace {
+
+constexpr double kHeatRow = 24, kHeatGap = 12, kLeastCell = 42, kWidestCell = 66;
+
+/// One attribute's columns, or as many of them as fit across. Without an attribute, the overall gain.
+struct ColumnGroup {
+  const Attribute* attribute = nullptr;
+  std::vector<std::string> buckets;
+
+  double size() const { return static_cast<double>(buckets.size()); }
+  /// A panel with few buckets still needs room for its heading.
+  double slots() const { return attribute ? std::max(size(), 3.0) : 1.15; }
+};
+
+using Band = std::vector<ColumnGroup>;
+
+std::vector<ColumnGroup> columnGroups(const Comparison& comparison, std::size_t mostColumns) {
+  std::vector<ColumnGroup> groups;
+  for (std::size_t i = 0; i < comparison.corpora.front().panels.size(); ++i) {
+    const Attribute* attribute = comparison.corpora.front().panels[i].attribute;
+    std::vector<std::string> buckets;
+    for (const CorpusComparison& row : comparison.corpora) {
+      for (const Cell& cell : row.panels[i].cells) {
+        if (std::ranges::find(buckets, cell.bucket.name) == buckets.end()) buckets.push_back(cell.bucket.name);
+      }
+    }
+    if (attribute->byLabel) std::ranges::sort(buckets);
+    const std::vector<std::string> usual = bucketNames(comparison.buckets.count);
+    if (buckets.empty() || (!attribute->byLabel && buckets.front() == usual.front())) buckets = usual;
+    for (std::size_t column = 0; column < buckets.size(); ++column) {
+      if (column % mostColumns == 0) groups.push_back({attribute});
+      groups.back().buckets.push_back(buckets[column]);
+    }
+  }
+  return groups;
+}
+
+std::vector<Band> wrapIntoBands(const std::vector<ColumnGroup>& groups, double room, double cell) {
+  std::vector<Band> bands(1);
+  double used = 0;
+  for (const ColumnGroup& group : groups) {
+    const double needed = group.slots() * cell + kHeatGap;
+    if (used > 0 && used + needed > room) {
+      bands.emplace_back();
+      used = 0;
+    }
+    bands.back().push_back(group);
+    used += needed;
+  }
+  return bands;
+}
+
+QString cellTooltip(const Comparison& comparison, const CorpusComparison& row, const Attribute* attribute,
+                    const Cell& cell) {
+  const TaskInfo& task = describe(row.corpus().task);
+  const std::string verdict = cell.tooSmall()      ? "Too few to judge"
+                              : cell.significant() ? "Significant"
+                                                   : "Not distinguishable from noise";
+  return qformat(
+      "{}\n{} in the gold test split\n{}: {} {}\n{}: {} {}\nGain {} (95% interval)\n{}: q = {}\nFixed {} · broken {}",
+      cellTitle(row, attribute, cell), counted(cell.count, unitName(row, attribute)), comparison.baseline,
+      decimal(cell.baseline, 2), task.score, comparison.candidate, decimal(cell.candidate, 2), task.score,
+      cell.gainText(), verdict, decimal(cell.q, 3), Table::Entry::count(cell.fixed).text,
+      Table::Entry::count(cell.broken).text);
+}
+
+void drawTooSmall(Canvas& canvas, const QRectF& box, const QString& value) {
+  canvas.box(box.adjusted(0.5, 0.5, -0.5, -0.5), {}, 3,
+             QPen(canvas.theme().tint(canvas.theme().muted, 0.6), 1, Qt::DotLine));
+  canvas.text(box, kCentre, value, canvas.muted());
+}
+
+class HeatmapPainter {
+ public:
+  HeatmapPainter(Canvas& canvas, const Comparison& comparison, double scale)
+      : canvas_(canvas), comparison_(comparison), scale_(scale) {
+    for (const CorpusComparison& row : comparison.corpora) names_ << qs(row.corpus().name);
+    left_ = std::round(std::min(widestText(names_), 190.0)) + 12;
+  }
+
+  double draw(double top, double width) {
+    // Take as few bands as the smallest cells need, and then the largest cells that need no more.
+    const ColumnGroup overall{nullptr, {""}};
+    const auto roomWith = [&](double cell) { return width - left_ - overall.slots() * cell; };
+    const auto groups =
+        columnGroups(comparison_, std::max(1, static_cast<int>((roomWith(kLeastCell) - kHeatGap) / kLeastCell)));
+    const auto bandsWith = [&](double cell) { return wrapIntoBands(groups, roomWith(cell), cell); };
+    double widest = 0;
+    for (const ColumnGroup& group : groups) widest = std::max(widest, group.slots());
+    const std::size_t fewest = bandsWith(kLeastCell).size();
+    while (cell_ < kWidestCell && bandsWith(cell_ + 1).size() == fewest &&
+           widest * (cell_ + 1) + kHeatGap <= roomWith(cell_ + 1))
+      ++cell_;
+
+    for (Band band : bandsWith(cell_)) {
+      band.insert(band.begin(), overall);
+      top = drawBand(band, top) + 12;
+    }
+    return top;
+  }
+
+ private:
+  double drawBand(const Band& band, double top) {
+    const double rowsTop = top + 38;
+    for (qsizetype i = 0; i < names_.size(); ++i)
+      canvas_.text({0, rowsTop + static_cast<double>(i) * kHeatRow, left_ - 10, kHeatRow - 2}, kRight, names_[i]);
+    double x = left_;
+    for (const ColumnGroup& group : band) {
+      const double width = std::round(group.slots() * cell_);
+      drawHeading(group, {x, top, width - 2, 20});
+      double y = rowsTop;
+      for (const CorpusComparison& row : comparison_.corpora) {
+        drawCells(row, group, {x, y, group.attribute ? group.size() * cell_ : width, kHeatRow});
+        y += kHeatRow;
+      }
+      x += width + kHeatGap;
+    }
+    return rowsTop + static_cast<double>(names_.size()) * kHeatRow;
+  }
+
+  void drawHeading(const ColumnGroup& group, const QRectF& rect) {
+    if (!group.attribute) {
+      canvas_.text(rect.translated(0, 18), kCentre, "All", {12, {}, true});
+      return;
+    }
+    const QString name = qs(group.attribute->name + ":");
+    canvas_.text(rect, kLeft, name, {12, {}, true});
+    canvas_.text(rect.adjusted(textWidth(name, 12, true) + 4, 0, kHeatGap - 2, 0), kLeft, qs(group.attribute->meaning),
+                 canvas_.muted(12));
+    QRectF column(rect.left(), rect.bottom(), cell_ - 2, 16);
+    for (const std::string& bucket : group.buckets) {
+      canvas_.text(column, kCentre, qs(bucket), canvas_.muted(10));
+      column.translate(cell_, 0);
+    }
+  }
+
+  void drawCells(const CorpusComparison& row, const ColumnGroup& group, const QRectF& rect) {
+    const Theme& theme = canvas_.theme();
+    if (group.attribute && !group.attribute->availableFor(*row.pairing->profile)) {
+      canvas_.text(rect.adjusted(0, 0, -2, -2), kCentre, "needs a train split", canvas_.muted());
+      return;
+    }
+    const std::string attribute = group.attribute ? group.attribute->name : "";
+    QRectF box(rect.topLeft(), QSizeF(rect.width() / group.size() - 2, kHeatRow - 2));
+    for (const std::string& bucket : group.buckets) {
+      const Cell* cell = row.findCell(attribute, bucket);
+      if (!cell || (cell->count == 0 && group.attribute)) {
+        canvas_.text(box, kCentre, "·", canvas_.muted());
+        canvas_.hotspot(box, [] { return "No gold unit falls into this bucket."; });
+      } else {
+        const QString value = gainLabel(cell->delta, std::abs(cell->delta) < 99.95 ? 1 : 0);
+        const QColor fill = theme.diverging(cell->delta / scale_);
+        if (cell->tooSmall()) {
+          drawTooSmall(canvas_, box, value);
+        } else {
+          canvas_.box(box, fill, 3);
+          canvas_.text(box, kCentre, cell->significant() ? value + "*" : value, {11, inkOn(fill), cell->significant()});
+        }
+        canvas_.hotspot(box, [&] { return cellTooltip(comparison_, row, group.attribute, *cell); },
+                        {qs(row.corpus().name), qs(attribute), qs(bucket)});
+      }
+      box.translate(box.width() + 2, 0);
+    }
+  }
+
+  Canvas& canvas_;
+  const Comparison& comparison_;
+  double scale_;
+  QStringList names_;
+  double left_ = 0;
+  double cell_ = kLeastCell;
+};
+
+double colourScaleOf(const Comparison& comparison) {
+  double largest = 1;
+  for (const CorpusComparison& row : comparison.corpora) {
+    if (!row.overall.tooSmall()) largest = std::max(largest, std::abs(row.overall.delta));
+    for (const Panel& panel : row.panels) {
+      for (const Cell& cell : panel.cells) largest = std::max(largest, cell.tooSmall() ? 0 : std::abs(cell.delta));
+    }
+  }
+  const double step = std::max(1.0, roundStep(largest / 10));
+  return std::ceil(largest / step) * step;
+}
+
+double drawHeatmapLegend(Canvas& canvas, double top, double width, double scale, const QString& metric) {
+  const QString title = "Gain in " + metric;
+  const QRectF bar(textWidth(title, 11) + 18, top + 4, 164, 9);
+  canvas.label({0, bar.center().y()}, kLeft, title, canvas.muted());
+  canvas.colourBar(bar, [&](double share) { return canvas.theme().diverging(2 * share - 1); },
+                   {gainLabel(-scale, 0), "0", gainLabel(scale, 0)});
+  QPointF at = width > bar.right() + 380 ? QPointF(bar.right() + 30, bar.center().y()) : QPointF(0, bar.bottom() + 32);
+  canvas.label(at, kLeft, "*", {12, {}, true});
+  canvas.label(at + QPointF(10, 0), kLeft, "significant (q < 0.05)", canvas.muted());
+  at.rx() += 140;
+  drawTooSmall(canvas, {at.x(), at.y() - 7, 24, 14}, {});
+  canvas.label(at + QPointF(31, 0), kLeft, "under 20 gold units: too few to judge", canvas.muted());
+  return at.y() + 20;
+}
+
+}  // namespace
+
+Exhibit heatmap(const Comparison& comparison) {
+  std::vector<Comparison> parts;
+  QStringList metrics;
+  for (const Task task : comparison.tasks()) {
+    parts.push_back(comparison.only(task));
+    metrics << qs(describe(task).score);
+  }
+  metrics.removeDuplicates();
+  const auto body = [parts, metrics, scale = colourScaleOf(comparison)](Canvas& canvas, double top, double width) {
+    for (const Comparison& part : parts) {
+      if (parts.size() > 1)
+        top = canvas.paragraph({0, top + 2}, width, qs(describe(part.tasks().front()).title), {13, {}, true}) + 2;
+      top = HeatmapPainter(canvas, part, scale).draw(top, width);
+    }
+    return drawHeatmapLegend(canvas, top, width, scale, metrics.join(" or "));
+  };
+  const QString title = qformat("Gain of {} over {}, by attribute bucket", comparison.candidate, comparison.baseline);
+  const QString order = comparison.buckets.count <= 5 ? "Buckets run from the smallest values to the largest. "
+                                                      : "Q1 holds the smallest values. ";
+  return {"heatmap", {title, order + qs(join(comparison.notes, " ")), body, 1000, 520}, cellsTable(comparison)};
+}
+
+}  // namespace tagscope::ui

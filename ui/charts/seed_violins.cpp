@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/statistics.h"
+#include "study/result_tables.h"
+#include "ui/charts/charts.h"
+#include "ui/charts/plot.h"
+
+namespace tagscope::ui {
+namespace {
+
+/// A Gaussian density with Scott's bandwidth, cut off at the lowest and highest score.
+QList<QPointF> violinOutline(const std::vector<double>& sorted, double row) {
+  constexpr int kPoints = 32;
+  const auto count = static_cast<double>(sorted.size());
+  const double centre = mean(sorted);
+  double squares = 0;
+  for (const double score : sorted) squares += (score - centre) * (score - centre);
+  const double bandwidth = std::sqrt(squares / (count - 1)) * std::pow(count, -0.2);
+
+  QList<QPointF> densities;
+  double peak = 0;
+  for (int i = 0; i <= kPoints; ++i) {
+    const double x = std::lerp(sorted.front(), sorted.back(), static_cast<double>(i) / kPoints);
+    double density = 0;
+    for (const double score : sorted) density += std::exp(-0.5 * std::pow((x - score) / bandwidth, 2));
+    densities << QPointF(x, density);
+    peak = std::max(peak, density);
+  }
+  QList<QPointF> outline;
+  for (const QPointF point : densities) {
+    outline.append({point.x(), row + 0.4 * point.y() / peak});
+    outline.prepend({point.x(), row - 0.4 * point.y() / peak});
+  }
+  return outline;
+}
+
+void drawViolins(Canvas& canvas, const QRectF& rect, const Overview& overview, const std::string& corpus) {
+  const Theme& theme = canvas.theme();
+  QStringList names;
+  std::vector<double> all;
+  std::vector<std::vector<double>> scores;
+  for (const SystemResults& system : overview.systems) {
+    names << qs(system.name);
+    std::ranges::sort(
+        scores.emplace_back(system.scores.contains(corpus) ? system.scores.at(corpus) : std::vector<double>()));
+    all.insert(all.end(), scores.back().begin(), scores.back().end());
+  }
+  Plot plot(canvas, rect, Axis::percent(all, qs(describe(overview.task).score)), Axis::categories(names).downwards());
+  for (int i = 0; i < std::ssize(scores); ++i) {
+    if (scores[i].size() > 1 && scores[i].back() - scores[i].front() > 1e-9) {
+      plot.addShape(violinOutline(scores[i], i), theme.tint(systemColour(theme, i), 0.3),
+                    QPen(systemColour(theme, i), 0.8));
+    }
+  }
+  plot.drawSeries();
+
+  for (int i = 0; i < std::ssize(scores); ++i) {
+    const QRectF row(plot.area().left(), plot.at(0, i).y() - 12, plot.area().width(), 24);
+    if (scores[i].empty()) {
+      canvas.text(row, kCentre, "no runs", canvas.muted());
+      continue;
+    }
+    const auto at = [&](double share) { return plot.at(quantile(scores[i], share), i); };
+    if (scores[i].size() > 1) {
+      canvas.line(at(0.25), at(0.75), QPen(systemColour(theme, i), 4, Qt::SolidLine, Qt::FlatCap));
+      canvas.line(at(0.5) - QPointF(0, 7), at(0.5) + QPointF(0, 7), QPen(theme.text, 1.5));
+    }
+    for (const double score : scores[i]) canvas.marker(plot.at(score, i), 0, systemColour(theme, i), 2.8);
+    canvas.hotspot(row, [&] {
+      return qformat("{} on {}\nMedian {:.2f}, quartiles {:.2f} and {:.2f}\n{}", overview.systems[i].name, corpus,
+                     quantile(scores[i], 0.5), quantile(scores[i], 0.25), quantile(scores[i], 0.75),
+                     counted(std::ssize(scores[i]), "seed"));
+    });
+  }
+}
+
+}  // namespace
+
+Exhibit seedViolins(const Overview& overview) {
+  const QString title = qformat("Test {} over seeds", describe(overview.task).score);
+  if (overview.corpora.empty())
+    return {"seeds", explanation(title, "There are no finished runs for this task."), seedsTable(overview)};
+  const auto body = [overview](Canvas& canvas, double top, double width) {
+    return canvas.panels(top, width, qsList(overview.corpora),
+                         {320, 42 + 30 * static_cast<double>(overview.systems.size())},
+                         [&](int i, const QRectF& rect) { drawViolins(canvas, rect, overview, overview.corpora[i]); });
+  };
+  const QString caption =
+      "A dot is a seed, the thick line joins the quartiles, and the upright one is the median. A violin takes at least "
+      "two different scores.";
+  return {"seeds", {title, caption, body, overview.corpora.size() == 1 ? 600.0 : 1020.0}, seedsTable(overview)};
+}
+
+}  // namespace tagscope::ui

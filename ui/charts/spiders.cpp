@@ -1,0 +1,197 @@
+// Both kinds of spider chart, which share their web.
+
+#include <QPolygonF>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "analysis/attributes.h"
+#include "analysis/published.h"
+#include "study/result_tables.h"
+#include "ui/charts/charts.h"
+
+namespace tagscope::ui {
+namespace {
+
+class Web {
+ public:
+  /// Draws the rings, and the spokes with a name and a second line each.
+  Web(Canvas& canvas, const QRectF& rect, const QStringList& names, const QStringList& details)
+      : spokes_(static_cast<int>(names.size())), centre_(rect.center()) {
+    const bool crowded = spokes_ > 12;
+    const double labels =
+        std::min(std::max(widestText(names, 11) + (crowded ? 36 : 0), widestText(details, 10)), rect.width() * 0.3);
+    radius_ = std::min(rect.width() / 2 - labels - 8, rect.height() / 2 - 32);
+    for (const double share : {0.25, 0.5, 0.75, 1.0}) {
+      const QPointF corner(share * radius_, share * radius_);
+      canvas.box({centre_ - corner, centre_ + corner}, {}, share * radius_,
+                 share == 1 ? canvas.theme().border : canvas.theme().grid);
+    }
+    for (int i = 0; i < spokes_; ++i) {
+      canvas.line(centre_, at(i, 1), QPen(canvas.theme().grid, 1.01));
+      const QPointF direction = at(i, 1) - centre_, unit = direction / radius_;
+      const Qt::Alignment side = unit.x() > 0.05 ? kLeft : unit.x() < -0.05 ? kRight : kCentre;
+      const double lift = crowded ? 7 + 13 * std::pow(std::abs(unit.y()), 24) : 17;
+      const QPointF anchor = at(i, 1) + QPointF(7 * unit.x(), lift * unit.y());
+      const double room = side == kCentre ? rect.width()
+                          : side == kLeft ? rect.right() - anchor.x()
+                                          : anchor.x() - rect.left();
+      const QRectF box(side == kCentre ? rect.left()
+                       : side == kLeft ? anchor.x()
+                                       : rect.left(),
+                       anchor.y() - 7, room, 14);
+      if (crowded) {
+        canvas.text(box, side, names[i] + "  " + details[i], {10});
+      } else {
+        canvas.text(box.translated(0, -6), side, names[i], {11});
+        canvas.text(box.translated(0, 7), side, details[i], canvas.muted(10));
+      }
+    }
+  }
+
+  QPointF at(int spoke, double share) const {
+    const double angle = 2 * std::numbers::pi * spoke / spokes_;
+    return centre_ + share * radius_ * QPointF(std::sin(angle), -std::cos(angle));
+  }
+
+ private:
+  int spokes_;
+  QPointF centre_;
+  double radius_ = 0;
+};
+
+struct SpiderCorpus {
+  QString name;
+  bool published;
+  std::map<std::string, double> measures;
+};
+
+struct SpiderData {
+  std::vector<SpiderCorpus> corpora;
+  std::vector<const Attribute*> attributes;  ///< Those that some corpus has.
+  std::map<std::string, double> largest;
+  QString notes;
+
+  double share(const SpiderCorpus& corpus, const std::string& attribute) const {
+    return largest.at(attribute) > 0 ? corpus.measures.at(attribute) / largest.at(attribute) : 0;
+  }
+};
+
+SpiderData spiderData(const std::vector<Evidence>& sources) {
+  SpiderData data;
+  for (const Evidence& source : sources) {
+    for (MeasuredCorpus corpus : source.corpora) {
+      std::erase_if(corpus.measures,
+                    [&](const auto& measure) { return source.published && !comparableWithPublished(measure.first); });
+      for (const auto& [attribute, value] : corpus.measures)
+        data.largest[attribute] = std::max(data.largest[attribute], value);
+      data.corpora.push_back({qs(corpus.name) + (source.published ? "†" : ""), source.published, corpus.measures});
+    }
+    if (source.published)
+      data.notes +=
+          qformat(" † As published by {}, whose eFre and dOov are on another scale and left out.", source.source);
+  }
+  const Evidence& own = sources.front();
+  for (const std::string& name : own.attributes) {
+    if (data.largest.contains(name)) data.attributes.push_back(findAttribute(own.task, name));
+  }
+  if (std::ranges::any_of(
+          own.corpora, [&](const MeasuredCorpus& corpus) { return corpus.measures.size() < own.attributes.size(); })) {
+    data.notes += " A corpus without a train split lacks the measures that depend on one.";
+  }
+  return data;
+}
+
+QString measureLabel(double value) { return qs(decimal(value, value >= 10 ? 1 : value >= 1 ? 2 : 3)); }
+
+void markMeasure(Canvas& canvas, QPointF point, const SpiderCorpus& corpus, const Attribute& attribute, int marker,
+                 const QColor& colour) {
+  canvas.marker(point, marker, colour, 3.2, corpus.published);
+  canvas.hotspot({point - QPointF(6, 6), QSizeF(12, 12)}, [&] {
+    return corpus.name + "\n" + qs(attribute.title()) + " = " + measureLabel(corpus.measures.at(attribute.name));
+  });
+}
+
+QColor translucent(QColor colour, float opacity) {
+  colour.setAlphaF(opacity);
+  return colour;
+}
+
+void drawMeasureSpider(Canvas& canvas, const QRectF& rect, const SpiderData& data, const Attribute& attribute) {
+  std::vector<const SpiderCorpus*> corpora;
+  QStringList names, values;
+  for (const SpiderCorpus& corpus : data.corpora) {
+    if (!corpus.measures.contains(attribute.name)) continue;
+    corpora.push_back(&corpus);
+    names << corpus.name;
+    values << measureLabel(corpus.measures.at(attribute.name));
+  }
+  const Web web(canvas, rect, names, values);
+  QPolygonF outline;
+  for (int i = 0; i < std::ssize(corpora); ++i) outline << web.at(i, data.share(*corpora[i], attribute.name));
+  const QColor colour = canvas.theme().series(0);
+  canvas.polygon(outline.size() == 1 ? QPolygonF({outline[0], web.at(0, 0)}) : outline, translucent(colour, 0.18F),
+                 QPen(colour, 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  for (int i = 0; i < std::ssize(corpora); ++i) markMeasure(canvas, outline[i], *corpora[i], attribute, 0, colour);
+}
+
+double drawCorpusSpider(Canvas& canvas, double top, double width, const SpiderData& data) {
+  std::vector<LegendEntry> legend;
+  legend.reserve(data.corpora.size());
+  for (int i = 0; i < std::ssize(data.corpora); ++i)
+    legend.push_back({data.corpora[i].name, canvas.theme().series(i), i});
+  QStringList names, ends;
+  for (const Attribute* attribute : data.attributes) {
+    names << qs(attribute->title());
+    ends << "0 to " + measureLabel(data.largest.at(attribute->name));
+  }
+  const QRectF rect(0, canvas.legend(top, width, legend), std::min(width, 760.0), 470);
+  const Web web(canvas, rect, names, ends);
+  for (int i = 0; i < std::ssize(data.corpora); ++i) {
+    const SpiderCorpus& corpus = data.corpora[i];
+    QPolygonF outline;
+    std::vector<const Attribute*> drawn;
+    for (int spoke = 0; spoke < std::ssize(data.attributes); ++spoke) {
+      if (!corpus.measures.contains(data.attributes[spoke]->name)) continue;
+      outline << web.at(spoke, data.share(corpus, drawn.emplace_back(data.attributes[spoke])->name));
+    }
+    const QColor colour = canvas.theme().series(i);
+    const QColor fill = data.corpora.size() <= 5 ? translucent(colour, 0.07F) : QColor();
+    canvas.polygon(outline, fill,
+                   QPen(colour, corpus.published ? 1 : 1.6, corpus.published ? Qt::DashLine : Qt::SolidLine,
+                        Qt::RoundCap, Qt::RoundJoin));
+    for (int j = 0; j < outline.size(); ++j) markMeasure(canvas, outline[j], corpus, *drawn[j], i, colour);
+  }
+  return rect.bottom();
+}
+
+}  // namespace
+
+Exhibit spidersByMeasure(const std::vector<Evidence>& sources) {
+  const SpiderData data = spiderData(sources);
+  const auto body = [data](Canvas& canvas, double top, double width) {
+    QStringList headings, names;
+    for (const Attribute* attribute : data.attributes) headings << qs(attribute->title());
+    for (const SpiderCorpus& corpus : data.corpora) names << corpus.name;
+    const double diameter = names.size() > 12 ? 210 : names.size() > 7 ? 170 : 124;
+    const double labels = std::clamp(widestText(names, 11), 34.0, 110.0) + (names.size() > 12 ? 36 : 0);
+    return canvas.panels(
+        top, width, headings, {diameter + 2 * labels + 16, diameter + 64},
+        [&](int i, const QRectF& rect) { drawMeasureSpider(canvas, rect, data, *data.attributes[i]); });
+  };
+  const QString caption = QString("Each spoke is a corpus, and runs from 0 to the measure's largest value.") +
+                          (data.corpora.size() < 3 ? " It takes three corpora to make a shape." : "");
+  return {"spider", {"Corpus measures ζ", caption + data.notes, body, 1100}, measuresTable(sources)};
+}
+
+Exhibit spiderByCorpus(const std::vector<Evidence>& sources) {
+  const SpiderData data = spiderData(sources);
+  const auto body = [data](Canvas& canvas, double top, double width) {
+    return drawCorpusSpider(canvas, top, width, data);
+  };
+  return {"spider-by-corpus",
+          {"Corpus measures ζ", "Each outline is a corpus. Each spoke has its own scale." + data.notes, body, 760, 600},
+          measuresTable(sources)};
+}
+
+}  // namespace tagscope::ui

@@ -1,0 +1,158 @@
+#include "ui/charts/tagged_text.h"
+
+#include <algorithm>
+
+#include "ui/charts/token_flow.h"
+
+namespace tagscope::ui {
+namespace {
+
+constexpr int kTokenSize = 14, kLabelSize = 10;
+constexpr double kTextRow = 22, kLaneRow = 15;
+
+class TextPainter {
+ public:
+  TextPainter(Canvas& canvas, const TaggedText& content)
+      : canvas_(canvas), theme_(canvas.theme()), content_(content), text_(*content.text) {
+    for (const TaggedText::Lane& lane : content.lanes) all_.push_back(&lane);
+  }
+
+  double drawStacked(double top, double width) {
+    QStringList names;
+    for (const TaggedText::Lane& lane : content_.lanes) names << lane.name;
+    gutter_ = all_.size() > 1 ? std::clamp(widestText(names, kLabelSize), 34.0, 96.0) + 18 : 0;
+    top = drawOmission(top, content_.sentences.begin - documentAround().begin, "earlier sentence");
+    for (int sentence = content_.sentences.begin; sentence < content_.sentences.end; ++sentence) {
+      const double bottom = drawSentence(sentence, all_, {gutter_, top}, width - gutter_) + 5;
+      if (content_.window.contains(sentence)) canvas_.box({0, top, 3, bottom - top + 0.5}, theme_.accent);
+      top = bottom;
+    }
+    return drawOmission(top, documentAround().end - content_.sentences.end, "later sentence");
+  }
+
+  double drawSideBySide(double top, double width) {
+    constexpr double kGap = 32;
+    const double column = (width + kGap) / static_cast<double>(all_.size()) - kGap;
+    for (int i = 0; i < std::ssize(all_); ++i)
+      canvas_.text({i * (column + kGap), top, column, 20}, kLeft, all_[i]->name, {13, {}, true});
+    top += 24;
+    for (int sentence = content_.sentences.begin; sentence < content_.sentences.end; ++sentence) {
+      canvas_.line({0, top}, {width, top}, theme_.grid);
+      double bottom = top;
+      for (int i = 0; i < std::ssize(all_); ++i)
+        bottom = std::max(bottom, drawSentence(sentence, {all_[i]}, {i * (column + kGap), top + 5}, column));
+      top = bottom + 6;
+    }
+    return top;
+  }
+
+ private:
+  using Lanes = std::vector<const TaggedText::Lane*>;
+
+  Range documentAround() const { return text_.sentencesOf(text_.documentOf(content_.sentences.begin)); }
+
+  double drawOmission(double top, int count, std::string_view noun) {
+    if (count <= 0 || content_.focus.size() == 0) return top;
+    canvas_.label({gutter_, top + 10}, kLeft, qs("… " + counted(count, noun)), canvas_.muted());
+    return top + 22;
+  }
+
+  TokenFlow flowOf(Range tokens, double room) const {
+    const double gap = content_.task == Task::Cws ? 1 : 5;
+    std::vector<double> widths;
+    for (int i = tokens.begin; i < tokens.end; ++i) widths.push_back(textWidth(qs(text_.token(i)), kTokenSize));
+    for (const TaggedText::Lane* lane : all_) {
+      for (const Span& span : overlapping(lane->spans, tokens)) {
+        if (content_.labels[span.label].empty()) continue;
+        double have = -gap;
+        for (int i = span.begin; i < span.end; ++i) have += widths[i - tokens.begin] + gap;
+        const double lacking = textWidth(qs(content_.labels[span.label]), kLabelSize) + 6 - have;
+        for (int i = span.begin; i < span.end && lacking > 0; ++i) widths[i - tokens.begin] += lacking / span.size();
+      }
+    }
+    return {tokens, std::move(widths), gap, room};
+  }
+
+  double drawSentence(int sentence, const Lanes& lanes, QPointF at, double room) {
+    const TokenFlow flow = flowOf(text_.tokensOf(sentence), room);
+    for (const Range line : flow.lines()) {
+      const auto boxOf = [&](Range tokens, double top, double height) {
+        const double left = flow.left(std::max(tokens.begin, line.begin)),
+                     right = flow.right(std::min(tokens.end, line.end) - 1);
+        return QRectF(at.x() + left, top, right - left, height);
+      };
+      const auto mark = [&](Range tokens, const QColor& fill, const QPen& outline) {
+        if (tokens.begin < line.end && tokens.end > line.begin)
+          canvas_.box(boxOf(tokens, at.y() + 1.5, kTextRow - 3).adjusted(-2, 0, 2, 0), fill, 3, outline);
+      };
+      for (const Range mention : content_.mentions)
+        mark(mention, theme_.tint(theme_.highlight, 0.12), QPen(theme_.highlight, 1, Qt::DashLine));
+      if (content_.focus.size() > 0) mark(content_.focus, theme_.tint(theme_.highlight, 0.45), Qt::NoPen);
+      if (content_.sideBySide) {
+        for (const Span& span : overlapping(lanes[0]->spans, line)) {
+          const auto lacks = [&](const TaggedText::Lane* other) { return !containsSpan(other->spans, span); };
+          if (std::ranges::any_of(all_, lacks)) mark(span.tokens(), theme_.tint(theme_.highlight, 0.4), Qt::NoPen);
+        }
+      }
+      for (int i = line.begin; i < line.end; ++i)
+        canvas_.text(boxOf({i, i + 1}, at.y(), kTextRow), kCentre, qs(text_.token(i)), {kTokenSize});
+
+      const double lineTop = at.y();
+      at.ry() += kTextRow;
+      const auto agrees = [&](const TaggedText::Lane* lane) {
+        return std::ranges::equal(overlapping(lane->spans, line), overlapping(lanes[0]->spans, line));
+      };
+      const bool merged = std::ranges::all_of(lanes, agrees);
+      for (const TaggedText::Lane* lane : lanes) {
+        const std::span<const Span> spans = overlapping(lane->spans, line);
+        if (merged && (lane != lanes[0] || spans.empty())) break;
+        const double height = content_.task == Task::Cws && lanes.size() == 1 ? 6 : kLaneRow;
+        if (gutter_ > 0)
+          canvas_.text({8, at.y(), gutter_ - 18, kLaneRow - 2}, kRight, merged ? "all" : lane->name,
+                       merged ? canvas_.muted(kLabelSize) : Ink{kLabelSize});
+        for (const Span& span : spans)
+          drawSpan(span, boxOf(span.tokens(), at.y(), height - 2), !merged && !containsSpan(lanes[0]->spans, span));
+        at.ry() += height;
+      }
+      if (content_.focus.size() > 0 && line.contains(content_.focus.begin)) {
+        canvas_.hotspot(boxOf(content_.focus, lineTop, at.y() - lineTop), [] { return QString(); }, {kFocusKey});
+      }
+    }
+    return at.y();
+  }
+
+  void drawSpan(const Span& span, QRectF box, bool wrong) {
+    const QColor colour = theme_.series(span.label);
+    if (content_.task == Task::Cws) box.adjust(1.5, box.height() > 6 ? 3 : 0, -1.5, box.height() > 6 ? -3 : 0);
+    canvas_.box(box, theme_.tint(colour, content_.labels[span.label].empty() ? 0.5 : 0.2), 3,
+                wrong ? QPen(theme_.loss, 1.2) : Qt::NoPen);
+    canvas_.text(box, kCentre, qs(content_.labels[span.label]), {kLabelSize});
+  }
+
+  Canvas& canvas_;
+  const Theme& theme_;
+  const TaggedText& content_;
+  const Text& text_;
+  Lanes all_;
+  double gutter_ = 0;
+};
+
+}  // namespace
+
+Figure taggedText(TaggedText content) {
+  const auto body = [shared = std::make_shared<TaggedText>(std::move(content))](Canvas& canvas, double top,
+                                                                                double width) {
+    TextPainter painter(canvas, *shared);
+    return shared->sideBySide ? painter.drawSideBySide(top, width) : painter.drawStacked(top, width);
+  };
+  return {.body = body, .leastWidth = 280};
+}
+
+Figure taggedSplit(const std::shared_ptr<const Corpus>& corpus, const Split& split, Range sentences) {
+  TaggedText content{{corpus, &split.text}, corpus->task, sentences, Vocabulary(corpus->labels())};
+  const std::span<const Span> spans = overlapping(split.gold.spans, split.text.tokensOf(sentences));
+  content.lanes = {{"gold", Tagging{split.gold.labels, {spans.begin(), spans.end()}}.spansIn(content.labels)}};
+  return taggedText(std::move(content));
+}
+
+}  // namespace tagscope::ui

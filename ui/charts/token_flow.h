@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "corpus/corpus.h"
+
+namespace tagscope::ui {
+
+/// A sentence's tokens, broken into lines.
+class TokenFlow {
+ public:
+  /// `widths` has one entry for each of the tokens.
+  TokenFlow(Range tokens, std::vector<double> widths, double gap, double room)
+      : first_(tokens.begin), widths_(std::move(widths)) {
+    double x = 0;
+    for (int token = tokens.begin; token < tokens.end; ++token) {
+      double& width = widths_[token - first_];
+      width = std::min(width, room);
+      if (lines_.empty() || x + width > room) {
+        lines_.push_back({token, token});
+        x = 0;
+      }
+      ++lines_.back().end;
+      lefts_.push_back(x);
+      x += width + gap;
+    }
+  }
+
+  const std::vector<Range>& lines() const { return lines_; }
+  double left(int token) const { return lefts_[token - first_]; }
+  double right(int token) const { return left(token) + widths_[token - first_]; }
+
+ private:
+  int first_;
+  std::vector<double> widths_;
+  std::vector<double> lefts_;
+  std::vector<Range> lines_;
+};
+
+}  // namespace tagscope::ui

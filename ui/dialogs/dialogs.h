@@ -1,0 +1,22 @@
+#pragma once
+
+// Each of these opens a form, and lives in a file of its own.
+
+#include <QWidget>
+#include <optional>
+
+#include "ui/selection.h"
+
+namespace tagscope::ui {
+
+/// `files` are sorted into splits by their names. With no study open, it also asks where to make one.
+void openCorpusDialog(QWidget* parent, Session& session, Selection& selection, const QStringList& files,
+                      const std::function<void()>& then);
+void openTrainDialog(QWidget* parent, Session& session, const Selection& selection, const std::function<void()>& then);
+void openImportDialog(QWidget* parent, Session& session, const Selection& selection);
+/// Runs the model of `source` on a corpus or, without a source, one from a folder.
+void openModelDialog(QWidget* parent, Session& session, const Selection& selection,
+                     const std::optional<RunRecord>& source);
+void openBucketsDialog(QWidget* parent, Selection& selection);
+
+}  // namespace tagscope::ui

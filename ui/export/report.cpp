@@ -1,0 +1,159 @@
+#include "ui/export/report.h"
+
+#include <algorithm>
+
+#include "analysis/finding.h"
+#include "study/result_tables.h"
+#include "study/study_tables.h"
+#include "study/systems.h"
+#include "ui/charts/charts.h"
+#include "ui/charts/export.h"
+
+namespace tagscope::ui {
+namespace {
+
+constexpr const char* kReportStyle = R"(
+body { font: 15px/1.5 Roboto, Helvetica, Arial, sans-serif; color: #1b2330; max-width: 1130px; margin: 2em auto; padding: 0 1em; }
+h2 { margin-top: 2.2em; border-bottom: 1px solid #d3d9e2; } a, summary { color: #2563c9; cursor: pointer; }
+figure { margin: 1em 0 0 -16px; } svg { max-width: 100%; height: auto; } .scroll { overflow-x: auto; margin: 1em 0; }
+table { border-collapse: collapse; font-size: 13px; } caption { text-align: left; font-weight: bold; font-size: 15px; white-space: nowrap; padding-bottom: .4em; }
+td { padding: 3px 10px; border-bottom: 1px solid #e9ecf1; white-space: nowrap; } thead td, .note { color: #626d7e; font-size: 13px; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+)";
+
+Exhibit tableOnly(Table table) { return {.table = std::move(table)}; }
+
+void addComparison(Report& report, const Study& study, CompareRequest request, const Progress& progress) {
+  const Comparison comparison = compare(study, request, progress);
+  if (comparison.corpora.empty()) return;
+  Report::Section section{
+      formatted("{}: {} against {}", describe(comparison.tasks().front()).title, request.candidate, request.baseline),
+      {finding(comparison)}};
+  request.options.attributes = {kLengthAttribute};
+  section.exhibits = {tableOnly(overallTable(comparison)), heatmap(comparison),
+                      scoreByLength(compare(study, request, progress))};
+  for (const CorpusComparison& row : comparison.corpora)
+    section.exhibits.push_back(confusionMatrices(comparison, row.corpus().name));
+  report.sections.push_back(std::move(section));
+}
+
+void addMeasures(Report& report, const Evidence& own) {
+  Report::Section section{describe(own.task).title + ": measures and advice",
+                          {},
+                          {spidersByMeasure({own}), spiderByCorpus({own}), correlationMatrix({own})}};
+  const Advice advice = advise(own);
+  section.paragraphs = {advice.basis};
+  for (const Advice::Item& item : advice.items) section.paragraphs.push_back(item.claim + " " + item.evidence);
+  for (const auto& [system, row] : own.correlations) {
+    const auto strongest =
+        std::ranges::max_element(row, {}, [](const auto& entry) { return std::abs(entry.second.rho); });
+    section.exhibits.push_back(scatterPlot(own, system, strongest->first));
+  }
+  report.sections.push_back(std::move(section));
+}
+
+void addGates(Report& report, const Study& study, const Contents& contents, const std::string& corpus) {
+  constexpr std::size_t kSentences = 2;
+  Report::Section section{"Gates on " + corpus};
+  std::vector<GateSummary> summaries;
+  for (const SystemRecord& system : contents.systems) {
+    const std::vector<const RunRecord*> runs = contents.finishedRuns(corpus, system.name);
+    if (runs.empty() || !runs.front()->hasGates) continue;
+    const auto run = std::make_shared<GatedRun>(gatedRun(study, contents, contents.chosenRun(corpus, system.name)));
+    summaries.push_back(summarise(*run));
+    std::vector<int> sentences = sentencesByLambda(*run, GateFilter().apply(*run));
+    sentences.resize(std::min(sentences.size(), kSentences));
+    section.exhibits.push_back(gateSentences({run}, sentences));
+  }
+  if (summaries.empty()) return;
+  section.exhibits.insert(section.exhibits.end(), {gateDistribution(summaries),
+                                                   {.figure = gatesByTag(summaries).figure},
+                                                   {.figure = gatesByAttribute(summaries).figure}});
+  report.sections.push_back(std::move(section));
+}
+
+void addRuns(Report& report, const Contents& contents, const std::vector<const CorpusRecord*>& corpora) {
+  Report::Section section{"Corpora, systems and runs"};
+  std::vector<CorpusRecord> records;
+  std::vector<RunRecord> all;
+  for (const CorpusRecord* corpus : corpora) {
+    if (!records.emplace_back(*corpus).description.empty())
+      section.paragraphs.push_back(corpus->name + ": " + corpus->description);
+    std::vector<RunRecord> runs;
+    std::ranges::copy_if(contents.runs, std::back_inserter(runs),
+                         [&](const RunRecord& run) { return run.corpus == corpus->name; });
+    if (std::ranges::any_of(runs, [](const RunRecord& run) { return !run.curve.empty(); }))
+      section.exhibits.push_back(learningCurves(runs));
+    all.insert(all.end(), runs.begin(), runs.end());
+  }
+  Table runs = runsTable(all);
+  runs.header.emplace_back("Version");
+  for (std::size_t i = 0; i < all.size(); ++i) runs.rows[i].emplace_back(all[i].version);
+  section.exhibits.insert(section.exhibits.begin(),
+                          {tableOnly(corporaTable(records)), tableOnly(systemsTable(contents)), tableOnly(runs)});
+  if (Table settings = settingsTable(contents); settings.header.size() > 1)
+    section.exhibits.insert(section.exhibits.begin() + 2, tableOnly(settings));
+  report.sections.push_back(std::move(section));
+}
+
+/// Every SVG numbers its clip paths from the start, so in one page they need prefixes.
+std::string inlineSvg(const Figure& figure, int number) {
+  QString svg = qs(toSvg(figure));
+  const QString prefix = qformat("f{}-", number);
+  svg.replace(" id=\"", " id=\"" + prefix).replace("=\"url(#", "=\"url(#" + prefix);
+  return svg.sliced(svg.indexOf("<svg")).toStdString();
+}
+
+}  // namespace
+
+Report collectReport(const Study& study, CompareRequest request, const Progress& progress) {
+  const Contents contents = study.contents();
+  if (request.baseline.empty()) request.baseline = defaultBaseline(contents);
+  Report report{study.path().stem().string()};
+  for (const Task task : request.tasksIn(contents)) {
+    if (!request.baseline.empty()) {
+      const Overview results = overview(study, request, task, progress);
+      if (!results.corpora.empty()) {
+        report.sections.push_back(
+            {describe(task).title + ": overview",
+             {},
+             {tableOnly(overviewTable(results)), gainBars(results), scoreByWindow(results), seedViolins(results)}});
+      }
+      for (const SystemResults& system : std::span(results.systems).subspan(1)) {
+        if (!request.candidate.empty() && system.name != request.candidate) continue;
+        addComparison(report, study, {request.baseline, system.name, request.corpora, task, request.options}, progress);
+      }
+    }
+    addMeasures(report, evidence(study, request, task, progress));
+  }
+  const std::vector<const CorpusRecord*> corpora = request.corporaIn(contents);
+  for (const CorpusRecord* corpus : corpora) addGates(report, study, contents, corpus->name);
+  addRuns(report, contents, corpora);
+  return report;
+}
+
+std::string toHtml(const Report& report) {
+  std::string contents, body;
+  int figures = 0;
+  for (std::size_t i = 0; i < report.sections.size(); ++i) {
+    const Report::Section& section = report.sections[i];
+    contents += formatted("<li><a href=\"#s{}\">{}</a></li>\n", i, escapeHtml(section.heading));
+    body += formatted("<h2 id=\"s{}\">{}</h2>\n", i, escapeHtml(section.heading));
+    for (const std::string& paragraph : section.paragraphs) body += "<p>" + escapeHtml(paragraph) + "</p>\n";
+    for (const Exhibit& exhibit : section.exhibits) {
+      if (exhibit.hasFigure()) body += "<figure>" + inlineSvg(exhibit.figure, ++figures) + "</figure>\n";
+      if (exhibit.table.rows.empty()) continue;
+      const std::string table = "<div class=\"scroll\">" + exhibit.table.toHtml() + "</div>\n";
+      body += exhibit.hasFigure() ? "<details><summary>Numbers</summary>" + table + "</details>\n" : table;
+    }
+  }
+  return formatted(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
+      "content=\"width=device-width\">\n"
+      "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n<p class=\"note\">A study report by "
+      "Tagscope {2}</p>\n"
+      "<ul>\n{3}</ul>\n{4}</body>\n</html>\n",
+      escapeHtml(report.title), kReportStyle, TAGSCOPE_VERSION, contents, body);
+}
+
+}  // namespace tagscope::ui

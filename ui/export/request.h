@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/gates.h"
+#include "study/comparing.h"
+
+namespace tagscope::ui {
+
+/// Whatever is left empty takes the study's most natural choice.
+struct ExportRequest {
+  CompareRequest compare;
+  std::string system;
+  std::string besideSystem;
+  std::optional<int> seed;
+  std::string split = "test";
+  std::string attribute;
+  bool published = false;
+  GateFilter gateFilter;
+  std::vector<int> sentences;  ///< Counted from 1.
+};
+
+}  // namespace tagscope::ui

@@ -1,0 +1,235 @@
+#include "ui/main_window.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+#include <QStatusBar>
+#include <QStyleHints>
+#include <QWidget>
+#include <algorithm>
+#include <array>
+
+#include "ui/dialogs/dialogs.h"
+#include "ui/export/report.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/export_button.h"
+#include "ui/widgets/job_bar.h"
+
+namespace tagscope::ui {
+namespace {
+
+struct PageEntry {
+  const char* title;
+  Page* (*make)(const Workspace& workspace);
+};
+
+constexpr std::array<PageEntry, 8> kPages{{{"Welcome", makeWelcomePage},
+                                           {"Corpora", makeCorporaPage},
+                                           {"Runs", makeRunsPage},
+                                           {"Compare", makeComparePage},
+                                           {"Overview", makeOverviewPage},
+                                           {"Measures", makeMeasuresPage},
+                                           {"Gates", makeGatesPage},
+                                           {"Tag", makeTagPage}}};
+
+constexpr const char* kStudyFilter = "Studies (*.tagscope);;All files (*)";
+
+}  // namespace
+
+MainWindow::MainWindow() {
+  setWindowTitle("Tagscope");
+  setAcceptDrops(true);
+  addFileMenu();
+  addStudyMenu();
+  addViewMenu();
+  addHelpMenu();
+  addPages();
+  statusBar()->setSizeGripEnabled(false);
+  statusBar()->addWidget(new JobBar(session_), 1);
+  updateTheme();
+  enableActions();
+  if (!restoreGeometry(QSettings().value("geometry").toByteArray())) resize(1280, 800);
+  for (QSplitter* splitter : findChildren<QSplitter*>())
+    splitter->restoreState(QSettings().value("splitters/" + splitter->objectName()).toByteArray());
+
+  connect(&session_, &Session::studyChanged, this, &MainWindow::showStudy);
+  connect(&session_, &Session::resultsChanged, this, &MainWindow::enableActions);
+  connect(&session_, &Session::sampleOpened, this, [this] { showPage("Compare"); });
+  connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, &MainWindow::updateTheme);
+}
+
+// The pages and dialogs refer to the session, which as a member would be destroyed before them.
+MainWindow::~MainWindow() {
+  qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+  delete takeCentralWidget();
+}
+
+void MainWindow::addFileMenu() {
+  QMenu* menu = menuBar()->addMenu("&File");
+  menu->addAction("&New study…", QKeySequence::New, this, [this] {
+    askForFiles(this, {"New study", QFileDialog::AnyFile, kStudyFilter, "study.tagscope"},
+                [this](const QStringList& files) { session_.open(pathOf(files.front()), true); });
+  });
+  actions_.openStudy = menu->addAction("&Open study…", QKeySequence::Open, this, [this] {
+    askForFiles(this, {"Open a study", QFileDialog::ExistingFile, kStudyFilter},
+                [this](const QStringList& files) { session_.open(pathOf(files.front())); });
+  });
+  actions_.openSample = menu->addAction("Open the &sample study", &session_, &Session::openSample);
+  menu->addSeparator();
+  report_ = menu->addAction("Export a &report…", QKeySequence("Ctrl+Shift+E"), this, &MainWindow::exportReport);
+  menu->addSeparator();
+  menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::addStudyMenu() {
+  QMenu* menu = menuBar()->addMenu("&Study");
+  actions_.addCorpus = menu->addAction("&Add corpus…", QKeySequence("Ctrl+Shift+A"), this, [this] { addCorpus({}); });
+  actions_.train = menu->addAction("&Train…", QKeySequence("Ctrl+T"), this, [this] {
+    openTrainDialog(this, session_, selection_, [this] { showPage("Runs"); });
+  });
+  actions_.importPredictions = menu->addAction("&Import predictions…", QKeySequence("Ctrl+I"), this,
+                                               [this] { openImportDialog(this, session_, selection_); });
+  actions_.loadModel =
+      menu->addAction("&Load model…", this, [this] { openModelDialog(this, session_, selection_, std::nullopt); });
+  menu->addSeparator();
+  menu->addAction("&Cancel all runs", this, [this] { session_.training().cancelAll(); });
+}
+
+void MainWindow::addViewMenu() {
+  QMenu* menu = menuBar()->addMenu("&View");
+  int number = 0;
+  for (const PageEntry& page : kPages)
+    menu->addAction(page.title, QKeySequence(qformat("Ctrl+{}", ++number)), this,
+                    [this, &page] { showPage(page.title); });
+  menu->addSeparator();
+  auto* themes = new QActionGroup(this);
+  for (const QString name : {"System", "Light", "Dark"}) {
+    QAction* action = themes->addAction(menu->addAction(name + " theme", this, [this, name] {
+      QSettings().setValue("theme", name);
+      updateTheme();
+    }));
+    action->setCheckable(true);
+    action->setChecked(QSettings().value("theme", "System") == name);
+  }
+}
+
+void MainWindow::addHelpMenu() {
+  menuBar()->addMenu("&Help")->addAction("&About Tagscope", this, [this] {
+    QMessageBox::about(this, "About Tagscope",
+                       "<h3>Tagscope " TAGSCOPE_VERSION
+                       "</h3><p>Does more context help my tagger, where, and why?</p><p>Its methods come from:</p>"
+                       "<p>Jinlan Fu, Liangjing Feng, Qi Zhang, Xuanjing Huang and Pengfei Liu. <i>Larger-Context "
+                       "Tagging: When and Why Does It Work?</i> NAACL 2021.</p>"
+                       "<p>Yuan Zhang, Hongshen Chen, Yihong Zhao, Qun Liu and Dawei Yin. <i>Learning Tag Dependencies "
+                       "for Sequence Tagging.</i> IJCAI 2018.</p>"
+                       "<p>It uses Qt Charts, so this program is under the GNU GPL, version 3.</p>");
+  });
+}
+
+void MainWindow::addPages() {
+  pageList_->setObjectName("pages");
+  pageList_->setAccessibleName("Pages");
+  pageList_->setFixedWidth(148);
+  pageList_->setIconSize({18, 18});
+  for (const PageEntry& entry : kPages) {
+    pageList_->addItem(entry.title);
+    Page* page = entry.make({session_, selection_, actions_});
+    page->setObjectName(QString(entry.title) + " page");
+    pages_->addWidget(page);
+  }
+  connect(pageList_, &QListWidget::currentRowChanged, this, [this](int row) {
+    pages_->setCurrentIndex(row);
+    if (row > 0) QSettings().setValue("page", kPages[row].title);
+  });
+  pageList_->setCurrentRow(0);
+  QBoxLayout* right = columnOf({pages_, new Banner(session_)});
+  QBoxLayout* whole = rowOf({pageList_, right});
+  right->setStretch(0, 1);
+  right->setSpacing(0);
+  whole->setSpacing(0);
+  setCentralWidget(widgetOf(whole));
+}
+
+void MainWindow::showPage(const QString& title) {
+  for (QListWidgetItem* item : pageList_->findItems(title, Qt::MatchExactly)) pageList_->setCurrentItem(item);
+}
+
+void MainWindow::showStudy() {
+  setWindowTitle(qs(session_.study()->path().stem().string()) + " – Tagscope");
+  showPage(session_.contents().runs.empty() ? "Corpora" : QSettings().value("page", "Compare").toString());
+}
+
+void MainWindow::enableActions() {
+  const std::vector<CorpusRecord>& corpora = session_.contents().corpora;
+  for (QAction* action : {actions_.importPredictions, actions_.loadModel, report_})
+    action->setEnabled(!corpora.empty());
+  actions_.train->setEnabled(std::ranges::any_of(
+      corpora, [](const CorpusRecord& corpus) { return corpus.size(SplitName::Train).tokens > 0; }));
+}
+
+void MainWindow::updateTheme() {
+  const QString name = QSettings().value("theme", "System").toString();
+  const bool dark =
+      name == "Dark" || (name == "System" && QApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark);
+  applyTheme(dark ? Theme::night() : Theme::light());
+  for (int row = 0; row < pageList_->count(); ++row)
+    pageList_->item(row)->setIcon(lineIcon(QString(kPages[row].title).toLower(), Theme::current().muted));
+}
+
+void MainWindow::addCorpus(const QStringList& files) {
+  openCorpusDialog(this, session_, selection_, files, [this] { showPage("Corpora"); });
+}
+
+void MainWindow::exportReport() {
+  const FileQuestion question{"Export a report", QFileDialog::AnyFile, "HTML (*.html)",
+                              qs(session_.study()->path().stem().string()) + ".html"};
+  askForFiles(this, question, [this](const QStringList& files) {
+    const CompareRequest request{.baseline = selection_.request().baseline, .options = selection_.request().options};
+    session_.start(
+        "Working out the report", this,
+        [request, study = session_.study()](const Progress& progress) {
+          return collectReport(*study, request, progress);
+        },
+        [this, file = files.front()](const Report& report) {
+          saveInBackground(session_, file, [html = toHtml(report)] { return html; });
+        });
+  });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (const auto active = std::ssize(session_.training().statuses()); active > 0 && !quitting_) {
+    event->ignore();
+    askToConfirm(this, qformat("Quit while {} unfinished?", counted(active, "run is", "runs are")),
+                 "They will be cancelled. Finished runs are safe in the study.", "Quit", [this] {
+                   quitting_ = true;
+                   close();
+                 });
+    return;
+  }
+  QSettings().setValue("geometry", saveGeometry());
+  for (const QSplitter* splitter : findChildren<QSplitter*>())
+    QSettings().setValue("splitters/" + splitter->objectName(), splitter->saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  const QList<QUrl> urls = event->mimeData()->urls();
+  if (!urls.isEmpty() && std::ranges::all_of(urls, &QUrl::isLocalFile)) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  QStringList files;
+  for (const QUrl& url : event->mimeData()->urls()) files << url.toLocalFile();
+  if (files.front().endsWith(".tagscope")) {
+    session_.open(pathOf(files.front()));
+  } else {
+    addCorpus(files);
+  }
+}
+
+}  // namespace tagscope::ui

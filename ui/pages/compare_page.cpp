@@ -1,0 +1,122 @@
+#include <QCheckBox>
+#include <QSplitter>
+#include <optional>
+
+#include "analysis/finding.h"
+#include "ui/charts/charts.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/pages/examples_panel.h"
+#include "ui/pages/page.h"
+#include "ui/widgets/export_button.h"
+#include "ui/widgets/system_bar.h"
+
+namespace tagscope::ui {
+namespace {
+
+class ComparePage : public Page {
+ public:
+  explicit ComparePage(const Workspace& workspace)
+      : Page(workspace), comparing_(session()), examples_(new ExamplesPanel(session(), selection())) {
+    finding_->setObjectName("Finding");
+    heatmap_->setObjectName("Heatmap");
+    extra_->setToolTip(
+        "Also the label, the distance to another mention, the gap to the last span, and three fixed sentence lengths");
+    splitter_->setObjectName("compare");
+    splitter_->setChildrenCollapsible(false);
+    splitter_->addWidget(heatmap_);
+    splitter_->addWidget(examples_);
+    heatmap_->setMinimumHeight(120);
+    examples_->setMinimumHeight(270);
+    examples_->hide();
+    QBoxLayout* layout = columnOf({rowOf({new SystemBar(session(), selection()), Stretch(), extra_,
+                                          makeButton("Buckets…", [this] { openBucketsDialog(this, selection()); }),
+                                          new ExportButton(session(), [this] { return exhibit_; })}),
+                                   finding_, splitter_});
+    layout->setStretchFactor(splitter_, 1);
+    setContent(layout);
+
+    connect(extra_, &QCheckBox::clicked, this, [this](bool on) {
+      CompareOptions options = selection().request().options;
+      options.attributes.assign(on ? 1 : 0, "all");
+      selection().setOptions(options);
+    });
+    connect(heatmap_, &FigureView::chosen, this, [this](const QStringList& key) {
+      selection().setCell(Selection::Cell{key[0].toStdString(), key[1].toStdString(), key[2].toStdString()});
+    });
+    connect(&selection(), &Selection::requestChanged, this, &Page::invalidate);
+    connect(&selection(), &Selection::cellChanged, this, [this] { showCell(); });
+    connect(&session(), &Session::jobsChanged, this, [this] {
+      if (currentIndex() == 0) invalidate();
+    });
+  }
+
+ protected:
+  void reload() override {
+    const QString advice =
+        "A comparison needs two systems with runs on the same corpus, such as a sentence-level tagger and one with "
+        "more context.";
+    if (lacksRuns(advice)) return comparing_.cancel();
+    const CompareRequest request = selection().request();
+    if (request.candidate.empty()) {
+      if (!session().plannedRuns().empty())
+        return showEmpty("Training", "The heatmap appears as soon as a second system has finished a run.");
+      return showEmpty("Nothing to compare with " + qs(request.baseline), advice,
+                       {commands().train, commands().importPredictions});
+    }
+    showContent();
+    extra_->setChecked(!request.options.attributes.empty());
+    if (!comparison_) finding_->setText("Comparing…");
+    comparing_.start(
+        "Comparing",
+        [request, study = session().study()](const Progress& progress) {
+          return std::make_shared<Comparison>(compare(*study, request, progress));
+        },
+        [this](std::shared_ptr<const Comparison> comparison) { showComparison(std::move(comparison)); });
+  }
+
+ private:
+  void showComparison(std::shared_ptr<const Comparison> comparison) {
+    comparison_ = std::move(comparison);
+    finding_->setText(qs(finding(*comparison_)));
+    exhibit_ = comparison_->corpora.empty() ? Exhibit() : heatmap(*comparison_);
+    Figure shown = exhibit_.hasFigure()
+                       ? exhibit_.figure
+                       : explanation({}, qs(join(comparison_->notes, " ")) +
+                                             " Choose other systems above, or add runs on the Runs page.");
+    if (exhibit_.hasFigure()) shown.caption.prepend("Click a cell to see its examples. ");
+    heatmap_->setFigure(shown, false);
+    showCell();
+  }
+
+  void showCell() {
+    const std::optional<Selection::Cell>& cell = selection().cell();
+    const CorpusComparison* row = cell && comparison_ ? comparison_->findCorpus(cell->corpus) : nullptr;
+    if (!cell || !row || !row->findCell(cell->attribute, cell->bucket)) {
+      examples_->hide();
+      heatmap_->setCurrent({});
+      return;
+    }
+    if (examples_->isHidden()) {
+      examples_->show();
+      const int above = std::min(heatmap_->contentHeight() + 8, splitter_->height() - examples_->minimumHeight());
+      splitter_->setSizes({above, splitter_->height() - above});
+    }
+    heatmap_->setCurrent(qsList({cell->corpus, cell->attribute, cell->bucket}));
+    examples_->showCell(comparison_, *cell);
+  }
+
+  LatestRequest comparing_;
+  std::shared_ptr<const Comparison> comparison_;
+  Exhibit exhibit_;
+  QCheckBox* extra_ = new QCheckBox("Extra attributes");
+  QLabel* finding_ = makeLabel({}, "lead", true);
+  QSplitter* splitter_ = new QSplitter(Qt::Vertical);
+  FigureView* heatmap_ = new FigureView;
+  ExamplesPanel* examples_;
+};
+
+}  // namespace
+
+Page* makeComparePage(const Workspace& workspace) { return new ComparePage(workspace); }
+
+}  // namespace tagscope::ui

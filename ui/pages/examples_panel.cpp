@@ -1,0 +1,155 @@
+#include "ui/pages/examples_panel.h"
+
+#include <QAbstractItemView>
+#include <QItemSelectionModel>
+#include <QLineEdit>
+#include <QShortcut>
+#include <QSizePolicy>
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "study/result_tables.h"
+#include "ui/charts/tagged_text.h"
+#include "ui/widgets/export_button.h"
+
+namespace tagscope::ui {
+namespace {
+
+constexpr std::array kChangeTitles{"Fixed", "Broken", "False positives removed", "New false positives"};
+
+Figure documentOf(const Comparison& comparison, const Pairing& pairing, const Example& example) {
+  constexpr int kReach = 40;
+  const Profile& profile = *pairing.profile;
+  const Text& text = profile.text();
+  const int sentence = profile.sentenceOf(example.unit.begin);
+  const Range document = text.sentencesOf(text.documentOf(sentence));
+  TaggedText content{{pairing.profile, &text},
+                     profile.task(),
+                     {std::max(document.begin, sentence - kReach), std::min(document.end, sentence + kReach)},
+                     pairing.labels};
+  const auto addLane = [&](const std::string& name, const Spans& spans) {
+    const std::span<const Span> near = overlapping(spans, text.tokensOf(content.sentences));
+    content.lanes.push_back({qs(name), {near.begin(), near.end()}});
+  };
+  addLane("gold", profile.gold());
+  addLane(comparison.baseline, pairing.baseline[example.baselineSeed]);
+  addLane(comparison.candidate, pairing.candidate[example.candidateSeed]);
+  content.focus = example.unit.tokens();
+  content.mentions = profile.otherMentions(example.span.tokens(), kReach);
+  if (comparison.candidateWindow > 0) content.window = text.windowOf(sentence, comparison.candidateWindow);
+  return taggedText(std::move(content));
+}
+
+}  // namespace
+
+ExamplesPanel::ExamplesPanel(Session& session, Selection& selection) : finding_(session) {
+  for (const char* title : kChangeTitles) changes_->addTab(title);
+  changes_->setObjectName("Changes");
+  changes_->setDrawBase(false);
+  changes_->setExpanding(false);
+  changes_->setUsesScrollButtons(false);
+  error_->addItem("Any error");
+  for (const char* name : kErrorNames) error_->addItem(qs(capitalised(name)));
+  text_->setClearButtonEnabled(true);
+  text_->setMaximumWidth(150);
+  list_->setSelectionMode(QAbstractItemView::SingleSelection);
+  list_->setFixedWidth(400);
+  heading_->setObjectName("Cell");
+  document_->setObjectName("Document");
+  for (QLabel* label : {heading_, legend_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+  auto* exportButton = new ExportButton(session, [this] {
+    if (shown_.empty()) return Exhibit();
+    return Exhibit{"examples", document_->figure(), examplesTable(pairing(), shown_)};
+  });
+  exportButton->setText("Export examples");
+  exportButton->setObjectName("Export examples");
+  QBoxLayout* top =
+      rowOf({heading_, exportButton, makeButton("Close", [&selection] { selection.setCell(std::nullopt); })});
+  top->setStretch(0, 1);
+  QBoxLayout* layout = columnOf(
+      {top, rowOf({changes_, Stretch(), label_, error_, text_}), rowOf({list_, 6, columnOf({document_, legend_})})});
+  layout->setSpacing(6);
+  layout->setContentsMargins(0, 10, 0, 0);
+  setLayout(layout);
+  setObjectName("examples");
+  setAttribute(Qt::WA_StyledBackground);
+
+  connect(changes_, &QTabBar::currentChanged, this, &ExamplesPanel::applyFilter);
+  connect(text_, &QLineEdit::textChanged, this, &ExamplesPanel::applyFilter);
+  connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ExamplesPanel::showCurrentExample);
+  // These work wherever the focus is, so that the arrow keys can stay with the heatmap.
+  new QShortcut(Qt::Key_N, this, [this] { list_->selectRow(list_->currentIndex().row() + 1); });
+  new QShortcut(Qt::Key_P, this, [this] { list_->selectRow(list_->currentIndex().row() - 1); });
+  new QShortcut(QKeySequence::Find, this, [this] { text_->setFocus(); });
+  new QShortcut(Qt::Key_Escape, this, [&selection] { selection.setCell(std::nullopt); });
+}
+
+void ExamplesPanel::showCell(std::shared_ptr<const Comparison> comparison, const Selection::Cell& cell) {
+  const CorpusComparison* row = comparison->findCorpus(cell.corpus);
+  const auto work = [pairing = row->pairing, cell, buckets = comparison->buckets](const Progress&) {
+    return examplesOf(*pairing, cell.attribute, cell.bucket, buckets);
+  };
+  finding_.start({}, work, [this, comparison = std::move(comparison), row, cell](std::vector<Example> examples) {
+    comparison_ = comparison;
+    row_ = row;
+    all_ = std::move(examples);
+    const tagscope::Cell& figures = *row->findCell(cell.attribute, cell.bucket);
+    const Attribute* attribute = findAttribute(row->corpus().task, cell.attribute);
+    heading_->setText(
+        qformat("{} · {} · ", cellTitle(*row, attribute, figures), counted(figures.count, unitName(*row, attribute))) +
+        typeset(figures.gainText()) +
+        qformat(" · fixed {} · broken {}{}", Table::Entry::count(figures.fixed).text,
+                Table::Entry::count(figures.broken).text,
+                pairing().baseline.size() + pairing().candidate.size() > 2 ? " (means over seeds)" : ""));
+    setItems(label_, QStringList("Any label") + qsList(pairing().labels.strings()));
+    label_->setVisible(row->corpus().task != Task::Cws);
+    for (const int tab : {2, 3}) changes_->setTabVisible(tab, row->corpus().task != Task::Pos);
+    applyFilter();
+  });
+}
+
+void ExamplesPanel::applyFilter() {
+  if (!row_) return;
+  ExampleFilter filter{.label = label_->currentIndex() > 0 ? chosenIn(label_) : "", .text = typedIn(text_)};
+  if (error_->currentIndex() > 0) filter.error = static_cast<ErrorKind>(error_->currentIndex() - 1);
+  list_->clearSelection();
+  shown_ = filter.apply(pairing(), all_);
+  for (int tab = 0; tab < changes_->count(); ++tab) {
+    changes_->setTabText(tab,
+                         qformat("{} {}", kChangeTitles[tab],
+                                 withCommas(std::ranges::count(shown_, static_cast<Change>(tab), &Example::change))));
+  }
+  std::erase_if(
+      shown_, [&](const Example& example) { return example.change != static_cast<Change>(changes_->currentIndex()); });
+
+  // The tab says what the change is, and the document shows the rest.
+  Table table = examplesTable(pairing(), shown_);
+  table.keepColumns({"Text", "Label", "Error", "Seeds right"});
+  list_->setTable(std::move(table));
+  list_->setColumnWidth(0, std::min(list_->columnWidth(0), 130));
+  list_->selectRow(0);
+  if (shown_.empty()) showCurrentExample();
+}
+
+void ExamplesPanel::showCurrentExample() {
+  const std::vector<int> rows = list_->selectedRows();
+  if (rows.empty()) {
+    document_->setFigure(explanation({}, all_.empty() ? "The two systems are right and wrong alike in this cell."
+                                                      : "No example of this kind matches."));
+    legend_->clear();
+    return;
+  }
+  const Example& example = shown_[rows.front()];
+  const Profile& profile = *pairing().profile;
+  document_->setFigure(documentOf(*comparison_, pairing(), example));
+  document_->centreOn({kFocusKey});
+  const auto mentions = std::ssize(profile.otherMentions(example.span.tokens(), std::numeric_limits<int>::max()));
+  legend_->setText(qformat("Document {} · {}{} · N and P step through",
+                           profile.text().documentOf(profile.sentenceOf(example.unit.begin)) + 1,
+                           mentions == 0 ? "no other mention" : "dashed: " + counted(mentions, "other mention"),
+                           comparison_->candidateWindow > 0 ? " · blue bar: the candidate's window" : ""));
+}
+
+}  // namespace tagscope::ui

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QTabBar>
+#include <QWidget>
+#include <memory>
+
+#include "analysis/comparison.h"
+#include "analysis/examples.h"
+#include "ui/charts/figure_view.h"
+#include "ui/selection.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/table_view.h"
+
+namespace tagscope::ui {
+
+/// What changed in one cell of the heatmap, each example in its document.
+class ExamplesPanel : public QWidget {
+ public:
+  ExamplesPanel(Session& session, Selection& selection);
+
+  /// The comparison must have the cell.
+  void showCell(std::shared_ptr<const Comparison> comparison, const Selection::Cell& cell);
+
+ private:
+  void applyFilter();
+  void showCurrentExample();
+  const Pairing& pairing() const { return *row_->pairing; }
+
+  LatestRequest finding_;
+  std::shared_ptr<const Comparison> comparison_;
+  const CorpusComparison* row_ = nullptr;
+  std::vector<Example> all_;
+  std::vector<Example> shown_;
+
+  QLabel* heading_ = makeLabel({}, "strong");
+  QTabBar* changes_ = new QTabBar;
+  QComboBox* label_ = makeCombo("Label", {}, [this] { applyFilter(); });
+  QComboBox* error_ = makeCombo("Kind of error", {}, [this] { applyFilter(); });
+  QLineEdit* text_ = makeLineEdit("Find", "Find text");
+  TableView* list_ = new TableView("Examples");
+  QLabel* legend_ = makeLabel({}, "muted");
+  FigureView* document_ = new FigureView;
+};
+
+}  // namespace tagscope::ui

@@ -1,0 +1,128 @@
+#include <QCheckBox>
+#include <QTabBar>
+
+#include "analysis/advice.h"
+#include "analysis/published.h"
+#include "ui/charts/charts.h"
+#include "ui/pages/page.h"
+#include "ui/widgets/exhibit_tabs.h"
+#include "ui/widgets/export_button.h"
+#include "ui/widgets/system_bar.h"
+
+namespace tagscope::ui {
+namespace {
+
+Exhibit adviceExhibit(const Advice& advice) {
+  Table table{"Advice", {"Advice", "Evidence"}, {}, advice.basis};
+  for (const Advice::Item& item : advice.items) table.rows.push_back({item.claim, item.evidence});
+  const auto body = [advice](Canvas& canvas, double top, double width) {
+    width = std::min(width, 820.0);
+    top = canvas.paragraph({0, top}, width, qs(advice.basis), canvas.muted(13)) + 16;
+    for (const Advice::Item& item : advice.items) {
+      const double bottom = canvas.paragraph({14, canvas.paragraph({14, top}, width - 14, qs(item.claim), {14}) + 2},
+                                             width - 14, qs(item.evidence), canvas.muted(12));
+      canvas.box({0, top, 3, bottom - top}, canvas.theme().accent);
+      top = bottom + 16;
+    }
+    return top;
+  };
+  return {"advice", {"Where context should help", {}, body, 720}, table};
+}
+
+class MeasuresPage : public Page {
+ public:
+  explicit MeasuresPage(const Workspace& workspace) : Page(workspace), measuring_(session()) {
+    auto* systems = new SystemBar(session(), selection());
+    systems->showCandidate(false);
+    published_->setToolTip("The named-entity corpora of Fu et al. 2021, beside this study's");
+    auto* exportScatter = new ExportButton(session(), [this] { return scatter_; });
+    exportScatter->setText("Export plot");
+    exportScatter->setObjectName("Export plot");
+    scatterView_->setObjectName("Scatter");
+    scatterPart_ = widgetOf(rowOf({scatterView_, columnOf({exportScatter, Stretch()})}));
+    scatterPart_->setFixedHeight(336);
+    setContent(columnOf(
+        {rowOf({systems, Stretch(), published_, new ExportButton(session(), [this] { return tabs_->current(); })}),
+         tabs_, scatterPart_}));
+
+    connect(published_, &QCheckBox::toggled, this, [this] { showExhibits(); });
+    connect(tabs_->tabBar(), &QTabBar::currentChanged, this, [this] { showScatter(); });
+    connect(tabs_->figureView(), &FigureView::chosen, this, [this](const QStringList& key) {
+      chosen_ = key;
+      showScatter();
+    });
+    connect(&selection(), &Selection::requestChanged, this, &Page::invalidate);
+    showScatter();
+  }
+
+ protected:
+  void reload() override {
+    if (lacksCorpora()) return measuring_.cancel();
+    showContent();
+    const auto work = [request = selection().request(), task = selection().task(),
+                       study = session().study()](const Progress& progress) {
+      const Evidence own = evidence(*study, request, task, progress);
+      return std::tuple(own, publishedEvidence(), advise(own));
+    };
+    measuring_.start("Measuring the corpora", work, [this](auto results) {
+      sources_ = {std::get<0>(results), std::get<1>(results)};
+      advice_ = std::get<2>(results);
+      showExhibits();
+    });
+  }
+
+ private:
+  static constexpr int kCorrelationsTab = 2;
+
+  std::vector<Evidence> shownSources() const {
+    return {sources_.begin(),
+            sources_.end() - (sources_.empty() || (published_->isChecked() && published_->isEnabled()) ? 0 : 1)};
+  }
+
+  void showExhibits() {
+    if (sources_.empty()) return;
+    published_->setEnabled(sources_.front().task == Task::Ner);
+    const std::vector<Evidence> sources = shownSources();
+    tabs_->setExhibits(
+        {spidersByMeasure(sources), spiderByCorpus(sources), correlationMatrix(sources), adviceExhibit(advice_)});
+    showScatter();
+  }
+
+  /// Of the chosen cell, or else of the strongest correlation.
+  void showScatter() {
+    QStringList key;
+    double strongest = -1;
+    for (const Evidence& source : shownSources()) {
+      for (const std::string& system : source.systems) {
+        for (const std::string& attribute : source.attributes) {
+          const QStringList cell = qsList({source.source, system, attribute});
+          const double strength =
+              cell == chosen_ ? 2 : std::abs(source.correlation(system, attribute).value_or(Correlation()).rho);
+          if (strength <= strongest || source.points(system, attribute).empty()) continue;
+          strongest = strength;
+          key = cell;
+          scatter_ = scatterPlot(source, system, attribute);
+        }
+      }
+    }
+    scatterPart_->setVisible(!key.isEmpty() && tabs_->tabBar()->currentIndex() == kCorrelationsTab);
+    scatterView_->setFigure(scatter_.figure);
+    tabs_->figureView()->setCurrent(key);
+  }
+
+  LatestRequest measuring_;
+  std::vector<Evidence> sources_;
+  Advice advice_;
+  QStringList chosen_;
+  Exhibit scatter_;
+  QCheckBox* published_ = new QCheckBox("Show published figures");
+  ExhibitTabs* tabs_ = new ExhibitTabs({"By measure", "By corpus", "Correlations", "Advice"});
+  FigureView* scatterView_ = new FigureView;
+  QWidget* scatterPart_;
+};
+
+}  // namespace
+
+Page* makeMeasuresPage(const Workspace& workspace) { return new MeasuresPage(workspace); }
+
+}  // namespace tagscope::ui

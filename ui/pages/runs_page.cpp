@@ -1,0 +1,228 @@
+#include <QFileDialog>
+#include <QItemSelectionModel>
+#include <QMenu>
+#include <QRegularExpression>
+#include <QScrollBar>
+#include <QSplitter>
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "study/editing.h"
+#include "study/models.h"
+#include "study/study_tables.h"
+#include "study/systems.h"
+#include "ui/charts/charts.h"
+#include "ui/charts/figure_view.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/pages/page.h"
+#include "ui/widgets/export_button.h"
+#include "ui/widgets/table_view.h"
+
+namespace tagscope::ui {
+namespace {
+
+/// A run of the study, or one that is still waiting to start, whose id is 0.
+struct RunRow {
+  RunRecord run;
+  std::optional<JobStatus> job;
+
+  auto key() const { return std::tuple(run.corpus, run.system, run.seed); }
+  bool canRestart() const { return !job && !run.finished(); }
+};
+
+std::vector<RunRow> runRows(Session& session) {
+  std::vector<RunRow> rows;
+  for (const RunRecord& run : session.contents().runs) rows.push_back({run});
+  const std::map<int, RunPlan> planned = session.plannedRuns();
+  for (const JobStatus& job : session.training().statuses()) {
+    if (!planned.contains(job.id)) continue;
+    const RunPlan& plan = planned.at(job.id);
+    auto row = std::ranges::find(rows, std::tuple(plan.corpus, plan.system, plan.seed), &RunRow::key);
+    if (row == rows.end())
+      row = rows.insert(
+          row, {{.corpus = plan.corpus, .system = plan.system, .seed = plan.seed, .state = RunState::Running}});
+    if (!row->run.finished()) row->job = job;
+  }
+  // What is happening now comes first.
+  std::ranges::stable_partition(
+      rows, [](const RunRow& row) { return row.job ? row.job->running : row.run.state == RunState::Running; });
+  return rows;
+}
+
+Table runRowsTable(const std::vector<RunRow>& rows) {
+  std::vector<RunRecord> runs(rows.size());
+  std::ranges::transform(rows, runs.begin(), &RunRow::run);
+  Table table = runsTable(runs);
+  const auto state = std::ranges::find(table.header, "State") - table.header.begin();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::optional<JobStatus>& job = rows[i].job;
+    if (!job) continue;
+    table.rows[i][state] = job->running ? "running" : "queued";
+    table.rows[i].back() = job->progressText();
+  }
+  return table;
+}
+
+class RunsPage : public Page {
+ public:
+  explicit RunsPage(const Workspace& workspace) : Page(workspace) {
+    auto* menu = new QMenu(this);
+    saveModel_ = menu->addAction("Save its model…", this, [this] { saveModel(); });
+    applyModel_ = menu->addAction("Run its model on a corpus…", this,
+                                  [this] { openModelDialog(this, session(), selection(), chosen().front().run); });
+    rename_ = menu->addAction("Rename its system…", this, [this] { rename(); });
+    menu->addSeparator();
+    delete_ = menu->addAction("Delete…", QKeySequence::Delete, this, [this] { remove(); });
+    delete_->setShortcutContext(Qt::WidgetShortcut);
+    more_->setMenu(menu);
+    more_->setProperty("hasMenu", true);
+    table_->addActions(menu->actions());
+    table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setObjectName("runs");
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(12);
+    splitter->addWidget(table_);
+    splitter->addWidget(curves_);
+    splitter->setSizes({300, 340});
+    splitter->setStretchFactor(0, 1);
+    auto* exportButton = new ExportButton(
+        session(), [this] { return Exhibit{"runs", learningCurves(curveRuns()).figure, runsTable(contents().runs)}; });
+    setContent(columnOf({rowOf({buttonFor(commands().train, "primary"), buttonFor(commands().importPredictions),
+                                buttonFor(commands().loadModel), Stretch(), cancel_, restart_, more_, exportButton}),
+                         splitter}));
+
+    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] { showChosen(); });
+    connect(&session(), &Session::contentsChanged, this, &Page::invalidate);
+    connect(&session(), &Session::jobsChanged, this, &Page::invalidate);
+  }
+
+ protected:
+  void reload() override {
+    if (lacksCorpora()) return;
+    std::vector<RunRow> rows = runRows(session());
+    if (rows.empty()) {
+      return showEmpty(
+          "No runs yet",
+          "Train a sentence-level tagger and one with more context, or import the predictions of your own systems.",
+          {commands().train, commands().importPredictions, commands().loadModel});
+    }
+    showContent();
+    const std::vector<RunRow> before = chosen();
+    const int scrolled = table_->verticalScrollBar()->value();
+    table_->clearSelection();
+    rows_ = std::move(rows);
+    table_->setTable(runRowsTable(rows_));
+    std::vector<int> kept;
+    for (int i = 0; i < std::ssize(rows_); ++i) {
+      if (std::ranges::find(before, rows_[i].key(), &RunRow::key) != before.end()) kept.push_back(i);
+    }
+    table_->selectRows(kept);
+    table_->verticalScrollBar()->setValue(scrolled);
+    showChosen();
+  }
+
+ private:
+  std::vector<RunRow> chosen() const {
+    std::vector<RunRow> rows;
+    for (const int row : table_->selectedRows()) rows.push_back(rows_[row]);
+    return rows;
+  }
+
+  /// The chosen runs, or else all on the corpus that is being trained on or looked at.
+  std::vector<RunRecord> curveRuns() const {
+    std::vector<RunRecord> runs;
+    for (const RunRow& row : chosen()) runs.push_back(row.run);
+    if (!runs.empty() || rows_.empty()) return runs;
+    const bool hasRuns =
+        std::ranges::find(contents().runs, selection().corpus(), &RunRecord::corpus) != contents().runs.end();
+    const std::string& corpus =
+        rows_.front().run.state == RunState::Running || !hasRuns ? rows_.front().run.corpus : selection().corpus();
+    std::ranges::copy_if(contents().runs, std::back_inserter(runs),
+                         [&](const RunRecord& run) { return run.corpus == corpus; });
+    return runs;
+  }
+
+  void showChosen() {
+    const std::vector<RunRow> rows = chosen();
+    const bool oneModel = rows.size() == 1 && rows.front().run.hasModel;
+    cancel_->setEnabled(std::ranges::any_of(rows, [](const RunRow& row) { return row.job.has_value(); }));
+    restart_->setEnabled(std::ranges::any_of(
+        rows, [](const RunRow& row) { return row.canRestart() && row.run.state != RunState::Running; }));
+    more_->setEnabled(!rows.empty());
+    saveModel_->setEnabled(oneModel);
+    applyModel_->setEnabled(oneModel);
+    rename_->setEnabled(rows.size() == 1 && std::ranges::none_of(rows_, [&](const RunRow& row) {
+                          return row.job && row.run.system == rows.front().run.system;
+                        }));
+    delete_->setEnabled(!rows.empty());
+    curves_->setFigure(learningCurves(curveRuns()).figure);
+  }
+
+  void cancel(const std::vector<RunRow>& rows) {
+    for (const RunRow& row : rows) {
+      if (row.job) session().training().cancel(row.job->id);
+    }
+  }
+
+  void restart() {
+    std::vector<RunPlan> plans;
+    for (const RunRow& row : chosen()) {
+      const std::optional<Settings> settings =
+          row.canRestart() ? settingsOf(contents().system(row.run.system)) : std::nullopt;
+      if (settings) plans.push_back({row.run.corpus, row.run.system, *settings, row.run.seed});
+    }
+    session().train(std::move(plans));
+  }
+
+  void saveModel() {
+    const RunRecord run = chosen().front().run;
+    const QString suggestion =
+        qformat("{}-{}-{}", run.corpus, run.system, run.seed).replace(QRegularExpression("[^\\w-]+"), "-");
+    askForFiles(
+        this, {"Name a new folder for the model", QFileDialog::AnyFile, {}, suggestion},
+        [this, run](const QStringList& folder) {
+          session().change(
+              "Saving the model",
+              [run, folder](Study& study, const Progress&) { tagscope::saveModel(study, run, pathOf(folder.front())); },
+              [this, folder] { Q_EMIT session().announced("Saved the model in " + folder.front()); });
+        });
+  }
+
+  void rename() {
+    const std::string old = chosen().front().run.system;
+    askForName(this, "Rename the system", old, [this, old](const std::string& name) {
+      session().change("Renaming", [old, name](Study& study, const Progress&) { renameSystem(study, old, name); });
+    });
+  }
+
+  void remove() {
+    const std::vector<RunRow> rows = chosen();
+    askToConfirm(this, qformat("Delete {}?", counted(std::ssize(rows), "run")),
+                 "Predictions and models cannot be brought back.", "Delete", [this, rows] {
+                   cancel(rows);
+                   std::vector<std::int64_t> ids(rows.size());
+                   std::ranges::transform(rows, ids.begin(), [](const RunRow& row) { return row.run.id; });
+                   session().change("Deleting", [ids](Study& study, const Progress&) { deleteRuns(study, ids); });
+                 });
+  }
+
+  std::vector<RunRow> rows_;
+  TableView* table_ = new TableView("Runs");
+  FigureView* curves_ = new FigureView;
+  QPushButton* cancel_ = makeButton("Cancel run", [this] { cancel(chosen()); });
+  QPushButton* restart_ = makeButton("Train again", [this] { restart(); });
+  QPushButton* more_ = makeButton("Selected run", {});
+  QAction* saveModel_;
+  QAction* applyModel_;
+  QAction* rename_;
+  QAction* delete_;
+};
+
+}  // namespace
+
+Page* makeRunsPage(const Workspace& workspace) { return new RunsPage(workspace); }
+
+}  // namespace tagscope::ui

@@ -1,0 +1,146 @@
+#include <QFileDialog>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QTimer>
+
+#include "corpus/plain_text.h"
+#include "corpus/writers.h"
+#include "study/models.h"
+#include "ui/charts/figure_view.h"
+#include "ui/charts/tagged_text.h"
+#include "ui/pages/page.h"
+#include "ui/widgets/export_button.h"
+#include "ui/widgets/run_picker.h"
+
+namespace tagscope::ui {
+namespace {
+
+struct TaggedInput {
+  std::shared_ptr<const Text> text;
+  Task task = Task::Ner;
+  std::vector<std::string> systems;
+  std::vector<Prediction> predictions;
+};
+
+Figure figureOf(const TaggedInput& tagged, const std::vector<std::string>& labels) {
+  constexpr int kMostSentences = 300;
+  const int count = tagged.text->sentenceCount();
+  TaggedText content{tagged.text, tagged.task, {0, std::min(count, kMostSentences)}, Vocabulary(labels)};
+  for (std::size_t i = 0; i < tagged.systems.size(); ++i)
+    content.lanes.push_back({qs(tagged.systems[i]), tagged.predictions[i].tagging.spansIn(content.labels)});
+  content.sideBySide = true;
+  QStringList notes;
+  if (content.lanes.size() > 1)
+    notes << (content.lanes[0].spans == content.lanes[1].spans ? "The two systems agree throughout."
+                                                               : "Yellow marks where the two systems differ.");
+  if (count > kMostSentences)
+    notes << qformat("These are the first {} of {}; saving writes them all.", kMostSentences,
+                     counted(count, "sentence"));
+  Figure figure = taggedText(std::move(content));
+  figure.caption = notes.join(' ');
+  return figure;
+}
+
+class TagPage : public Page {
+ public:
+  explicit TagPage(const Workspace& workspace)
+      : Page(workspace),
+        tagging_(session()),
+        picker_(new RunPicker(session(), selection(), &RunRecord::hasModel, true, [this] { invalidate(); })) {
+    input_->setObjectName("Text");
+    input_->setAccessibleName("Text");
+    input_->setFixedHeight(130);
+    input_->setTabChangesFocus(true);
+    output_->setObjectName("Tagged");
+    auto* menu = new QMenu(this);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillSaveMenu(menu); });
+    save_->setMenu(menu);
+    save_->setProperty("hasMenu", true);
+    auto* exportButton =
+        new ExportButton(session(), [this] { return Exhibit{"tagged", tagged_.text ? output_->figure() : Figure()}; });
+    setContent(
+        columnOf({rowOf({picker_, Stretch(), makeButton("Open text…", [this] { openFile(); }), save_, exportButton}),
+                  input_, 4, output_}));
+
+    delay_.setSingleShot(true);
+    connect(&delay_, &QTimer::timeout, this, &Page::invalidate);
+    connect(input_, &QPlainTextEdit::textChanged, this, [this] {
+      file_.clear();
+      delay_.start(300);
+    });
+  }
+
+ protected:
+  void reload() override {
+    if (lacksCorpora()) return;
+    const std::vector<RunRecord> runs = picker_->chosenRuns();
+    if (runs.empty())
+      return showEmpty("No models yet", "Train or load a model, and then try it here on any text.",
+                       {commands().train, commands().loadModel});
+    showContent();
+    input_->setPlaceholderText(file_.isEmpty() ? "Type or paste some text."
+                                               : "Tagging " + file_ + ". Type here to tag something else.");
+    const CorpusRecord& corpus = contents().corpus(runs.front().corpus);
+    const auto work = [runs, task = corpus.task, typed = input_->toPlainText().toStdString(), file = pathOf(file_),
+                       study = session().study()](const Progress& progress) {
+      TaggedInput tagged{std::make_shared<Text>(file.empty() ? tokenise(typed, task) : readTextToTag(file, {task})),
+                         task};
+      if (tagged.text->tokenCount() == 0) return TaggedInput();
+      for (const RunRecord& run : runs) {
+        tagged.systems.push_back(run.system);
+        tagged.predictions.push_back(tagText(*study, run, *tagged.text, {}, progress));
+      }
+      return tagged;
+    };
+    tagging_.start("Tagging", work, [this, labels = corpus.labels](TaggedInput tagged) {
+      tagged_ = std::move(tagged);
+      save_->setEnabled(tagged_.text != nullptr);
+      output_->setFigure(tagged_.text ? figureOf(tagged_, labels)
+                                      : explanation({}, "The tags will appear here as you type."));
+    });
+  }
+
+ private:
+  void openFile() {
+    askForFiles(this, {"Plain text or a corpus file"}, [this](const QStringList& files) {
+      input_->clear();
+      file_ = files.front();
+      invalidate();
+    });
+  }
+
+  void fillSaveMenu(QMenu* menu) {
+    menu->clear();
+    for (std::size_t i = 0; i < tagged_.systems.size(); ++i) {
+      for (const bool json : {false, true}) {
+        const auto makeBytes = [tagged = tagged_, i, json] {
+          return json ? toJsonLines(*tagged.text, tagged.predictions[i], tagged.task)
+                      : toConll(*tagged.text, nullptr, tagged.predictions[i].tagging, tagged.task);
+        };
+        menu->addAction(qformat("{} as {}…", tagged_.systems[i], json ? "JSON Lines" : "CoNLL").replace("&", "&&"),
+                        this, [this, json, makeBytes] {
+                          askForFiles(
+                              this, {"Save the tags", QFileDialog::AnyFile, {}, json ? "tagged.jsonl" : "tagged.conll"},
+                              [this, makeBytes](const QStringList& files) {
+                                saveInBackground(session(), files.front(), makeBytes);
+                              });
+                        });
+      }
+    }
+  }
+
+  LatestRequest tagging_;
+  TaggedInput tagged_;
+  QString file_;
+  QTimer delay_;
+  RunPicker* picker_;
+  QPushButton* save_ = makeButton("Save tags", {});
+  QPlainTextEdit* input_ = new QPlainTextEdit;
+  FigureView* output_ = new FigureView;
+};
+
+}  // namespace
+
+Page* makeTagPage(const Workspace& workspace) { return new TagPage(workspace); }
+
+}  // namespace tagscope::ui

@@ -1,0 +1,82 @@
+#include <QFileInfo>
+#include <QSettings>
+
+#include "ui/pages/page.h"
+#include "ui/theme.h"
+
+namespace tagscope::ui {
+namespace {
+
+constexpr int kMostRecentStudies = 6;
+
+QPushButton* makeCard(QAction* action, const QString& icon, const QString& title, const QString& detail) {
+  QPushButton* card = makeButton({}, [action] { action->trigger(); }, "card");
+  card->setAccessibleName(title);
+  card->setFixedSize(250, 164);
+  card->setCursor(Qt::PointingHandCursor);
+  QLabel* picture = makeLabel();
+  picture->setPixmap(lineIcon(icon, Theme::light().series(0).lighter(115)).pixmap(28));
+  QBoxLayout* layout = columnOf({picture, makeLabel(title, "heading"), makeLabel(detail, "muted", true), Stretch()});
+  layout->setContentsMargins(18, 18, 18, 6);
+  layout->setSpacing(8);
+  card->setLayout(layout);
+  for (QLabel* label : card->findChildren<QLabel*>()) label->setAttribute(Qt::WA_TransparentForMouseEvents);
+  return card;
+}
+
+class WelcomePage : public Page {
+ public:
+  explicit WelcomePage(const Workspace& workspace) : Page(workspace) {
+    QLabel* logo = makeLabel();
+    logo->setPixmap(lineIcon("tagscope", {}).pixmap(56));
+    QBoxLayout* name = columnOf(
+        {makeLabel("Tagscope", "hero"), makeLabel("Does more context help my tagger, where, and why?", "lead")});
+    name->setSpacing(0);
+    QBoxLayout* cards = rowOf({
+        makeCard(commands().openSample, "compare", "Open the sample study",
+                 "Five synthetic corpora. The taggers train while you watch, in about a minute."),
+        makeCard(commands().addCorpus, "corpora", "Add your own corpus",
+                 "Named entities, chunks, parts of speech or Chinese words. You can also drop files here."),
+        makeCard(commands().openStudy, "open", "Open a study",
+                 "One file holds the corpora, the models and all their predictions."),
+    });
+    cards->setSpacing(14);
+    recent_->setSpacing(2);
+    setContent(rowOf({Stretch(),
+                      columnOf({Stretch(), rowOf({logo, 10, name, Stretch()}), 22, cards, 18, recent_, Stretch(), 40}),
+                      Stretch()}));
+    showContent();
+    connect(&session(), &Session::studyChanged, this, [this] {
+      QStringList studies =
+          QStringList(qs(session().study()->path().string())) + QSettings().value("recent").toStringList();
+      studies.removeDuplicates();
+      QSettings().setValue("recent", studies.mid(0, kMostRecentStudies));
+    });
+  }
+
+ protected:
+  void reload() override {
+    while (const std::unique_ptr<QLayoutItem> item{recent_->takeAt(0)}) {
+      item->widget()->hide();
+      item->widget()->deleteLater();
+    }
+    for (const QString& path : QSettings().value("recent").toStringList()) {
+      const QFileInfo file(path);
+      if (!file.exists()) continue;
+      if (recent_->isEmpty()) recent_->addWidget(makeLabel("Recent studies", "strong"));
+      const QString folder = fontMetrics().elidedText(file.absolutePath(), Qt::ElideMiddle, 480);
+      QPushButton* link = makeButton(
+          file.completeBaseName().replace("&", "&&"), [this, path] { session().open(pathOf(path)); }, "link");
+      recent_->addWidget(widgetOf(rowOf({link, makeLabel(folder, "muted"), Stretch()})));
+    }
+  }
+
+ private:
+  QBoxLayout* recent_ = columnOf({});
+};
+
+}  // namespace
+
+Page* makeWelcomePage(const Workspace& workspace) { return new WelcomePage(workspace); }
+
+}  // namespace tagscope::ui

@@ -1,0 +1,116 @@
+#include "ui/selection.h"
+
+#include <QCryptographicHash>
+#include <QSettings>
+#include <QVariantMap>
+#include <algorithm>
+#include <utility>
+
+#include "study/systems.h"
+
+namespace tagscope::ui {
+namespace {
+
+QString settingsKey(const Study& study) {
+  return "selections/" +
+         QCryptographicHash::hash(QByteArray::fromStdString(study.path().string()), QCryptographicHash::Sha1).toHex();
+}
+
+}  // namespace
+
+Selection::Selection(Session& session) : session_(session) {
+  connect(&session, &Session::studyChanged, this, &Selection::restore);
+  connect(&session, &Session::resultsChanged, this, &Selection::reconcile);
+}
+
+void Selection::reconcile() {
+  const Contents& contents = session_.contents();
+  CompareRequest request = wished_;
+  if (!contents.hasResults(request.baseline)) request.baseline = defaultBaseline(contents);
+  if (!contents.hasResults(request.candidate)) request.candidate = defaultCandidate(contents, request.baseline);
+
+  const std::vector<Task> tasks = CompareRequest().tasksIn(contents);
+  if (std::ranges::find(tasks, request.task) == tasks.end()) {
+    const auto run = std::ranges::find(contents.runs, request.baseline, &RunRecord::system);
+    request.task = run != contents.runs.end() ? contents.corpus(run->corpus).task
+                   : tasks.empty()            ? Task::Ner
+                                              : tasks.front();
+  }
+  std::erase_if(request.options.buckets.bounds,
+                [&](const auto& bounds) { return !findAttribute(request.task.value_or(Task::Ner), bounds.first); });
+
+  const std::string corpus = contents.findCorpus(wishedCorpus_) ? wishedCorpus_
+                             : contents.corpora.empty()         ? ""
+                                                                : contents.corpora.front().name;
+  const bool newRequest = std::exchange(request_, request) != request,
+             newCorpus = std::exchange(corpus_, corpus) != corpus;
+  if (newRequest) Q_EMIT requestChanged();
+  if (newCorpus) Q_EMIT corpusChanged();
+}
+
+void Selection::setSystems(const std::string& baseline, const std::string& candidate) {
+  wished_.baseline = baseline;
+  wished_.candidate = candidate;
+  commit();
+}
+
+void Selection::setTask(Task task) {
+  wished_.task = task;
+  commit();
+}
+
+void Selection::setOptions(const CompareOptions& options) {
+  wished_.options = options;
+  commit();
+}
+
+void Selection::setCorpus(const std::string& corpus) {
+  wishedCorpus_ = corpus;
+  commit();
+}
+
+void Selection::setCell(const std::optional<Cell>& cell) {
+  cell_ = cell;
+  if (cell) wishedCorpus_ = cell->corpus;
+  commit();
+  Q_EMIT cellChanged();
+}
+
+void Selection::commit() {
+  if (!session_.study()) return;
+  QVariantMap saved{{"baseline", qs(wished_.baseline)},
+                    {"candidate", qs(wished_.candidate)},
+                    {"corpus", qs(wishedCorpus_)},
+                    {"buckets", wished_.options.buckets.count},
+                    {"bounds", qsList(wished_.options.buckets.boundsTexts())},
+                    {"extra", !wished_.options.attributes.empty()}};
+  if (wished_.task) saved["task"] = qs(describe(*wished_.task).name);
+  if (cell_) saved["cell"] = qsList({cell_->corpus, cell_->attribute, cell_->bucket});
+  QSettings().setValue(settingsKey(*session_.study()), saved);
+  reconcile();
+}
+
+void Selection::restore() {
+  const QVariantMap saved = QSettings().value(settingsKey(*session_.study())).toMap();
+  const auto text = [&](const char* key) { return saved[key].toString().toStdString(); };
+  wished_ = {text("baseline"), text("candidate")};
+  wishedCorpus_ = text("corpus");
+  wished_.options.buckets.count =
+      std::clamp(saved.value("buckets", BucketOptions().count).toInt(), 2, BucketOptions::kMost);
+  if (saved["extra"].toBool()) wished_.options.attributes = {"all"};
+  try {
+    if (saved.contains("task")) wished_.task = parseTask(text("task"));
+    for (const QString& bounds : saved["bounds"].toStringList())
+      wished_.options.buckets.addBounds(bounds.toStdString());
+  } catch (const InputError&) {
+    wished_.options.buckets.bounds.clear();  // Damaged settings are no reason not to open a study.
+  }
+  const QStringList cell = saved["cell"].toStringList();
+  cell_ = cell.size() == 3 ? std::optional(Cell{cell[0].toStdString(), cell[1].toStdString(), cell[2].toStdString()})
+                           : std::nullopt;
+  reconcile();
+}
+
+}  // namespace tagscope::ui
+
+#include "moc_selection.cpp"  // NOLINT(bugprone-suspicious-include): it saves parsing Qt once more.

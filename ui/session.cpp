@@ -1,0 +1,167 @@
+#include "ui/session.h"
+
+#include <QMetaObject>
+#include <algorithm>
+#include <utility>
+
+#include "study/sample.h"
+
+namespace tagscope::ui {
+namespace {
+
+constexpr int kTickMilliseconds = 250;
+
+struct Opened {
+  std::shared_ptr<Study> study;
+  Contents contents;
+  std::vector<RunPlan> plans;
+};
+
+/// Empty for a cancelled job.
+QString messageOf(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const Cancelled&) {
+    return {};
+  } catch (const std::exception& exception) {
+    return qs(exception.what());
+  }
+}
+
+Contents withFinishedRunsOnly(Contents contents) {
+  std::erase_if(contents.runs, [](const RunRecord& run) { return !run.finished(); });
+  contents.systems.clear();
+  return contents;
+}
+
+}  // namespace
+
+Session::Session(QObject* parent) : QObject(parent) {
+  connect(&timer_, &QTimer::timeout, this, &Session::tick);
+  timer_.start(kTickMilliseconds);
+}
+
+int Session::submit(JobQueue& queue, const QString& title, QObject* owner, JobQueue::Work work,
+                    std::function<void()> then, OnError onError) {
+  const auto deliver = [this, title, guard = QPointer(owner), then = std::move(then),
+                        onError = std::move(onError)](const std::exception_ptr& error) {
+    if (!guard) return;
+    if (!error) return then();
+    const QString message = messageOf(error);
+    if (onError) return onError(message);
+    if (!message.isEmpty()) Q_EMIT failed(title + " failed: " + message);
+  };
+  return queue.submit(title.toStdString(), std::move(work), [this, deliver](const std::exception_ptr& error) {
+    QMetaObject::invokeMethod(this, [deliver, error] { deliver(error); }, Qt::QueuedConnection);
+  });
+}
+
+void Session::open(const std::filesystem::path& path, bool mayCreate) {
+  const auto work = [file = std::filesystem::absolute(path).lexically_normal(), mayCreate](const Progress&) {
+    const std::shared_ptr<Study> study = mayCreate ? Study::openOrCreate(file) : Study::open(file);
+    return Opened{study, study->contents()};
+  };
+  start("Opening the study", this, work, [this](Opened opened) { adopt(opened.study, std::move(opened.contents)); });
+}
+
+void Session::openSample() {
+  const auto work = [](const Progress& progress) {
+    const std::shared_ptr<Study> study = Study::openOrCreate(defaultSamplePath());
+    std::vector<RunPlan> plans = prepareSample(*study, progress);
+    return Opened{study, study->contents(), std::move(plans)};
+  };
+  start("Writing the sample study", this, work, [this](Opened opened) {
+    adopt(opened.study, std::move(opened.contents));
+    train(std::move(opened.plans));
+    Q_EMIT sampleOpened();
+  });
+}
+
+void Session::adopt(std::shared_ptr<Study> study, Contents contents) {
+  if (!study_ || study_->path() != study->path()) {
+    study_ = std::move(study);
+    contents_ = std::move(contents);
+    Q_EMIT studyChanged();
+    Q_EMIT contentsChanged();
+    Q_EMIT resultsChanged();
+  } else {
+    setContents(std::move(contents));
+  }
+}
+
+void Session::setContents(Contents contents) {
+  if (contents == contents_) return;
+  const bool newResults = withFinishedRunsOnly(contents) != withFinishedRunsOnly(contents_);
+  contents_ = std::move(contents);
+  Q_EMIT contentsChanged();
+  if (newResults) Q_EMIT resultsChanged();
+}
+
+void Session::refresh(const std::function<void()>& then) {
+  if (!study_) return;
+  const auto apply = [this, then, study = study_, number = ++readsStarted_](Contents contents) {
+    polling_ = false;
+    if (study != study_) return;
+    if (number > readsApplied_) setContents(std::move(contents));
+    readsApplied_ = std::max(readsApplied_, number);
+    if (then) then();
+  };
+  start(
+      {}, this, [study = study_](const Progress&) { return study->contents(); }, apply,
+      [this](const QString& message) {
+        polling_ = false;
+        if (!message.isEmpty()) Q_EMIT failed(message);
+      });
+}
+
+void Session::change(const QString& title, const std::function<void(Study&, const Progress&)>& work,
+                     const std::function<void()>& then) {
+  submit(
+      errands_, title, this, [work, study = study_](const Progress& progress) { work(*study, progress); },
+      [this, then] { refresh(then); }, {});
+}
+
+void Session::train(std::vector<RunPlan> plans) {
+  const std::map<int, RunPlan> planned = plannedRuns();
+  std::erase_if(plans, [&](const RunPlan& plan) {
+    return std::ranges::any_of(planned, [&](const auto& other) { return other.second.title() == plan.title(); });
+  });
+  shareThreads(plans, availableCores() - static_cast<int>(training_.statuses().size()));
+  for (const RunPlan& plan : plans) {
+    const auto work = [this, plan, study = study_](const Progress& progress) {
+      const auto onNote = [this](const std::string& note) {
+        if (note.starts_with("warning")) Q_EMIT announced(qs(capitalised(note)));
+      };
+      trainRun(*study, plan, {onNote}, progress);
+    };
+    plans_[submit(training_, qs("Training " + plan.title()), this, work, [this] { refresh(); }, {})] = {study_, plan};
+  }
+  Q_EMIT jobsChanged();
+}
+
+std::map<int, RunPlan> Session::plannedRuns() const {
+  std::map<int, RunPlan> planned;
+  for (const JobStatus& status : training_.statuses()) {
+    if (const auto& [study, plan] = plans_.at(status.id); study->path() == study_->path()) planned[status.id] = plan;
+  }
+  return planned;
+}
+
+void Session::tick() {
+  const bool hasJobs = !training_.statuses().empty() || !errands_.statuses().empty();
+  if (!hasJobs) plans_.clear();
+  if (std::exchange(hadJobs_, hasJobs) || hasJobs) Q_EMIT jobsChanged();
+
+  // Other processes may write to the study too, and one that was killed leaves a run that only looks alive.
+  if (!study_ || polling_) return;
+  std::error_code unreadable;
+  const auto written = std::filesystem::last_write_time(study_->path(), unreadable);
+  const bool running = std::ranges::find(contents_.runs, RunState::Running, &RunRecord::state) != contents_.runs.end();
+  if (std::exchange(lastWrite_, written) == written && (!running || unreadable)) return;
+  polling_ = true;
+  refresh();
+}
+
+}  // namespace tagscope::ui
+
+#include "moc_session.cpp"  // NOLINT(bugprone-suspicious-include): it saves parsing Qt once more.

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <QObject>
+#include <QPointer>
+#include <QTimer>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "study/job_queue.h"
+#include "study/training_jobs.h"
+#include "ui/text.h"
+
+namespace tagscope::ui {
+
+/// The open study, and all work on it. The window's thread never touches the file: it gives jobs to the session.
+class Session : public QObject {
+  Q_OBJECT
+
+ public:
+  using OnError = std::function<void(const QString& message)>;
+
+  explicit Session(QObject* parent = nullptr);
+
+  /// Null until a study is open.
+  const std::shared_ptr<Study>& study() const { return study_; }
+  const Contents& contents() const { return contents_; }
+
+  void open(const std::filesystem::path& path, bool mayCreate = false);
+  void openSample();
+  /// Makes a study that a job has opened the current one.
+  void adopt(std::shared_ptr<Study> study, Contents contents);
+  /// Reads the contents again, and then calls `then`.
+  void refresh(const std::function<void()>& then = {});
+
+  void train(std::vector<RunPlan> plans);
+  /// The current study's runs that are waiting or training, by job.
+  std::map<int, RunPlan> plannedRuns() const;
+  JobQueue& training() { return training_; }
+  /// For all other jobs, which must not wait behind training.
+  JobQueue& errands() { return errands_; }
+
+  /// Runs `work` on a worker, and gives its result to `then` on the window's thread unless `owner` is gone by then.
+  /// Without `onError`, an error goes to the banner. Returns the job's id.
+  template <class Work, class Then>
+  int start(const QString& title, QObject* owner, Work work, Then then, OnError onError = {}) {
+    auto result = std::make_shared<std::optional<std::invoke_result_t<Work, const Progress&>>>();
+    return submit(
+        errands_, title, owner, [result, work](const Progress& progress) { result->emplace(work(progress)); },
+        [result, then] { then(std::move(result->value())); }, std::move(onError));
+  }
+  /// For work that changes the study.
+  void change(const QString& title, const std::function<void(Study&, const Progress&)>& work,
+              const std::function<void()>& then = {});
+
+ Q_SIGNALS:
+  void studyChanged();
+  void contentsChanged();
+  /// The corpora or the finished runs have changed, and not just a curve.
+  void resultsChanged();
+  void jobsChanged();
+  void sampleOpened();
+  void announced(const QString& message);
+  void failed(const QString& message);
+
+ private:
+  int submit(JobQueue& queue, const QString& title, QObject* owner, JobQueue::Work work, std::function<void()> then,
+             OnError onError);
+  void setContents(Contents contents);
+  void tick();
+
+  std::shared_ptr<Study> study_;
+  Contents contents_;
+  std::map<int, std::pair<std::shared_ptr<Study>, RunPlan>> plans_;
+  QTimer timer_;
+  bool hadJobs_ = false;
+  bool polling_ = false;
+  int readsStarted_ = 0;
+  int readsApplied_ = 0;
+  std::filesystem::file_time_type lastWrite_;
+  JobQueue errands_{3};
+  JobQueue training_{availableCores()};
+};
+
+/// A series of requests of which only the last counts, such as a page's for the current selection.
+class LatestRequest {
+ public:
+  explicit LatestRequest(Session& session) : session_(session) {}
+
+  template <class Work, class Then>
+  void start(const QString& title, Work work, Then then, const Session::OnError& onError = {}) {
+    cancel();
+    owner_ = std::make_unique<QObject>();
+    job_ = session_.start(title, owner_.get(), std::move(work), std::move(then), onError);
+  }
+
+  void cancel() {
+    owner_.reset();
+    session_.errands().cancel(job_);
+  }
+
+ private:
+  Session& session_;
+  std::unique_ptr<QObject> owner_;
+  int job_ = 0;
+};
+
+}  // namespace tagscope::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+#include <filesystem>
+#include <format>
+#include <string>
+#include <vector>
+
+#include "corpus/strings.h"
+
+namespace tagscope::ui {
+
+inline QString qs(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
+
+inline QStringList qsList(const std::vector<std::string>& strings) {
+  QStringList list;
+  for (const std::string& text : strings) list << qs(text);
+  return list;
+}
+
+/// Unlike QString::arg, this never looks for markers inside its arguments, which may be users' text.
+template <class... Arguments>
+QString qformat(std::format_string<const Arguments&...> pattern, const Arguments&... arguments) {
+  return qs(formatted(pattern, arguments...));
+}
+
+inline std::filesystem::path pathOf(const QString& text) { return text.toStdString(); }
+
+/// With a true minus sign.
+inline QString typeset(const std::string& numbers) { return qs(numbers).replace('-', u'−'); }
+inline QString gainLabel(double value, int decimals = 1) { return typeset(signedDecimal(value, decimals)); }
+
+/// Tooltips guess whether they are HTML, so plain text has to be escaped. The first line is bold.
+inline QString tooltipHtml(const QString& plain) {
+  QStringList lines = plain.toHtmlEscaped().split('\n');
+  if (lines.size() > 1) lines[0] = "<b>" + lines[0] + "</b>";
+  return (lines.size() > 1 ? "<p style='white-space:pre'>" : "<p>") + lines.join("<br>") + "</p>";
+}
+
+}  // namespace tagscope::ui

@@ -1,0 +1,153 @@
+#include "ui/widgets/controls.h"
+
+#include <QAbstractItemView>
+#include <QDialog>
+#include <QDir>
+#include <QFileInfo>
+#include <QInputDialog>
+#include <QMessageBox>
+#include <QSettings>
+#include <QWidget>
+
+namespace tagscope::ui {
+namespace {
+
+QBoxLayout* boxOf(QBoxLayout::Direction direction, std::initializer_list<LayoutItem> items) {
+  auto* box = new QBoxLayout(direction);
+  box->setContentsMargins({});
+  box->setSpacing(direction == QBoxLayout::LeftToRight ? 8 : 10);
+  for (const LayoutItem& item : items) {
+    if (const auto* widget = std::get_if<QWidget*>(&item)) box->addWidget(*widget);
+    if (const auto* layout = std::get_if<QLayout*>(&item)) box->addLayout(*layout);
+    if (const auto* caption = std::get_if<const char*>(&item)) box->addWidget(makeLabel(*caption, "muted"));
+    if (const auto* space = std::get_if<int>(&item)) box->addSpacing(*space);
+    if (std::holds_alternative<Stretch>(item)) box->addStretch(1);
+  }
+  return box;
+}
+
+}  // namespace
+
+QLabel* makeLabel(const QString& text, const char* role, bool wraps) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setProperty("role", role);
+  label->setWordWrap(wraps);
+  if (wraps) label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  return label;
+}
+
+QPushButton* makeButton(const QString& text, const std::function<void()>& onClick, const char* role) {
+  auto* button = new QPushButton(text);
+  button->setProperty("role", role);
+  button->setAutoDefault(false);
+  button->setFocusPolicy(Qt::TabFocus);
+  if (onClick) QObject::connect(button, &QPushButton::clicked, button, [onClick] { onClick(); });
+  return button;
+}
+
+QComboBox* makeCombo(const QString& name, const QStringList& items, const std::function<void()>& onChoice) {
+  auto* combo = new QComboBox;
+  combo->setObjectName(name);
+  combo->setAccessibleName(name);
+  combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  combo->setMinimumWidth(70);
+  combo->setMaxVisibleItems(20);
+  combo->addItems(items);
+  if (onChoice) {
+    combo->setMaximumWidth(210);  // These are in tool bars, which a long name must not push apart.
+    QObject::connect(combo, &QComboBox::activated, combo, [onChoice] { onChoice(); });
+  }
+  return combo;
+}
+
+QLineEdit* makeLineEdit(const QString& name, const QString& placeholder) {
+  auto* edit = new QLineEdit;
+  edit->setObjectName(name);
+  edit->setAccessibleName(name);
+  edit->setPlaceholderText(placeholder);
+  return edit;
+}
+
+void setItems(QComboBox* combo, const QStringList& items, const QString& current) {
+  const QString kept = items.contains(current) ? current : combo->currentText();
+  QStringList old;
+  for (int i = 0; i < combo->count(); ++i) old << combo->itemText(i);
+  if (old != items) {
+    combo->clear();
+    combo->addItems(items);
+    combo->view()->setMinimumWidth(combo->view()->sizeHintForColumn(0) + 24);
+  }
+  combo->setCurrentIndex(std::max(0, static_cast<int>(items.indexOf(kept))));
+}
+
+QStringList corpusNames(const Contents& contents) {
+  QStringList names;
+  for (const CorpusRecord& corpus : contents.corpora) names << qs(corpus.name);
+  return names;
+}
+
+QBoxLayout* rowOf(std::initializer_list<LayoutItem> items) { return boxOf(QBoxLayout::LeftToRight, items); }
+QBoxLayout* columnOf(std::initializer_list<LayoutItem> items) { return boxOf(QBoxLayout::TopToBottom, items); }
+
+QWidget* widgetOf(QLayout* layout) {
+  auto* widget = new QWidget;
+  widget->setLayout(layout);
+  return widget;
+}
+
+void askForFiles(QWidget* parent, const FileQuestion& question, const std::function<void(const QStringList&)>& then) {
+  auto* dialog = new QFileDialog(parent, question.title, QSettings().value("folder", QDir::currentPath()).toString(),
+                                 question.filter);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(question.mode);
+  if (question.mode == QFileDialog::AnyFile) {
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(question.suggestion).suffix());
+    dialog->selectFile(question.suggestion);
+  }
+  QObject::connect(dialog, &QDialog::accepted, parent, [dialog, then] {
+    const QStringList files = dialog->selectedFiles();
+    QSettings().setValue("folder", QFileInfo(files.front()).absolutePath());
+    then(files);
+  });
+  dialog->resize(780, 480);
+  dialog->open();
+}
+
+void askToConfirm(QWidget* parent, const QString& question, const QString& detail, const QString& verb,
+                  const std::function<void()>& then) {
+  auto* box = new QMessageBox(QMessageBox::NoIcon, "Tagscope", {}, QMessageBox::Cancel, parent);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->setTextFormat(Qt::PlainText);
+  box->setText(question + "\n\n" + detail);
+  QObject::connect(
+      box->addButton(verb, QMessageBox::DestructiveRole), &QPushButton::clicked, parent, [then] { then(); },
+      Qt::QueuedConnection);
+  box->setDefaultButton(QMessageBox::Cancel);
+  box->open();
+}
+
+void askForName(QWidget* parent, const QString& title, const std::string& name,
+                const std::function<void(const std::string&)>& then) {
+  auto* dialog = new QInputDialog(parent);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(title);
+  dialog->setLabelText("New name");
+  dialog->setTextValue(qs(name));
+  dialog->setOkButtonText("Rename");
+  QObject::connect(dialog, &QInputDialog::textValueSelected, parent,
+                   [then](const QString& text) { then(text.trimmed().toStdString()); });
+  dialog->resize(380, 0);
+  dialog->open();
+}
+
+QLayout* withBrowseButton(QLineEdit* edit, const FileQuestion& question) {
+  const auto browse = [edit, question] {
+    askForFiles(edit, question, [edit](const QStringList& files) { edit->setText(files.front()); });
+  };
+  return rowOf({edit, makeButton("Browse…", browse)});
+}
+
+}  // namespace tagscope::ui

@@ -1,0 +1,59 @@
+#pragma once
+
+// Small helpers that keep the pages' layout code short, and users' text plain.
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <functional>
+#include <variant>
+
+#include "store/records.h"
+#include "ui/text.h"
+
+namespace tagscope::ui {
+
+/// The role picks its look from the style sheet. The text is never read as HTML.
+QLabel* makeLabel(const QString& text = {}, const char* role = "", bool wraps = false);
+QPushButton* makeButton(const QString& text, const std::function<void()>& onClick, const char* role = "");
+/// `name` is for screen readers and tests. `onChoice` is called only for the user's own choices.
+QComboBox* makeCombo(const QString& name, const QStringList& items = {}, const std::function<void()>& onChoice = {});
+QLineEdit* makeLineEdit(const QString& name, const QString& placeholder = {});
+/// Keeps the current item if `current` is not among the new ones.
+void setItems(QComboBox* combo, const QStringList& items, const QString& current = {});
+inline std::string chosenIn(const QComboBox* combo) { return combo->currentText().toStdString(); }
+inline std::string typedIn(const QLineEdit* edit) { return edit->text().trimmed().toStdString(); }
+
+/// For a field whose placeholder is a suggestion.
+inline std::string typedOrSuggested(const QLineEdit* edit) {
+  return typedIn(edit).empty() ? edit->placeholderText().toStdString() : typedIn(edit);
+}
+QStringList corpusNames(const Contents& contents);
+
+struct Stretch {};
+/// Text becomes a caption for the widget after it, and a number becomes space.
+using LayoutItem = std::variant<QWidget*, QLayout*, const char*, int, Stretch>;
+QBoxLayout* rowOf(std::initializer_list<LayoutItem> items);
+QBoxLayout* columnOf(std::initializer_list<LayoutItem> items);
+QWidget* widgetOf(QLayout* layout);
+
+struct FileQuestion {
+  QString title;
+  QFileDialog::FileMode mode = QFileDialog::ExistingFile;  ///< AnyFile asks where to save.
+  QString filter;
+  QString suggestion;
+};
+
+/// Starts in the folder of the last answer.
+void askForFiles(QWidget* parent, const FileQuestion& question, const std::function<void(const QStringList&)>& then);
+void askToConfirm(QWidget* parent, const QString& question, const QString& detail, const QString& verb,
+                  const std::function<void()>& then);
+void askForName(QWidget* parent, const QString& title, const std::string& name,
+                const std::function<void(const std::string&)>& then);
+/// The edit, with a button beside it that fills it in.
+QLayout* withBrowseButton(QLineEdit* edit, const FileQuestion& question);
+
+}  // namespace tagscope::ui

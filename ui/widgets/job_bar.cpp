@@ -1,0 +1,62 @@
+#include "ui/widgets/job_bar.h"
+
+#include <QSizePolicy>
+#include <algorithm>
+
+#include "ui/widgets/controls.h"
+
+namespace tagscope::ui {
+
+JobBar::JobBar(Session& session)
+    : session_(session),
+      text_(makeLabel()),
+      progress_(new QProgressBar),
+      cancel_(makeButton("Cancel", [this] { shownQueue_->cancel(shownJob_); })),
+      others_(makeLabel({}, "muted")),
+      cancelAll_(makeButton("Cancel all", [this] { session_.training().cancelAll(); })) {
+  text_->setObjectName("Status");
+  text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  progress_->setTextVisible(false);
+  progress_->setFixedWidth(180);
+  QBoxLayout* row = rowOf({8, text_, others_, cancelAll_, 8, progress_, cancel_, 8});
+  row->setStretchFactor(text_, 1);
+  setLayout(row);
+  connect(&session, &Session::jobsChanged, this, &JobBar::showJobs);
+  connect(&session, &Session::contentsChanged, this, &JobBar::showJobs);
+  showJobs();
+}
+
+void JobBar::showJobs() {
+  constexpr int kSteps = 1000;
+  const std::vector<JobStatus> runs = session_.training().statuses();
+  std::vector<JobStatus> errands = session_.errands().statuses();
+  // An errand is shown over training only once it has turned out to be slow.
+  std::erase_if(errands,
+                [&](const JobStatus& job) { return job.title.empty() || (!runs.empty() && !job.secondsLeft); });
+  const bool busy = !runs.empty() || !errands.empty();
+  progress_->setVisible(busy);
+  cancel_->setVisible(busy);
+  cancelAll_->setVisible(runs.size() > 1);
+
+  const auto running = std::ranges::count(runs, true, &JobStatus::running), queued = std::ssize(runs) - running;
+  others_->setText(runs.size() < 2 ? ""
+                   : queued > 0    ? qformat("{} running, {} queued", running, queued)
+                                   : qformat("{} running", running));
+  if (!busy) {
+    const Contents& contents = session_.contents();
+    text_->setText(session_.study()
+                       ? qformat("{} · {} · {}", counted(std::ssize(contents.corpora), "corpus", "corpora"),
+                                 counted(std::ssize(contents.systems), "system"),
+                                 counted(std::ssize(contents.runs), "run"))
+                       : "No study is open");
+    return;
+  }
+  const JobStatus& job = errands.empty() ? runs.front() : errands.front();
+  shownQueue_ = errands.empty() ? &session_.training() : &session_.errands();
+  shownJob_ = job.id;
+  text_->setText(qs(job.text()));
+  progress_->setRange(0, job.fraction > 0 ? kSteps : 0);
+  progress_->setValue(static_cast<int>(job.fraction * kSteps));
+}
+
+}  // namespace tagscope::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QWidget>
+
+#include "ui/session.h"
+
+namespace tagscope::ui {
+
+/// The status bar: what is running, how long it will take, and a way to stop it.
+class JobBar : public QWidget {
+ public:
+  explicit JobBar(Session& session);
+
+ private:
+  void showJobs();
+
+  Session& session_;
+  JobQueue* shownQueue_ = nullptr;
+  int shownJob_ = 0;
+  QLabel* text_;
+  QProgressBar* progress_;
+  QPushButton* cancel_;
+  QLabel* others_;
+  QPushButton* cancelAll_;
+};
+
+}  // namespace tagscope::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QComboBox>
+#include <QWidget>
+#include <functional>
+#include <vector>
+
+#include "ui/selection.h"
+
+namespace tagscope::ui {
+
+/// Chooses a corpus and one or two systems, among the runs that have some property. Of a system's seeds it takes
+/// the one with the best dev score.
+class RunPicker : public QWidget {
+ public:
+  /// With `pairFirst` it starts with a second system if there is one.
+  RunPicker(Session& session, Selection& selection, bool RunRecord::* property, bool pairFirst,
+            std::function<void()> onChoice);
+
+  /// Brings the lists up to date. Empty if no run has the property.
+  std::vector<RunRecord> chosenRuns();
+
+ private:
+  Session& session_;
+  Selection& selection_;
+  bool RunRecord::* property_;
+  bool pair_;
+  QComboBox* corpus_;
+  QComboBox* system_;
+  QComboBox* beside_;
+};
+
+}  // namespace tagscope::ui

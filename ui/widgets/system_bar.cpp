@@ -1,0 +1,42 @@
+#include "ui/widgets/system_bar.h"
+
+#include "ui/widgets/controls.h"
+
+namespace tagscope::ui {
+
+SystemBar::SystemBar(Session& session, Selection& selection) : session_(session), selection_(selection) {
+  const auto swap = [this] { selection_.setSystems(chosenIn(candidate_), chosenIn(baseline_)); };
+  baseline_ = makeCombo("Baseline", {}, [this] {
+    // Taking the candidate as the baseline would compare it with itself, so the two change places.
+    const std::string old = selection_.request().baseline;
+    selection_.setSystems(chosenIn(baseline_),
+                          chosenIn(baseline_) == chosenIn(candidate_) ? old : chosenIn(candidate_));
+  });
+  candidate_ = makeCombo("Candidate", {}, [this] { selection_.setSystems(chosenIn(baseline_), chosenIn(candidate_)); });
+  task_ = makeCombo(
+      "Task", {}, [this] { selection_.setTask(CompareRequest().tasksIn(session_.contents())[task_->currentIndex()]); });
+  QPushButton* swapButton = makeButton("⇄", swap, "link");
+  swapButton->setAccessibleName("Swap");
+  swapButton->setToolTip("Swap the baseline and the candidate");
+  candidatePart_ = widgetOf(rowOf({swapButton, "Candidate", candidate_}));
+  taskPart_ = widgetOf(rowOf({8, "Task", task_}));
+  setLayout(rowOf({"Baseline", baseline_, candidatePart_, taskPart_}));
+  connect(&session, &Session::resultsChanged, this, &SystemBar::showSelection);
+  connect(&selection, &Selection::requestChanged, this, &SystemBar::showSelection);
+}
+
+void SystemBar::showSelection() {
+  const Contents& contents = session_.contents();
+  QStringList systems, tasks;
+  for (const SystemRecord& system : contents.systems) {
+    if (contents.hasResults(system.name)) systems << qs(system.name);
+  }
+  for (const Task task : CompareRequest().tasksIn(contents)) tasks << qs(describe(task).title);
+  setItems(baseline_, systems, qs(selection_.request().baseline));
+  setItems(candidate_, systems, qs(selection_.request().candidate));
+  setItems(task_, tasks, qs(describe(selection_.task()).title));
+  baseline_->setEnabled(!systems.isEmpty());
+  taskPart_->setVisible(tasks.size() > 1);
+}
+
+}  // namespace tagscope::ui

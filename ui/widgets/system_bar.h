@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QComboBox>
+#include <QWidget>
+
+#include "ui/selection.h"
+
+namespace tagscope::ui {
+
+/// Chooses the selection's baseline, candidate and task.
+class SystemBar : public QWidget {
+ public:
+  SystemBar(Session& session, Selection& selection);
+  /// For views that use no candidate.
+  void showCandidate(bool shown) { candidatePart_->setVisible(shown); }
+
+ private:
+  void showSelection();
+
+  Session& session_;
+  Selection& selection_;
+  QComboBox* baseline_;
+  QComboBox* candidate_;
+  QComboBox* task_;
+  QWidget* candidatePart_;
+  QWidget* taskPart_;
+};
+
+}  // namespace tagscope::ui

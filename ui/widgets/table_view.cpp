@@ -1,0 +1,121 @@
+#include "ui/widgets/table_view.h"
+
+#include <QAbstractTableModel>
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QItemSelection>
+#include <QItemSelectionModel>
+#include <QKeyEvent>
+#include <algorithm>
+
+#include "ui/text.h"
+
+namespace tagscope::ui {
+
+class TableView::Model : public QAbstractTableModel {
+ public:
+  using QAbstractTableModel::QAbstractTableModel;
+
+  const Table& table() const { return table_; }
+
+  void setTable(Table table) {
+    const bool sameShape =
+        table.header == table_.header && table.rows.size() == table_.rows.size() && !table.rows.empty();
+    if (!sameShape) beginResetModel();
+    table_ = std::move(table);
+    numeric_.clear();
+    for (std::size_t column = 0; column < table_.header.size(); ++column) numeric_.push_back(table_.isNumeric(column));
+    if (sameShape) {
+      Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
+    } else {
+      endResetModel();
+    }
+  }
+
+  int rowCount(const QModelIndex& parent) const override {
+    return parent.isValid() ? 0 : static_cast<int>(table_.rows.size());
+  }
+  /// A last column of numbers is followed by an empty one, which takes up the spare width.
+  int columnCount(const QModelIndex&) const override {
+    return static_cast<int>(numeric_.size()) + (!numeric_.empty() && numeric_.back() ? 1 : 0);
+  }
+
+  QVariant data(const QModelIndex& index, int role) const override {
+    constexpr std::size_t kLongText = 24;
+    if (index.column() >= std::ssize(numeric_)) return {};
+    const Table::Entry& entry = table_.rows[index.row()][index.column()];
+    if (role == Qt::DisplayRole) return entry.value ? typeset(entry.text) : qs(entry.text);
+    if (role == Qt::ToolTipRole && entry.text.size() > kLongText) return tooltipHtml(qs(entry.text));
+    return role == Qt::TextAlignmentRole ? alignment(index.column()) : QVariant();
+  }
+
+  QVariant headerData(int column, Qt::Orientation orientation, int role) const override {
+    if (orientation != Qt::Horizontal || column >= std::ssize(numeric_)) return {};
+    return role == Qt::DisplayRole         ? qs(table_.header[column])
+           : role == Qt::TextAlignmentRole ? alignment(column)
+                                           : QVariant();
+  }
+
+ private:
+  QVariant alignment(int column) const {
+    return static_cast<int>((numeric_[column] ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+  }
+
+  Table table_;
+  std::vector<bool> numeric_;
+};
+
+TableView::TableView(const QString& name) : model_(new Model(this)) {
+  setObjectName(name);
+  setAccessibleName(name);
+  setModel(model_);
+  setShowGrid(false);
+  setWordWrap(false);
+  setTabKeyNavigation(false);
+  setSelectionBehavior(SelectRows);
+  setHorizontalScrollMode(ScrollPerPixel);
+  verticalHeader()->hide();
+  verticalHeader()->setDefaultSectionSize(27);
+  horizontalHeader()->setStretchLastSection(true);
+  horizontalHeader()->setHighlightSections(false);
+  horizontalHeader()->setResizeContentsPrecision(60);
+  horizontalHeader()->setMinimumSectionSize(8);
+}
+
+void TableView::setTable(Table table) {
+  constexpr int kWidestColumn = 260;
+  model_->setTable(std::move(table));
+  const int last = model_->columnCount({}) - 1;
+  for (int column = 0; column < last; ++column) {
+    setColumnWidth(column, std::min(kWidestColumn, std::max(sizeHintForColumn(column) + 4,
+                                                            horizontalHeader()->sectionSizeHint(column))));
+  }
+  setColumnWidth(last, 8);
+}
+
+const Table& TableView::table() const { return model_->table(); }
+
+std::vector<int> TableView::selectedRows() const {
+  std::vector<int> rows;
+  for (const QModelIndex& index : selectionModel()->selectedRows()) rows.push_back(index.row());
+  std::ranges::sort(rows);
+  return rows;
+}
+
+void TableView::selectRows(const std::vector<int>& rows) {
+  QItemSelection selection;
+  for (const int row : rows) selection.select(model_->index(row, 0), model_->index(row, 0));
+  selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+}
+
+int TableView::fullHeight() const { return horizontalHeader()->sizeHint().height() + verticalHeader()->length() + 4; }
+
+void TableView::keyPressEvent(QKeyEvent* event) {
+  if (!event->matches(QKeySequence::Copy)) return QTableView::keyPressEvent(event);
+  Table chosen{.header = table().header};
+  for (const int row : selectedRows()) chosen.rows.push_back(table().rows[row]);
+  QApplication::clipboard()->setText(qs(chosen.toCsv()));
+}
+
+}  // namespace tagscope::ui
