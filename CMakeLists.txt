@@ -20,5 +20,5 @@ add_subdirectory(app)
 
 include(CTest)
 if(BUILD_TESTING)
-#TESTS  add_subdirectory(tests)
+  add_subdirectory(tests)
 endif()

@@ -12,7 +12,7 @@
 namespace tagscope::cli {
 namespace {
 
-std::atomic_flag interrupted;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): set by a signal handler.
+std::atomic_flag interrupted;
 
 void onInterrupt(int signal) {
   interrupted.test_and_set();

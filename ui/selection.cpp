@@ -113,4 +113,4 @@ void Selection::restore() {
 
 }  // namespace tagscope::ui
 
-#include "moc_selection.cpp"  // NOLINT(bugprone-suspicious-include): it saves parsing Qt once more.
+#include "moc_selection.cpp"  // Here, it saves parsing Qt once more.

@@ -164,4 +164,4 @@ void Session::tick() {
 
 }  // namespace tagscope::ui
 
-#include "moc_session.cpp"  // NOLINT(bugprone-suspicious-include): it saves parsing Qt once more.
+#include "moc_session.cpp"  // Here, it saves parsing Qt once more.

@@ -31,9 +31,10 @@ icu::UnicodeString unwrapped(std::string_view text) {
   return result;
 }
 
-/// Rows of equal width that end in tags or fillers, or start with an index; or single tokens, one a line.
+/// Rows of equal width that have tabs or end in tags; or single tokens, one a line.
 bool looksLikeColumns(const std::deque<std::string>& sample, Task task) {
   std::map<std::size_t, int> widths;
+  const auto isLowerOrWide = [](unsigned char c) { return (c >= 'a' && c <= 'z') || c >= 0x80; };
   int rows = 0, tagged = 0;
   std::vector<std::string_view> fields;
   for (const std::string& line : sample) {
@@ -41,10 +42,11 @@ bool looksLikeColumns(const std::deque<std::string>& sample, Task task) {
     if (fields.empty() || fields[0][0] == '#') continue;
     ++rows;
     ++widths[fields.size()];
-    const bool isTag = fields.size() > 1 && (parseTag(fields.back()) || line.find('\t') != std::string::npos);
-    const bool isShort = fields.size() == 1 ? task != Task::Cws && characters(fields[0]).size() < 16
-                                            : fields.size() <= 3 && !fields.back().ends_with('.');
-    tagged += isTag || isShort ? 1 : 0;
+    const bool isRow = fields.size() == 1
+                           ? task != Task::Cws && characters(fields[0]).size() < 16
+                           : parseTag(fields.back()) || line.find('\t') != std::string::npos ||
+                                 (fields.size() <= 3 && std::ranges::none_of(fields.back(), isLowerOrWide));
+    tagged += isRow ? 1 : 0;
   }
   const auto dominant = [&](const auto& width) { return width.second * 10 >= rows * 9; };
   return rows > 1 && tagged * 4 >= rows * 3 && std::ranges::any_of(widths, dominant);

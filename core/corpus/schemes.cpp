@@ -125,7 +125,7 @@ bool schemeAllows(Scheme scheme, char mark) {
 }
 
 bool hasBareLabels(const Vocabulary& tags) {
-  const auto prefixed = [](const std::string& tag) { return tag != "O" && parseTag(tag); };
+  const auto prefixed = [](const std::string& tag) { return tag != "O" && (parseTag(tag) || tag.find('-') == 1); };
   return tags.contains("O") && tags.size() > 1 && std::ranges::none_of(tags.strings(), prefixed);
 }
 

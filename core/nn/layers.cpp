@@ -1,5 +1,7 @@
 #include "nn/layers.h"
 
+#include <ATen/ops/linspace.h>
+
 #include <cmath>
 
 namespace tagscope {
@@ -16,6 +18,12 @@ LstmLayer::LstmLayer(Parameters& parameters, const std::string& name, int in, in
   recurrent = make(".recurrent", units);
   bias = make(".bias", 1);
   if (sharedIn > 0) sharedInput = make(".shared", sharedIn);
+  // The units start with memories of 2 to about 50 tokens (Tallec and Ollivier 2018, "chrono" initialisation).
+  // Otherwise next to no gradient reaches back a sentence, and context is learnt late.
+  if (!parameters.fresh()) return;
+  const Tensor openness = at::linspace(0, 4, units, bias.options());
+  bias.detach().narrow(2, 0, units).sub_(openness);
+  bias.detach().narrow(2, units, units).add_(openness);
 }
 
 Tensor LstmLayer::operator()(const Tensor& x, const Sequences& sequences, const Tensor& shared) const {

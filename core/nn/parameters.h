@@ -25,6 +25,7 @@ class Parameters {
   /// The same, but outside autograd: the optimizer updates only the rows that a batch used.
   Tensor table(const std::string& name, at::IntArrayRef shape, double bound);
 
+  bool fresh() const { return !loading_; }
   const Weights& all() const { return all_; }
   /// Throws an InputError if a saved weight was never asked for.
   void checkAllUsed() const;

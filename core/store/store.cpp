@@ -32,6 +32,8 @@ void Store::transact(const std::filesystem::path& path, Access access, const std
     throw InputError(path.string() + ": is a folder, but a study was expected");
   if (access != Access::Create && !std::filesystem::exists(path, ignored))
     throw InputError(path.string() + ": there is no such study");
+  // SQLite would take a file of one byte for an empty database, and overwrite it.
+  if (std::filesystem::file_size(path, ignored) == 1) throw InputError(path.string() + ": is not a Tagscope study");
   try {
     // The journal stays in SQLite's default mode, since WAL does not work on network file systems.
     SQLite::Database database(

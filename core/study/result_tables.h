@@ -9,6 +9,7 @@
 #include "analysis/gates.h"
 #include "analysis/measures.h"
 #include "analysis/overview.h"
+#include "analysis/scores.h"
 #include "study/table.h"
 
 namespace tagscope {

@@ -10,11 +10,11 @@ namespace {
 
 std::vector<SyntheticStyle> sampleStyles() {
   return {
-      {"synthetic-news", "Dense with names, most of which always have the same label.", 0.2, 0.05, 0.05, 0.25},
-      {"synthetic-letters", "Most topics have an ambiguous name, which only a nearby sentence explains.", 0.75, 0.0,
+      {"synthetic-news", "Dense with names, most of which always have the same label.", 0.3, 0.1, 0.05, 0.25},
+      {"synthetic-letters", "Most topics have an ambiguous name, which only a nearby sentence explains.", 0.75, 0.05,
        0.2, 0.15},
       {"synthetic-forum", "Short sentences, with many names that training has never seen.", 0.1, 0.55, 0.1, 0.0},
-      {"synthetic-annals", "Long sentences with few names.", 0.3, 0.1, 0.4, 0.6},
+      {"synthetic-annals", "Long sentences with few names.", 0.45, 0.15, 0.35, 0.5},
       {"synthetic-notices", "Each sentence is about something else, so context is useless.", 0.15, 0.05, 0.15, 0.1,
        false},
   };
@@ -23,16 +23,16 @@ std::vector<SyntheticStyle> sampleStyles() {
 /// Small models that learn fast, since the whole study has to finish while the user watches.
 Settings sampleSettings(OptionValues values) {
   values.insert({{"hidden", "32"},
-                 {"word-dim", "24"},
-                 {"char-dim", "12"},
-                 {"char-units", "16"},
-                 {"tag-dim", "12"},
+                 {"word-dim", "16"},
+                 {"char-dim", "8"},
+                 {"char-units", "8"},
+                 {"tag-dim", "8"},
                  {"beam", "4"},
-                 {"dropout", "0.2"},
+                 {"dropout", "0.1"},
                  {"lr", "0.015"},
+                 {"clip", "0.03"},
                  {"batch-tokens", "300"},
-                 {"epochs", "20"},
-                 {"patience", "8"}});
+                 {"epochs", "16"}});
   return Settings::from(values);
 }
 

@@ -37,7 +37,7 @@ class DocumentWriter {
 
   Split write(int documents) {
     for (int document = 0; document < documents; ++document) {
-      for (int passage = random_.between(2, 3); passage > 0; --passage) writePassage();
+      writeDocument();
       split_.text.endDocument();
     }
     return std::exchange(split_, {});
@@ -62,17 +62,20 @@ class DocumentWriter {
   void chooseTopic() {
     const std::string_view label = random_.pick(kEntityLabels);
     const double draw = random_.uniform();
-    topic_ = {label, expand(pick(draw < style_.ambiguous                     ? "ambiguous"
-                                 : draw < style_.ambiguous + style_.invented ? "invented"
-                                                                             : label))};
+    const bool plain = draw >= style_.ambiguous + style_.invented;
+    topic_ = {label, expand(pick(plain ? label : draw < style_.ambiguous ? "ambiguous" : "invented"))};
+    fullName_ = plain ? "*" : expand(pick("full " + std::string(label)));
+    fullName_.replace(fullName_.find('*'), 1, topic_.text);
   }
 
-  void writePassage() {
+  void writeDocument() {
     chooseTopic();
     writeSentence("introduce " + std::string(topic_.label));
-    for (int sentence = random_.between(2, 3); sentence > 0; --sentence) {
+    for (int sentence = random_.between(2, 6); sentence > 0; --sentence) {
       if (!style_.coherent) chooseTopic();
-      writeSentence(random_.chance(style_.filler) ? "filler" : "mention");
+      writeSentence(random_.chance(style_.filler) ? "filler"
+                    : random_.chance(0.25)        ? "hint " + std::string(topic_.label)
+                                                  : "mention");
     }
   }
 
@@ -85,6 +88,8 @@ class DocumentWriter {
     for (const std::string_view word : splitAt(pattern, ' ')) {
       if (word == "<topic>") {
         addName(topic_);
+      } else if (word == "<full>") {
+        addName({topic_.label, fullName_});
       } else if (word[0] == '<') {
         const std::string_view label = word.substr(1, word.size() - 2);
         addName({label, expand(pick(label))});
@@ -107,18 +112,15 @@ class DocumentWriter {
   Random random_;
   Split split_;
   Name topic_;
+  std::string fullName_;
 };
 
 }  // namespace
 
 Corpus generateCorpus(const SyntheticStyle& style, std::uint64_t seed) {
   DocumentWriter writer(style, seed);
-  return {style.name,
-          Task::Ner,
-          "Synthetic text, written and labelled by a program. " + style.summary,
-          writer.write(style.trainDocuments),
-          writer.write(style.trainDocuments / 4),
-          writer.write(style.trainDocuments / 2)};
+  return {style.name,        Task::Ner,        "Synthetic text, written and labelled by a program. " + style.summary,
+          writer.write(260), writer.write(50), writer.write(120)};
 }
 
 }  // namespace tagscope

@@ -16,11 +16,10 @@ struct SyntheticStyle {
   double filler = 0;     ///< Of sentences: no topic in them.
   double clauses = 0;    ///< The chance of each further clause.
   bool coherent = true;  ///< Or else every sentence has a topic of its own, and context is useless.
-  int trainDocuments = 100;
 };
 
-/// English-like documents from resources/sample-grammar.txt. A passage first says what its topic is, and then speaks
-/// of it in sentences that would fit any kind of name.
+/// English-like documents from resources/sample-grammar.txt. A document names its topic in full, and goes on to use the
+/// short name in sentences that would fit a person, a place or a firm alike.
 Corpus generateCorpus(const SyntheticStyle& style, std::uint64_t seed);
 
 }  // namespace tagscope

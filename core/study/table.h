@@ -10,8 +10,8 @@ namespace tagscope {
 /// A table for people, which can be printed, shown in the window or exported.
 struct Table {
   struct Entry {
-    Entry(std::string shown = {}) : text(std::move(shown)) {}  // NOLINT(google-explicit-constructor): rows are lists.
-    Entry(const char* shown) : text(shown) {}                  // NOLINT(google-explicit-constructor)
+    Entry(std::string shown = {}) : text(std::move(shown)) {}
+    Entry(const char* shown) : text(shown) {}
     Entry(std::string shown, double exact) : text(std::move(shown)), value(exact) {}
 
     /// An absent number is a dash.

@@ -139,4 +139,4 @@ bool FigureView::viewportEvent(QEvent* event) {
 
 }  // namespace tagscope::ui
 
-#include "moc_figure_view.cpp"  // NOLINT(bugprone-suspicious-include): it saves parsing Qt once more.
+#include "moc_figure_view.cpp"  // Here, it saves parsing Qt once more.

@@ -106,6 +106,10 @@ void ExamplesPanel::showCell(std::shared_ptr<const Comparison> comparison, const
     setItems(label_, QStringList("Any label") + qsList(pairing().labels.strings()));
     label_->setVisible(row->corpus().task != Task::Cws);
     for (const int tab : {2, 3}) changes_->setTabVisible(tab, row->corpus().task != Task::Pos);
+    if (!all_.empty() &&
+        std::ranges::find(all_, static_cast<Change>(changes_->currentIndex()), &Example::change) == all_.end()) {
+      changes_->setCurrentIndex(static_cast<int>(all_.front().change));
+    }
     applyFilter();
   });
 }

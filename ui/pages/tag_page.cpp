@@ -54,6 +54,7 @@ class TagPage : public Page {
     output_->setObjectName("Tagged");
     auto* menu = new QMenu(this);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillSaveMenu(menu); });
+    save_->setEnabled(false);
     save_->setMenu(menu);
     save_->setProperty("hasMenu", true);
     auto* exportButton =

@@ -54,7 +54,7 @@ void ExhibitTabs::showCurrent() {
     tableTitle_->setText(qs(exhibit.table.title));
     tableNote_->setText(qs(exhibit.table.note));
     table_->setTable(std::move(exhibit.table));
-    table_->setMaximumHeight(table_->fullHeight() + 10);
+    table_->setMaximumSize(table_->fullWidth() + 24, table_->fullHeight() + 12);
   } else {
     figure_->setFigure(std::move(exhibit.figure));
   }

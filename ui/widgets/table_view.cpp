@@ -111,6 +111,12 @@ void TableView::selectRows(const std::vector<int>& rows) {
 
 int TableView::fullHeight() const { return horizontalHeader()->sizeHint().height() + verticalHeader()->length() + 4; }
 
+int TableView::fullWidth() const {
+  const int last = model_->columnCount({}) - 1;
+  return horizontalHeader()->sectionPosition(last) +
+         std::max(sizeHintForColumn(last), horizontalHeader()->sectionSizeHint(last));
+}
+
 void TableView::keyPressEvent(QKeyEvent* event) {
   if (!event->matches(QKeySequence::Copy)) return QTableView::keyPressEvent(event);
   Table chosen{.header = table().header};

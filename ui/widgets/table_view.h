@@ -19,6 +19,7 @@ class TableView : public QTableView {
   void selectRows(const std::vector<int>& rows);
   /// The height at which no row needs scrolling to.
   int fullHeight() const;
+  int fullWidth() const;
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;

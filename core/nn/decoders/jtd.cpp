@@ -45,6 +45,11 @@ class Jtd : public HistoryDecoder {
   }
 
  private:
+  // Whichever channel leads early gets all the gradient, and the other never learns. The tag channel would, since it is
+  // told the gold history. So the gate's affine map is scaled to move slowly, and starts on the side of the words.
+  static constexpr double kGateRate = 0.1;
+  static constexpr double kGateStart = 2;
+
   /// log p_word, log p_tag, and λ before its sigmoid.
   struct Channels {
     Tensor word, tag, gate;
@@ -52,7 +57,8 @@ class Jtd : public HistoryDecoder {
 
   Channels channels(const Tensor& u, const Tensor& prepared) const {
     const Tensor sums = fromHistory_(u).add(prepared.slice(1, count_));
-    return {prepared.slice(1, 0, count_), sums.slice(1, 0, count_).log_softmax(1), sums.slice(1, count_)};
+    return {prepared.slice(1, 0, count_), sums.slice(1, 0, count_).log_softmax(1),
+            sums.slice(1, count_).mul(kGateRate).add_(kGateStart)};
   }
 
   int units_;

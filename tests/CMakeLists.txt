@@ -1,0 +1,60 @@
+find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test Widgets)
+find_package(SQLiteCpp REQUIRED)
+find_package(Torch REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+# The code under test is optimised in its own libraries; the tests only have to compile quickly.
+add_compile_options(-O0)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+add_library(tagscope_test_support STATIC support/support.cpp)
+target_link_libraries(tagscope_test_support PUBLIC tagscope_corpus GTest::gmock)
+
+function(tagscope_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(test-${name} ${arg_SOURCES})
+  target_link_libraries(test-${name} PRIVATE tagscope_test_support ${arg_LIBRARIES})
+  gtest_discover_tests(test-${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+endfunction()
+
+tagscope_tests(data
+  SOURCES
+    core/analysis/attributes_test.cpp
+    core/analysis/comparison_test.cpp
+    core/analysis/known_values_test.cpp
+    core/analysis/measures_test.cpp
+    core/analysis/statistics_test.cpp
+    core/corpus/predictions_test.cpp
+    core/corpus/reader_test.cpp
+    core/corpus/schemes_test.cpp
+    core/corpus/text_test.cpp
+  LIBRARIES tagscope_analysis ZLIB::ZLIB GTest::gtest_main)
+
+tagscope_tests(nn
+  SOURCES core/nn/network_test.cpp core/nn/ops_test.cpp core/nn/settings_test.cpp core/nn/training_test.cpp
+  LIBRARIES tagscope_nn torch hwy::hwy GTest::gtest_main)
+
+tagscope_tests(study
+  SOURCES
+    app/commands_test.cpp
+    core/store/store_test.cpp
+    core/study/job_queue_test.cpp
+    core/study/study_test.cpp
+    core/study/table_test.cpp
+  LIBRARIES tagscope_study SQLiteCpp nlohmann_json::nlohmann_json GTest::gtest_main)
+target_compile_definitions(test-study PRIVATE TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>")
+add_dependencies(test-study tagscope)
+
+tagscope_tests(ui
+  SOURCES ui/charts_test.cpp ui/main.cpp ui/window_test.cpp
+  LIBRARIES tagscope_ui Qt6::Test)
+
+add_executable(tagscope-benchmark benchmarks/analysis.cpp benchmarks/main.cpp benchmarks/process.cpp benchmarks/training.cpp)
+target_link_libraries(tagscope-benchmark PRIVATE tagscope_study torch nlohmann_json::nlohmann_json)
+target_compile_definitions(tagscope-benchmark PRIVATE TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>")
+add_dependencies(tagscope-benchmark tagscope)
+set_target_properties(tagscope-benchmark PROPERTIES EXCLUDE_FROM_ALL ON)

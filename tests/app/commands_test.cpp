@@ -1,0 +1,167 @@
+// These run the real program, as a script would.
+
+#include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
+
+#include "corpus/strings.h"
+#include "corpus/writers.h"
+#include "tests/support/support.h"
+
+namespace tagscope {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+constexpr const char* kTinyOptions =
+    " --hidden 8 --word-dim 8 --lr 0.03 --batch-tokens 60 --epochs 5 --dropout 0 --beam 3";
+
+std::string keysOf(const json& object) {
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : object.items()) keys.push_back(key);
+  return join(keys, " ");
+}
+
+class Commands : public testing::Test {
+ protected:
+  void SetUp() override {
+    const Corpus corpus = easyCorpus();
+    for (const SplitName name : kSplitNames)
+      scratch.write(nameOf(name), toConll(corpus.split(name).text, nullptr, corpus.split(name).gold, Task::Ner));
+    Tagging worse = corpus.test.gold;
+    worse.spans.resize(worse.spans.size() - 3);
+    scratch.write("worse", toConll(corpus.test.text, &corpus.test.gold, worse, Task::Ner));
+    added = jsonOf("corpus add s c --task ner --train train --dev dev --test test");
+  }
+
+  /// Returns the exit status, and leaves the output in `out` and `errors`.
+  int run(const std::string& arguments) {
+    const std::string line =
+        formatted("cd '{0}' && env -u DISPLAY -u WAYLAND_DISPLAY XDG_CACHE_HOME='{0}' '{1}' {2} >out 2>errors",
+                  (scratch / "").string(), TAGSCOPE_PROGRAM, arguments);
+    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): the shell is what scripts use.
+    out = readFile(scratch / "out");
+    errors = readFile(scratch / "errors");
+    return WEXITSTATUS(status);
+  }
+
+  json jsonOf(const std::string& arguments) {
+    EXPECT_EQ(run(arguments + " --json"), 0) << errors;
+    return json::parse(out);
+  }
+
+  void importTwoSystems() {
+    ASSERT_EQ(run("import s --corpus c --name worse worse"), 0) << errors;
+    ASSERT_EQ(run("import s --corpus c --name best test test"), 0) << errors;
+  }
+
+  Scratch scratch;
+  json added;
+  std::string out;
+  std::string errors;
+};
+
+TEST_F(Commands, CorpusAddAndScoreKeepTheirKeys) {
+  EXPECT_EQ(keysOf(added), "labels name splits task");
+  EXPECT_EQ(added["labels"], json({"LOC", "PER"}));
+  EXPECT_EQ(keysOf(added["splits"]["train"]), "documents sentences spans tokens");
+  EXPECT_EQ(added["splits"]["train"]["sentences"], 120);
+
+  const json scores = jsonOf("score worse");
+  EXPECT_EQ(keysOf(scores), "accuracy correct f1 found gold labels precision recall sentences tokens");
+  EXPECT_EQ(scores["gold"].get<int>() - scores["correct"].get<int>(), 3);
+  EXPECT_EQ(scores["precision"], 100);
+  EXPECT_EQ(jsonOf("score test worse"), scores);
+}
+
+TEST_F(Commands, ImportedSystemsAreComparedAndExplained) {
+  importTwoSystems();
+  const json row = jsonOf("compare s --baseline worse --candidate best --buckets 2")["corpora"]["c"];
+  EXPECT_EQ(keysOf(row["attributes"]), "dOov eCon eDen eFre eLen sLen tCon tFre");
+  EXPECT_EQ(keysOf(row["attributes"]["eLen"][1]),
+            "baseline broken candidate count delta fixed high low name p q significant upper");
+  EXPECT_EQ(row["overall"]["fixed"], 3);
+  EXPECT_EQ(row["overall"]["candidate"], 100);
+
+  const json examples = jsonOf("examples s --baseline worse --candidate best --corpus c --error missed --limit 2");
+  EXPECT_EQ(examples["counts"]["fixed"], 3);
+  EXPECT_EQ(examples["examples"].size(), 2);
+  const json measures = jsonOf("measures s --published");
+  EXPECT_EQ(measures["corpora"]["c"]["eCon"], 1);
+  EXPECT_EQ(keysOf(measures["published"]["correlations"]["seq"]["tCon"]), "p rho");
+  EXPECT_EQ(jsonOf("list s")["runs"].size(), 3);
+
+  ASSERT_EQ(run("export s heatmap --out h.svg"), 0) << errors;
+  EXPECT_THAT(readFile(scratch / "h.svg"), HasSubstr("Gain of best over worse"));
+  ASSERT_EQ(run("export s predictions --corpus c --system worse --out p.txt"), 0) << errors;
+  EXPECT_EQ(readFile(scratch / "p.txt"), readFile(scratch / "worse"));
+}
+
+TEST_F(Commands, AModelIsTrainedSavedLoadedAndUsed) {
+  const json runs =
+      jsonOf(std::string("train s --corpus c --name m --decoder jtd --k 2 --seeds 1,2") + kTinyOptions)["runs"];
+  ASSERT_EQ(runs.size(), 2);
+  EXPECT_EQ(keysOf(runs[0]),
+            "best_epoch corpus dev note seed state system tag_tokens_per_s test train_tokens_per_s version");
+  ASSERT_EQ(run("model save s --corpus c --system m --seed 2 --out folder"), 0) << errors;
+  EXPECT_EQ(jsonOf("model load s folder --corpus c --name again")["runs"][0]["test"], runs[1]["test"]);
+  EXPECT_EQ(jsonOf("gates s --corpus c --system m")["all"]["count"], added["splits"]["test"]["tokens"]);
+
+  scratch.write("story", "Ann left the Oslo");
+  ASSERT_EQ(run("tag s --corpus c --system again story"), 0) << errors;
+  EXPECT_EQ(out, "Ann B-PER\nleft O\nthe O\nOslo B-LOC\n\n");
+  ASSERT_EQ(run("tag s --corpus c --system again --jsonl - <story"), 0) << errors;
+  EXPECT_EQ(json::parse(out)["spans"][1], json({{"start", 3}, {"end", 4}, {"label", "LOC"}, {"text", "Oslo"}}));
+}
+
+TEST_F(Commands, BadInputExitsWithTwoAndLeavesTheStudyAlone) {
+  importTwoSystems();
+  scratch.write("malformed", "a O\nb\nc O\n");
+  scratch.write("empty", "");
+  const std::string before = readFile(scratch / "s");
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"corpus add s d --task ner --train train --test malformed", "malformed:2: found 1 column"},
+      {"corpus add new d --task ner --train absent", "absent: cannot be read"},
+      {"corpus add s c --task ner --train train", "already has a corpus"},
+      {"corpus add s d --task nre --train train", "did you mean \"ner\""},
+      {"import s --corpus c --name x worse dev", "dev:"},
+      {"import s --corpus c --name worse worse", "--append"},
+      {"train s --corpus d --name x", "there is no corpus \"d\""},
+      {"train s --corpus c --name x --vectors malformed", "malformed:1:"},
+      {"train s --corpus c --name x --k 0", "from 1 to 1000"},
+      {"train s --corpus c --name x --device tpu", "there is no device"},
+      {"compare s --baseline worse --candidate bets", "did you mean \"best\""},
+      {"compare s --baseline worse", "--candidate is required"},
+      {"gates s --corpus c --system best", "has no gates"},
+      {"tag s --corpus c --system best test", "no model"},
+      {"tag s --corpus c --system best empty", "no text"},
+      {"model load s . --corpus c --name x", "config.json: is missing"},
+      {"export s heatmap --out h.bmp", "expected .svg"},
+      {"export s predictions --system best --out s", "is the study itself"},
+      {"list train", "train: is not a Tagscope study"},
+      {"trian s", "did you mean \"train\""},
+  };
+  for (const auto& [arguments, message] : cases) {
+    EXPECT_EQ(run(arguments), 2) << arguments;
+    EXPECT_THAT(errors, HasSubstr(message)) << arguments;
+    EXPECT_EQ(out, "") << arguments;
+  }
+  EXPECT_TRUE(readFile(scratch / "s") == before);
+  EXPECT_FALSE(std::filesystem::exists(scratch / "new"));
+}
+
+TEST_F(Commands, WithNoDisplayTheSampleStudyIsBuiltAndShowsWhereContextHelps) {
+  ASSERT_EQ(run(""), 0) << errors;
+  EXPECT_THAT(out, testing::AllOf(HasSubstr("synthetic"),
+                                  HasSubstr("Its charts are in " + (scratch / "tagscope/sample-charts").string())));
+  EXPECT_THAT(readFile(scratch / "tagscope/sample-charts/heatmap.pdf"), testing::StartsWith("%PDF"));
+
+  const json corpora = jsonOf("demo tagscope/sample.tagscope")["corpora"];
+  EXPECT_THAT(errors, testing::Not(HasSubstr("epoch"))) << "nothing should be trained twice";
+  EXPECT_GT(corpora["synthetic-letters"]["overall"]["low"], 5);
+  EXPECT_LT(corpora["synthetic-notices"]["overall"]["low"], 0);
+}
+
+}  // namespace
+}  // namespace tagscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+namespace tagscope::benchmarks {
+
+struct Setup {
+  std::filesystem::path data;
+  std::filesystem::path scratch;
+  std::vector<std::string> baseline;  ///< A program and its first arguments. Empty for none.
+  int rounds = 3;
+  int epochs = 2;
+
+  std::string conll(const std::string& split) const { return (data / "conll03" / (split + ".txt")).string(); }
+  /// A file that holds another's text several times.
+  std::string repeated(const std::filesystem::path& file, int times) const;
+};
+
+struct Finished {
+  std::string output;
+  double seconds = 0;
+  double peakMegabytes = 0;
+};
+
+/// Throws if the program fails.
+Finished runProgram(const std::vector<std::string>& arguments);
+Finished runTagscope(std::vector<std::string> arguments);
+double median(std::vector<double> values);
+
+void training(const Setup& setup);
+void analysis(const Setup& setup);
+
+}  // namespace tagscope::benchmarks

@@ -1,0 +1,49 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "corpus/strings.h"
+#include "tests/benchmarks/benchmarks.h"
+
+namespace tagscope::benchmarks {
+namespace {
+
+constexpr const char* kUsage =
+    R"(Usage: ./run benchmark training|analysis [--rounds N] [--epochs N] [-- BASELINE PROGRAM...]
+TAGSCOPE_DATA must name the folder of corpora. docs/performance.md says what a baseline program must do.
+)";
+
+int run(const std::vector<std::string>& arguments) {
+  const char* data = std::getenv("TAGSCOPE_DATA");
+  const auto dashes = std::ranges::find(arguments, "--");
+  Setup setup{data ? data : "",
+              std::filesystem::temp_directory_path() / formatted("tagscope-benchmark-{}.d", getpid())};
+  if (dashes != arguments.end()) setup.baseline.assign(dashes + 1, arguments.end());
+  bool valid = data && !arguments.empty() && (arguments[0] == "training" || arguments[0] == "analysis");
+  for (std::ptrdiff_t i = 1; valid && i < dashes - arguments.begin(); i += 2) {
+    const int value = i + 1 < std::ssize(arguments) ? parseNumber<int>(arguments[i + 1]).value_or(0) : 0;
+    valid = value > 0 && (arguments[i] == "--rounds" || arguments[i] == "--epochs");
+    (arguments[i] == "--rounds" ? setup.rounds : setup.epochs) = value;
+  }
+  if (!valid) {
+    std::cerr << kUsage;
+    return 2;
+  }
+  std::filesystem::create_directories(setup.scratch);
+  (arguments[0] == "training" ? training : analysis)(setup);
+  std::filesystem::remove_all(setup.scratch);
+  return 0;
+}
+
+}  // namespace
+}  // namespace tagscope::benchmarks
+
+int main(int argc, char** argv) {
+  try {
+    return tagscope::benchmarks::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

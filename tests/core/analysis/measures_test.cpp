@@ -1,0 +1,80 @@
+#include "analysis/advice.h"
+#include "analysis/gates.h"
+#include "analysis/published.h"
+#include "tests/support/support.h"
+
+namespace tagscope {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(Published, TheMeasuresAndGainsGiveAllCorrelationsOfFuEtAl) {
+  const std::map<std::string, std::vector<double>> printed{
+      {"bow", {-0.179, -0.607, 0.143, 0.396, 0.643, -0.036, 0.468, -0.571}},
+      {"graph", {-0.571, -0.143, -0.393, -0.919, -0.643, 0.286, -0.288, -0.107}},
+      {"seq", {-0.643, -0.857, -0.429, 0.162, 0.143, 0.071, 0.180, -0.714}},
+      {"cPre", {-0.714, -0.750, -0.571, -0.306, 0.000, 0.357, -0.180, -0.643}}};
+  const std::vector<std::string> attributes{"eCon", "tCon", "eFre", "tFre", "eLen", "dOov", "sLen", "eDen"};
+  const Evidence evidence = publishedEvidence();
+  int significant = 0;
+  for (const auto& [system, row] : printed) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const Correlation found = evidence.correlation(system, attributes[i]).value();
+      EXPECT_NEAR(found.rho, row[i], 0.0005) << system << " " << attributes[i];
+      significant += found.p < 0.05 ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(significant, 2);
+}
+
+Evidence fallingGains(int corpora) {
+  Evidence evidence{.source = "this study", .attributes = {"tCon"}, .systems = {"wide"}};
+  for (int i = 0; i < corpora; ++i)
+    evidence.corpora.push_back(
+        {std::string(1, static_cast<char>('a' + i)), {{"tCon", 0.1 * (i + 1)}}, {{"wide", 5.0 - i}}});
+  evidence.corpora.push_back({"new", {{"tCon", 0.14}}});
+  evidence.correlate();
+  return evidence;
+}
+
+TEST(Advice, DrawsOnTheStudysOwnRuns) {
+  const Advice advice = advise(fallingGains(5));
+  EXPECT_THAT(advice.basis, HasSubstr("this study's own runs"));
+  ASSERT_EQ(advice.items.size(), 2);
+  EXPECT_EQ(advice.items[0].claim, "wide does best where tCon is low (a, new).");
+  EXPECT_EQ(advice.items[1].claim, "On new, try wide first.");
+  EXPECT_THAT(advice.items[1].evidence, HasSubstr("nearest to a and b, where wide gained +5.00 and +4.00"));
+}
+
+TEST(Advice, FallsBackOnThePublishedTablesAndSaysHowWeakTheyAre) {
+  const Evidence tooFew = fallingGains(3);
+  EXPECT_TRUE(tooFew.correlations.empty());
+  const Advice advice = advise(tooFew);
+  EXPECT_THAT(advice.basis, testing::AllOf(HasSubstr("published tables of Fu et al. 2021"), HasSubstr("2 of 32")));
+  EXPECT_EQ(advice.items.back().claim, "On new, try seq first.");
+  EXPECT_TRUE(advise({.task = Task::Pos}).items.empty());
+}
+
+TEST(Gates, AreSummarisedAndFiltered) {
+  const auto profile =
+      std::make_shared<Profile>(std::make_shared<Corpus>(Corpus{.test = splitFrom("Ann/B-PER ran | ann left")}));
+  const Gates gates{Vocabulary({"O", "S-PER"}), {{0.9F, 1}, {1, 0}, {0.25F, 0}, {0.75F, 0}}};
+  const GatedRun run(profile, "jtd", 1, {splitFrom("Ann/B-PER ran | ann/B-PER left").gold, gates});
+
+  const GateSummary summary = summarise(run);
+  EXPECT_EQ(summary.overruled, 1);
+  EXPECT_EQ(summary.all.belowHalf, 1);
+  EXPECT_EQ(summary.histogram.back(), 1);
+  EXPECT_EQ(summary.breakdowns[0].groups[1].median, 0.25);
+  EXPECT_THAT(GateFilter{.atMost = 0.8}.apply(run), ElementsAre(2, 3));
+  EXPECT_THAT(GateFilter{.word = "ANN"}.apply(run), ElementsAre(0, 2));
+  EXPECT_THAT((GateFilter{.tag = "S-PER", .outcome = GateFilter::Outcome::Right}.apply(run)), ElementsAre(0));
+  EXPECT_THAT(GateFilter{.overruledOnly = true}.apply(run), ElementsAre(2));
+  EXPECT_THAT(sentencesByLambda(run, {0, 1, 2, 3}), ElementsAre(1, 0));
+  EXPECT_NEAR(lambdaAt(gateScale(0.99)), 0.99, 1e-12);
+  EXPECT_EQ(gateScale(0), -kGateScaleEnd);
+}
+
+}  // namespace
+}  // namespace tagscope

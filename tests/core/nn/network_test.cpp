@@ -1,0 +1,168 @@
+#include "nn/network.h"
+
+#include <ATen/ops/eye.h>
+#include <c10/core/GradMode.h>
+
+#include "nn/compute_scope.h"
+#include "tests/support/support.h"
+
+namespace tagscope {
+namespace {
+
+/// Untrained, with weights large enough for every part to matter.
+class RandomNetwork {
+ public:
+  RandomNetwork(const Corpus& corpus, OptionValues options, int seed = 1)
+      : network_(specOf(corpus, std::move(options)), Parameters(seed, c10::kCPU)) {
+    const c10::NoGradGuard noGradients;
+    Random random(seed);
+    for (const auto& [name, weights] : network_.weights()) {
+      for (float& value : valuesOf(weights)) value = static_cast<float>(0.7 * random.normal());
+    }
+  }
+
+  const Network* operator->() const { return &network_; }
+
+  Prediction predict(const Text& text, int batchTokens = 500) const {
+    return network_.predict(network_.spec().lexicon.encode(text), network_.table(), {}, batchTokens);
+  }
+
+  /// Of these tags over all the text's windows.
+  Tensor loss(const Text& text, const std::vector<int>& tags, Dropout drop = {}) const {
+    const Batch batch(network_.spec().lexicon.encode(text), windowsOf(text, network_.spec().settings, 1));
+    return network_.loss(batch, gatherRows(network_.table(), batch.lookups.values), tags, drop);
+  }
+
+ private:
+  static NetworkSpec specOf(const Corpus& corpus, OptionValues options) {
+    options.insert({{"hidden", "7"}, {"char-dim", "4"}, {"char-units", "5"}, {"tag-dim", "3"}});
+    return {corpus.task, Settings::from(options), 1, corpus.train.gold.labels.strings(), 6, Lexicon(corpus, {})};
+  }
+
+  Network network_;
+};
+
+/// Calls `visit` with every valid tag sequence of the text.
+void forEachValidPath(const Text& text, const TagSet& tags, std::vector<int> path,
+                      const std::function<void(const std::vector<int>&)>& visit) {
+  const auto token = static_cast<int>(path.size());
+  if (token == text.tokenCount()) return visit(path);
+  const Range sentence = text.tokensOf(text.sentenceOf(token));
+  path.push_back(0);
+  for (int& tag = path.back(); tag < tags.size(); ++tag) {
+    const bool fits = token == sentence.begin ? tags.canStart(tag) : tags.canFollow(path[token - 1], tag);
+    if (fits && (token + 1 < sentence.end || tags.canEnd(tag))) forEachValidPath(text, tags, path, visit);
+  }
+}
+
+TEST(Network, EveryDecoderFindsWhatExhaustiveSearchFinds) {
+  const c10::NoGradGuard noGradients;
+  const Text text = splitFrom("Ann saw Oslo | the Bay").text;
+  for (const std::string& decoder : namesIn(decoders())) {
+    for (int seed = 1; seed <= 4; ++seed) {
+      const RandomNetwork network(easyCorpus(), {{"decoder", decoder}, {"k", "2"}, {"beam", "2000"}}, seed);
+      std::pair<double, std::vector<int>> best(1e9, {});
+      forEachValidPath(text, network->tags(), {}, [&](const std::vector<int>& path) {
+        best = std::min(best, {network.loss(text, path).item<double>(), path});
+      });
+      EXPECT_EQ(spell(text, network.predict(text).tagging), spell(text, network->tags().decode(text, best.second)))
+          << decoder << " " << seed;
+    }
+  }
+}
+
+TEST(Network, AWindowsPredictionDoesNotDependOnItsBatch) {
+  const Corpus corpus = easyCorpus();
+  for (const std::string context : {"seq", "bow", "graph"}) {
+    for (const std::string& decoder : namesIn(decoders())) {
+      const RandomNetwork network(corpus, {{"context", context}, {"k", "3"}, {"decoder", decoder}});
+      const Prediction alone = network.predict(corpus.train.text, 1),
+                       together = network.predict(corpus.train.text, 100'000);
+      EXPECT_EQ(alone.tagging.spans, together.tagging.spans) << context << " " << decoder;
+      ASSERT_EQ(alone.gates.tokens.size(), decoder == "jtd" ? corpus.train.text.tokenCount() : 0);
+      for (std::size_t i = 0; i < alone.gates.tokens.size(); ++i)
+        ASSERT_NEAR(alone.gates.tokens[i].lambda, together.gates.tokens[i].lambda, 1e-5);
+    }
+  }
+}
+
+TEST(Network, ContextReachesThroughAWindowButNeverAcrossADocument) {
+  for (const std::string context : {"seq", "bow", "graph"}) {
+    const RandomNetwork network(easyCorpus(), {{"context", context}, {"k", "5"}, {"decoder", "jtd"}});
+    const auto lastGate = [&](const std::string& text) {
+      return network.predict(splitFrom(text).text).gates.tokens.back().lambda;
+    };
+    EXPECT_NEAR(lastGate("Oslo saw || Oslo"), lastGate("Oslo"), 1e-6) << context;
+    EXPECT_GT(std::abs(lastGate("Oslo saw | Oslo") - lastGate("Oslo")), 1e-4) << context;
+  }
+}
+
+TEST(Network, FusedAndPlainKernelsGiveTheSameLossAndGradients) {
+  const Corpus corpus = easyCorpus();
+  for (const OptionValues& options :
+       std::vector<OptionValues>{{},
+                                 {{"context", "bow"}, {"decoder", "jtd"}},
+                                 {{"context", "graph"}, {"chars", "lstm"}, {"decoder", "fip"}},
+                                 {{"k", "2"}, {"decoder", "shared"}, {"chars", "none"}},
+                                 {{"decoder", "mlp"}}}) {
+    const RandomNetwork fused(corpus, options), plain(corpus, options);
+    const auto lossOf = [&](const RandomNetwork& network, bool plainKernels) {
+      const ComputeScope scope({.plainKernels = plainKernels});
+      const Tensor loss = network.loss(corpus.dev.text, network->tags().encode(corpus.dev), Dropout(0.3, 5));
+      loss.backward();
+      return loss.item<double>();
+    };
+    EXPECT_NEAR(lossOf(fused, false) / lossOf(plain, true), 1, 1e-5);
+    for (const auto& [name, weights] : fused->weights()) {
+      if (!weights.requires_grad()) continue;
+      const Tensor expected = plain->weights().at(name).grad();
+      EXPECT_LT(weights.grad().sub(expected).norm().item<double>(), 1e-4 * expected.norm().item<double>()) << name;
+    }
+  }
+}
+
+TEST(Network, TheGraphIsTheNormalisedAdjacencyOfNeighboursAndEqualWords) {
+  const Text text = splitFrom("a b A | a c || a").text;
+  const Batch batch(Lexicon(Task::Ner, {}, {}).encode(text), windowsOf(text, Settings::from({{"k", "2"}}), 1));
+  const Tensor adjacency = at::eye(6);
+  const Rows edges(adjacency);
+  for (const auto& [i, j] : {std::pair(0, 1), {1, 2}, {2, 3}, {3, 4}, {0, 2}, {0, 3}}) edges[i][j] = edges[j][i] = 1;
+  const Tensor scale = adjacency.sum(1).rsqrt().diag();
+  EXPECT_LT(propagate(at::eye(6), batch).sub(scale.mm(adjacency).mm(scale)).abs().max().item<double>(), 1e-6);
+}
+
+TEST(Windows, StayWithinDocumentsUnlessShuffled) {
+  const Text text = splitFrom("a | b | c || d | e | f | g | h").text;
+  const auto sentencesOf = [&](const OptionValues& options) {
+    std::vector<std::vector<int>> all;
+    for (const Window& window : windowsOf(text, Settings::from(options), 1)) all.push_back(window.sentences);
+    return all;
+  };
+  const std::vector<std::vector<int>> real{{0, 1}, {2}, {3, 4}, {5, 6}, {7}},
+      shuffled = sentencesOf({{"k", "2"}, {"shuffle-context", "true"}});
+  EXPECT_EQ(sentencesOf({{"k", "2"}}), real);
+  EXPECT_NE(shuffled, real);
+  std::vector<int> all;
+  for (const std::vector<int>& window : shuffled) all.insert(all.end(), window.begin(), window.end());
+  EXPECT_THAT(all, testing::UnorderedElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
+TEST(Windows, TheirSizeDoesNotChangeTheNumberOfUpdates) {
+  const Text text = easyCorpus().train.text;
+  for (const char* k : {"1", "2", "4"})
+    EXPECT_EQ(groupsOf(windowsOf(text, Settings::from({{"k", k}}), 1), 50).size(), (text.tokenCount() + 49) / 50) << k;
+}
+
+TEST(Lexicon, TriesTheWordThenCapitalisedThenLowerCase) {
+  const Corpus corpus{.train = splitFrom("Year1999 year2000 once PARIS THE"),
+                      .test = splitFrom("paris The YEAR1234 once Rome")};
+  const Lexicon lexicon(corpus, {Vocabulary({"Paris", "the", "Rome", "unused"})});
+  std::vector<std::string> keys;
+  for (const int row : lexicon.encode(corpus.test.text).rows)
+    keys.push_back(row < Lexicon::kUnknownRows ? "?" : lexicon.words()[row - Lexicon::kUnknownRows]);
+  EXPECT_THAT(keys, testing::ElementsAre("Paris", "the", "year0000", "?", "Rome"));
+  EXPECT_EQ(lexicon.words().size(), 4);
+}
+
+}  // namespace
+}  // namespace tagscope

@@ -1,0 +1,183 @@
+#include "nn/ops/ops.h"
+
+#include <ATen/ops/empty.h>
+#include <ATen/ops/ones.h>
+#include <c10/core/GradMode.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "nn/compute_scope.h"
+#include "nn/kernels/kernels.h"
+#include "tests/support/support.h"
+
+namespace tagscope {
+namespace {
+
+using Operation = std::function<Tensor(const std::vector<Tensor>&)>;
+
+double largestDifference(const Tensor& a, const Tensor& b) {
+  return a.to(at::kDouble).sub(b).abs().max().item<double>();
+}
+
+/// Every test runs once for each instruction set that this processor has.
+class Ops : public testing::TestWithParam<std::int64_t> {
+ protected:
+  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+
+  Tensor noise(at::IntArrayRef shape, double scale = 1) {
+    Tensor tensor = at::empty(shape);
+    for (float& value : valuesOf(tensor)) value = static_cast<float>(scale * random.normal());
+    return tensor;
+  }
+
+  static Sequences sequencesOf(std::initializer_list<int> lengths) {
+    Sequences sequences;
+    for (const int length : lengths) sequences.add(length);
+    return sequences;
+  }
+
+  /// Holds the fused kernel to its twin, which runs on doubles, and the twin's gradients to finite differences.
+  void checkAgainstTwin(const Operation& operation, const std::vector<Tensor>& inputs, double tolerance = 2e-5) {
+    std::vector<Tensor> fused, plain;
+    for (const Tensor& input : inputs) {
+      fused.push_back(input.clone().requires_grad_());
+      plain.push_back(input.to(at::kDouble).requires_grad_());
+    }
+    const Tensor value = operation(fused), expected = operation(plain), upstream = noise(value.sizes());
+    const auto relative = [&](const Tensor& reference) {
+      return tolerance * std::max(1.0, reference.abs().max().item<double>());
+    };
+    EXPECT_LE(largestDifference(value, expected), relative(expected));
+    value.backward(upstream);
+    expected.backward(upstream.to(at::kDouble));
+
+    const c10::NoGradGuard noGradients;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      EXPECT_LE(largestDifference(fused[i].grad(), plain[i].grad()), relative(plain[i].grad())) << "input " << i;
+      constexpr double kStep = 1e-6;
+      const Tensor direction = noise(inputs[i].sizes()).to(at::kDouble);
+      const auto at = [&](double step) {
+        std::vector<Tensor> moved = plain;
+        moved[i] = plain[i].add(direction, step);
+        return operation(moved).mul(upstream).sum().item<double>();
+      };
+      const double slope = (at(kStep) - at(-kStep)) / (2 * kStep);
+      EXPECT_NEAR(plain[i].grad().mul(direction).sum().item<double>(), slope, 1e-6 * std::max(1.0, std::abs(slope)))
+          << "input " << i;
+    }
+  }
+
+  Random random{1};
+};
+
+TEST_P(Ops, RowProductsMatchBlasAtEverySize) {
+  for (const int width : {1, 5, 16, 17, 63, 100, 400}) {
+    for (int count = 1; count <= 14; ++count) {
+      const bool transposed = count % 2 == 0, accumulate = count % 3 == 0;
+      const Tensor a = noise({count, 23}), b = noise({23, width}), out = noise({count, width}),
+                   expected = accumulate ? out.addmm(a, b) : a.mm(b);
+      const Tensor stored = transposed ? b.t().contiguous() : b;
+      std::vector<const float*> from(count);
+      std::vector<float*> to(count);
+      for (int i = 0; i < count; ++i) std::tie(from[i], to[i]) = std::pair(Rows(a)[i], Rows(out)[i]);
+      kernels::multiplyRows(from, kernels::PackedMatrix(stored.data_ptr<float>(), 23, width, transposed), to.data(),
+                            accumulate);
+      EXPECT_LT(largestDifference(out, expected), 2e-5) << count << " × " << width;
+    }
+  }
+}
+
+TEST_P(Ops, ExponentialsAreAccurateAndKeepNaN) {
+  std::vector<float> values;
+  for (int i = -8700; i <= 8700; i += 7) values.push_back(static_cast<float>(i) / 100);
+  std::vector<float> results = values;
+  results.insert(results.end(), {-1e30F, NAN});
+  kernels::exponentiate(results);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    ASSERT_NEAR(results[i] / std::exp(static_cast<double>(values[i])), 1, 4e-7) << values[i];
+  EXPECT_LT(results[values.size()], 1e-37);
+  EXPECT_TRUE(std::isnan(results.back()));
+}
+
+TEST_P(Ops, LstmMatchesItsTwin) {
+  const Sequences sequences = sequencesOf({3, 1, 7, 7, 2, 5, 1, 4});
+  for (const auto& [units, directions, biases] : {std::tuple(19, 2, 1), {16, 1, 1}, {3, 2, sequences.count()}}) {
+    checkAgainstTwin([&](const std::vector<Tensor>& in) { return lstm(in[0], in[1], in[2], in[3], sequences); },
+                     {noise({sequences.rows(), 6}), noise({directions, 6, 4L * units}, 0.5),
+                      noise({directions, units, 4L * units}, 0.3), noise({directions, biases, 4L * units})});
+  }
+}
+
+TEST_P(Ops, LstmFollowsItsFormula) {
+  const auto sigmoid = [](double x) { return 1 / (1 + std::exp(-x)); };
+  const double firstCell = sigmoid(1) * std::tanh(1), first = sigmoid(1) * std::tanh(firstCell), sum = 1 + first;
+  const double second = sigmoid(sum) * std::tanh(sigmoid(sum) * (firstCell + std::tanh(sum)));
+  const Tensor ones = at::ones({2, 1, 4}), states = lstm(at::ones({2, 1}), ones, ones, ones.mul(0), sequencesOf({2}));
+  EXPECT_THAT(valuesOf(states), testing::Pointwise(testing::FloatNear(1e-6), {first, second, second, first}));
+}
+
+TEST_P(Ops, CrfMatchesItsTwin) {
+  const Sequences sentences = sequencesOf({4, 1, 60, 2, 9, 9, 3});
+  for (const auto& [count, scale] : {std::pair(17, 1.0), {5, 30.0}}) {
+    std::vector<int> tags(sentences.rows());
+    for (int& tag : tags) tag = random.below(count);
+    checkAgainstTwin(
+        [&](const std::vector<Tensor>& in) { return crfLoss(in[0], {in[1], in[2], in[3]}, tags, sentences); },
+        {noise({sentences.rows(), count}, scale), noise({count, count}, 2), noise({count}), noise({count})});
+  }
+}
+
+TEST_P(Ops, CrfProbabilitiesSumToOne) {
+  const Tensor scores = noise({3, 3});
+  const Transitions transitions{noise({3, 3}), noise({3}), noise({3})};
+  double total = 0;
+  for (int path = 0; path < 27; ++path)
+    total += std::exp(
+        -crfLoss(scores, transitions, std::vector{path % 3, path / 3 % 3, path / 9}, sequencesOf({3})).item<double>());
+  EXPECT_NEAR(total, 1, 1e-5);
+}
+
+TEST_P(Ops, PoolingMatchesItsTwin) {
+  const Sequences words = sequencesOf({1, 5, 2, 3});
+  const std::vector characters{0, 1, 2, 3, 4, 0, 4, 4, 2, 1, 3};
+  checkAgainstTwin([&](const std::vector<Tensor>& in) { return convolveAndPool(in[0], characters, words); },
+                   {noise({5, 3L * 21})});
+
+  const Tensor table = at::empty({2, 3});
+  std::ranges::copy(std::vector{1, 2, 4, 10, 20, 40}, valuesOf(table).begin());
+  EXPECT_EQ(convolveAndPool(table, std::vector{0, 1}, sequencesOf({2})).item<float>(), 2 + 40);
+}
+
+TEST_P(Ops, RowMixesMatchTheirTwins) {
+  const RowMix mix{{0, 2, 2, 1}, {1, 1, 0, 1}, {0.5, 2, -1, 3}};
+  checkAgainstTwin([&](const std::vector<Tensor>& in) { return mixRows(in[0], mix, 3); }, {noise({3, 21})});
+  checkAgainstTwin([&](const std::vector<Tensor>& in) { return gatherRows(in[0], mix.from); }, {noise({4, 21})});
+}
+
+TEST_P(Ops, DropoutMatchesItsTwinAndItsRate) {
+  checkAgainstTwin([](const std::vector<Tensor>& in) { return dropout(in[0], 0.3, 42); }, {noise({7, 11})});
+  const Tensor ones = at::ones({100'000}), first = dropout(ones, 0.25, random.next()),
+               second = dropout(ones, 0.25, random.next());
+  const auto share = [](const Tensor& mask) { return mask.to(at::kDouble).mean().item<double>(); };
+  EXPECT_NEAR(share(first), 1, 0.01);
+  EXPECT_NEAR(share(first.eq(0)), 0.25, 0.005);
+  EXPECT_NEAR(share(first.add(second).eq(0)), 0.0625, 0.003);
+  EXPECT_NEAR(share(first.slice(0, 1).add(first.slice(0, 0, -1)).eq(0)), 0.0625, 0.003);
+}
+
+std::vector<std::int64_t> instructionSets() {
+  std::vector<std::int64_t> sets;
+  for (const std::int64_t set : {HWY_AVX3, HWY_AVX2, HWY_SSE2, HWY_NEON}) {
+    if (hwy::SupportedTargets() & set) sets.push_back(set);
+  }
+  return sets;
+}
+
+INSTANTIATE_TEST_SUITE_P(On, Ops, testing::ValuesIn(instructionSets()),
+                         [](const auto& each) { return hwy::TargetName(each.param); });
+
+}  // namespace
+}  // namespace tagscope

@@ -1,0 +1,109 @@
+#include "tests/support/support.h"
+
+#include <cstdlib>
+
+#include "corpus/errors.h"
+#include "corpus/schemes.h"
+#include "corpus/strings.h"
+#include "corpus/writers.h"
+
+namespace tagscope {
+
+Scratch::Scratch() {
+  std::string pattern = (std::filesystem::temp_directory_path() / "tagscope test-XXXXXX").string();
+  if (!mkdtemp(pattern.data())) throw std::runtime_error("cannot make " + pattern);
+  folder_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+std::filesystem::path Scratch::write(const std::string& name, const std::string& bytes) const {
+  writeFile(folder_ / name, bytes);
+  return folder_ / name;
+}
+
+Split splitFrom(const std::string& text, Task task) {
+  Split split;
+  TagColumn tags;
+  std::vector<std::string_view> words;
+  splitAtBlanks(text, words);
+  for (const std::string_view word : words) {
+    if (word == "|") {
+      split.text.endSentence();
+    } else if (word == "||") {
+      split.text.endDocument();
+    } else {
+      const std::size_t slash = word.rfind('/');
+      split.text.addToken(word.substr(0, slash));
+      tags.add(slash == std::string_view::npos ? "O" : word.substr(slash + 1));
+    }
+  }
+  split.text.endDocument();
+  split.gold = decodeTags(split.text, tags, writtenScheme(task)).tagging;
+  return split;
+}
+
+std::string spell(const Text& text, const Tagging& tagging, Task task) {
+  const TagColumn tags = encodeTags(text, tagging, writtenScheme(task));
+  std::vector<std::string> words;
+  for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
+    if (sentence > 0) words.emplace_back(text.documentOf(sentence) == text.documentOf(sentence - 1) ? "|" : "||");
+    for (int i = text.tokensOf(sentence).begin; i < text.tokensOf(sentence).end; ++i)
+      words.push_back(text.token(i) + (tags[i] == "O" ? "" : "/" + tags[i]));
+  }
+  return join(words, " ");
+}
+
+Split randomSplit(Random& random, int documents, int sentencesEach) {
+  Split split{.gold = {Vocabulary({"A", "B-b"})}};
+  for (int sentence = 1; sentence <= documents * sentencesEach; ++sentence) {
+    for (int piece = random.between(1, 6); piece > 0; --piece) {
+      const int begin = split.text.tokenCount();
+      for (int token = random.between(1, 3); token > 0; --token)
+        split.text.addToken(formatted("w{}", random.below(random.between(1, 200))));
+      if (random.chance(0.6)) split.gold.spans.push_back({begin, split.text.tokenCount(), random.below(2)});
+    }
+    split.text.endSentence();
+    if (sentence % sentencesEach == 0) split.text.endDocument();
+  }
+  return split;
+}
+
+Corpus easyCorpus(Task task, const std::string& name) {
+  const std::vector<std::string> phrases =
+      task == Task::Pos ? std::vector<std::string>{"the/DET", "a/DET", "cat/NOUN", "dog/NOUN", "sees/VERB", "ran/VERB"}
+      : task == Task::Cws
+          ? std::vector<std::string>{"我/S", "的/S", "北/B 京/E", "大/B 学/M 生/E", "喜/B 欢/E"}
+          : std::vector<std::string>{
+                "Ann/B-PER", "Bob/B-PER Lee/I-PER", "New/B-LOC Port/I-LOC Bay/I-LOC", "Oslo/B-LOC", "saw", "in", "the",
+                "left"};
+  Random random(7);
+  const auto make = [&](int documents) {
+    std::string text;
+    for (int sentence = 1; sentence <= 4 * documents; ++sentence) {
+      for (int i = random.between(2, 6); i > 0; --i) text += random.pick(phrases) + " ";
+      text += sentence % 4 == 0 ? "|| " : "| ";
+    }
+    return splitFrom(text, task);
+  };
+  return {name, task, "", make(30), make(6), make(6)};
+}
+
+std::string refusalOf(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "(accepted)";
+}
+
+std::filesystem::path realData() {
+  const char* folder = std::getenv("TAGSCOPE_DATA");
+  return folder && std::filesystem::is_directory(folder) ? folder : "";
+}
+
+}  // namespace tagscope

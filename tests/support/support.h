@@ -1,0 +1,47 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "corpus/corpus.h"
+#include "corpus/random.h"
+
+namespace tagscope {
+
+/// A folder that is removed when the test ends.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  std::filesystem::path operator/(const std::string& name) const { return folder_ / name; }
+  std::filesystem::path write(const std::string& name, const std::string& bytes) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+/// From "Ann/B-PER runs | next sentence || next document". A token without a tag is O.
+Split splitFrom(const std::string& text, Task task = Task::Ner);
+/// The reverse, with tags in the task's written scheme.
+std::string spell(const Text& text, const Tagging& tagging, Task task = Task::Ner);
+inline std::string spell(const Split& split, Task task = Task::Ner) { return spell(split.text, split.gold, task); }
+
+/// Sentences of random words, with random spans that often touch.
+Split randomSplit(Random& random, int documents, int sentencesEach);
+
+/// A corpus that any model can learn in a few epochs: each word always has the same tag.
+Corpus easyCorpus(Task task = Task::Ner, const std::string& name = "easy");
+
+/// The message of the InputError that `action` throws.
+std::string refusalOf(const std::function<void()>& action);
+
+/// The folder of real corpora that TAGSCOPE_DATA names, or an empty path.
+std::filesystem::path realData();
+
+}  // namespace tagscope

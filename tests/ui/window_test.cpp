@@ -1,0 +1,250 @@
+#include <QAction>
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QSettings>
+#include <QSpinBox>
+#include <QTabBar>
+#include <QTest>
+#include <algorithm>
+
+#include "tests/support/studies.h"
+#include "ui/charts/figure_view.h"
+#include "ui/charts/tagged_text.h"
+#include "ui/main_window.h"
+#include "ui/widgets/table_view.h"
+
+namespace tagscope::ui {
+namespace {
+
+/// Drives the window as a user would: by what is visible.
+class Window : public testing::Test {
+ protected:
+  void SetUp() override {
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, qs((scratch / "settings").string()));
+    reopen();
+  }
+
+  void reopen() {
+    if (window) window->close();
+    window = std::make_unique<MainWindow>();
+    window->show();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+  }
+
+  void openStudy(const QString& page) {
+    window->session().open(study->path());
+    waitFor([&] { return window->session().study() != nullptr; });
+    window->showPage(page);
+  }
+
+  static void waitFor(const std::function<bool()>& condition, const std::string& what = "a condition") {
+    if (!QTest::qWaitFor(condition, 60'000)) throw std::runtime_error("gave up waiting for " + what);
+  }
+
+  /// Waits for a visible widget with this name or, for a button, this text.
+  template <class Widget>
+  Widget* find(const QString& name = {}) const {
+    Widget* found = nullptr;
+    const auto look = [&] {
+      const QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : window.get();
+      for (QWidget* widget : top->findChildren<QWidget*>()) {
+        const bool named = name.isEmpty() || widget->objectName() == name || widget->accessibleName() == name ||
+                           widget->property("text") == name;
+        if (named && widget->isVisible() && widget->isEnabled() && !found) found = dynamic_cast<Widget*>(widget);
+      }
+      return found != nullptr;
+    };
+    waitFor(look, name.toStdString());
+    return found;
+  }
+
+  void click(const QString& button) const {
+    QTest::mouseClick(find<QAbstractButton>(button), Qt::LeftButton, {}, {8, 8});
+  }
+  void type(const QString& field, const std::string& text) const { find<QLineEdit>(field)->setText(qs(text)); }
+  void waitForLabel(const QString& name, const QString& part) const {
+    waitFor([&] { return find<QLabel>(name)->text().contains(part); }, part.toStdString());
+  }
+
+  static void clickPart(FigureView* view, const QStringList& key) {
+    waitFor([&] { return view->rectOf(key).isValid(); }, key.join(' ').toStdString());
+    QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->rectOf(key).center());
+  }
+
+  void chooseFromMenu(const QString& button, const QString& item) const {
+    QMenu* menu = find<QPushButton>(button)->menu();
+    Q_EMIT menu->aboutToShow();
+    const QList<QAction*> actions = menu->actions();
+    const auto action = std::ranges::find(actions, item, &QAction::text);
+    ASSERT_TRUE(action != actions.end() && (*action)->isEnabled()) << item.toStdString();
+    (*action)->trigger();
+  }
+
+  std::string exportAs(const QString& button, const QString& item, const std::string& file) const {
+    chooseFromMenu(button, item);
+    type("fileNameEdit", (scratch / file).string());
+    QTest::keyClick(find<QLineEdit>("fileNameEdit"), Qt::Key_Return);
+    waitFor([&] { return std::filesystem::exists(scratch / file); }, file);
+    return readFile(scratch / file);
+  }
+
+  void importTwoSystems() {
+    addCorpus(*study, easyCorpus());
+    importImperfect(*study, easyCorpus(), "old", 2);
+    importImperfect(*study, easyCorpus(), "new", 7);
+  }
+
+  void trainFromTheForm(int epochs) {
+    click("Train…");
+    find<QSpinBox>("epochs")->setValue(epochs);
+    find<QSpinBox>("patience")->setValue(epochs);
+    click("Train");
+  }
+
+  Scratch scratch;
+  std::shared_ptr<Study> study = Study::openOrCreate(scratch / "study.tagscope");
+  std::unique_ptr<MainWindow> window;
+};
+
+TEST_F(Window, FromAFileToAnExportedHeatmap) {
+  const Split train = easyCorpus().train;
+  click("Add your own corpus");
+  type("Train", scratch.write("bad.txt", "a O\nb\nc O\n").string());
+  waitForLabel("Error", "bad.txt:2");
+  type("Train", scratch.write("good.txt", toConll(train.text, nullptr, train.gold, Task::Ner)).string());
+  type("Name", "mine");
+  type("Study file", (scratch / "new.tagscope").string());
+  click("Add corpus");
+  waitFor([&] { return !window->session().contents().corpora.empty(); });
+
+  trainFromTheForm(3);
+  trainFromTheForm(3);  // The form now proposes more context.
+  window->showPage("Compare");
+  waitForLabel("Finding", "seq k=10");
+  EXPECT_THAT(exportAs("Export", "Chart as SVG…", "out.svg"), testing::HasSubstr("Gain of seq k=10 over sentence"));
+}
+
+TEST_F(Window, FromACellToItsExampleToAnExport) {
+  importTwoSystems();
+  openStudy("Compare");
+  const Cell cell = *compare(*study, {"old", "new"}).corpora[0].findCell("eLen", "S");
+  auto* heatmap = find<FigureView>("Heatmap");
+  clickPart(heatmap, {"easy", "eLen", "S"});
+  waitForLabel("Cell", "easy · eLen S (= 2)");
+
+  auto* list = find<TableView>("Examples");
+  ASSERT_EQ(list->table().rows.size(), cell.fixed);
+  EXPECT_EQ(list->table().rows[0][0].text, "Bob Lee");
+  auto* document = find<FigureView>("Document");
+  EXPECT_TRUE(document->viewport()->rect().intersects(document->rectOf({kFocusKey})));
+  QTest::keyClick(list, Qt::Key_Down);
+  EXPECT_THAT(list->selectedRows(), testing::ElementsAre(1));
+  EXPECT_THAT(exportAs("Export examples", "Table as CSV…", "examples.csv"),
+              testing::HasSubstr("fixed,Bob Lee,PER,missed"));
+  EXPECT_THAT(exportAs("Export", "Chart as PDF…", "heatmap.pdf"), testing::StartsWith("%PDF"));
+  chooseFromMenu("Export", "Copy chart");
+  EXPECT_FALSE(QApplication::clipboard()->image().isNull());
+
+  type("Find", "no such words");
+  EXPECT_TRUE(list->table().rows.empty());
+  QTest::keyClick(heatmap, Qt::Key_Right);
+  waitForLabel("Cell", "eLen L (= 3)");
+}
+
+TEST_F(Window, TheSelectionComesBack) {
+  importTwoSystems();
+  openStudy("Compare");
+  click("Swap");
+  waitForLabel("Finding", "old loses");
+  clickPart(find<FigureView>("Heatmap"), {"easy", "", ""});
+  reopen();
+  window->session().open(study->path());
+  waitForLabel("Finding", "old loses");
+  EXPECT_TRUE(find<QLabel>("Cell")->isVisible());
+}
+
+TEST_F(Window, ARunCanBeCancelledAndClosingAsksFirst) {
+  addCorpus(*study, easyCorpus());
+  openStudy("Runs");
+  trainFromTheForm(10'000);
+  const auto hasRun = [&](RunState state) {
+    const std::vector<RunRecord>& runs = window->session().contents().runs;
+    return !runs.empty() && runs[0].state == state && !runs[0].curve.empty();
+  };
+  waitFor([&] { return hasRun(RunState::Running); }, "a live curve");
+  EXPECT_FALSE(window->close());
+  window->findChild<QMessageBox*>()->reject();
+  click("Cancel");
+  waitFor([&] { return hasRun(RunState::Interrupted); }, "the run to stop");
+}
+
+TEST_F(Window, ItSeesWhatAnotherProcessAddsAndAsksBeforeDeleting) {
+  openStudy("Compare");
+  waitForLabel("Empty", "No corpus yet");
+  importTwoSystems();
+  waitForLabel("Finding", "new gains");
+
+  window->showPage("Runs");
+  find<TableView>("Runs")->selectRow(1);
+  chooseFromMenu("Selected run", "Delete…");
+  EXPECT_EQ(study->contents().runs.size(), 2);
+  click("Delete");
+  window->showPage("Compare");
+  waitForLabel("Empty", "Nothing to compare with old");
+}
+
+TEST_F(Window, GatesAreFilteredAndTypedTextIsTagged) {
+  addCorpus(*study, easyCorpus());
+  trainTiny(*study, "easy", "gated", {{"decoder", "jtd"}});
+  openStudy("Gates");
+  waitForLabel("Matches", "of 24 sentences");
+  type("Word", "no such word");
+  waitFor([&] { return find<QLabel>("Matches")->text().isEmpty(); });
+  type("Word", "oslo");
+  waitForLabel("Matches", "sentences");
+  EXPECT_THAT(exportAs("Export", "Table as LaTeX…", "gates.tex"), testing::HasSubstr("Oslo & S-LOC"));
+
+  window->showPage("Tag");
+  QTest::keyClicks(find<QPlainTextEdit>("Text"), "Ann left Oslo");
+  EXPECT_EQ(exportAs("Save tags", "gated as CoNLL…", "tags.conll"), "Ann B-PER\nleft O\nOslo B-LOC\n\n");
+}
+
+TEST_F(Window, EveryPageAndTabFitsASmallScreen) {
+  importTwoSystems();
+  addCorpus(*study,
+            easyCorpus(Task::Cws, "a corpus of another task, with a name that is far too long for any tool bar"));
+  trainTiny(*study, "easy", "a system whose name is also far too long for any tool bar", {{"decoder", "jtd"}});
+  openStudy("Welcome");
+  for (const QString page : {"Welcome", "Corpora", "Runs", "Compare", "Overview", "Measures", "Gates", "Tag"}) {
+    window->showPage(page);
+    waitFor([&] { return window->session().errands().statuses().empty(); });
+    QApplication::processEvents();
+    for (QTabBar* tabs : find<QWidget>(page + " page")->findChildren<QTabBar*>()) {
+      for (int tab = 0; tab < tabs->count(); ++tab) {
+        tabs->setCurrentIndex(tab);
+        window->repaint();
+      }
+    }
+    EXPECT_LE(window->minimumSizeHint().width(), 1280) << page.toStdString();
+    EXPECT_LE(window->minimumSizeHint().height(), 760) << page.toStdString();
+  }
+}
+
+TEST(LatestRequest, DropsResultsThatAreNoLongerWanted) {
+  Session session;
+  LatestRequest request(session);
+  std::vector<int> delivered;
+  for (const int number : {1, 2}) {
+    request.start({}, [number](const Progress&) { return number; }, [&](int result) { delivered.push_back(result); });
+    ASSERT_TRUE(session.errands().waitUntilIdle(std::chrono::minutes(1)));
+  }
+  QApplication::processEvents();
+  EXPECT_THAT(delivered, testing::ElementsAre(2));
+}
+
+}  // namespace
+}  // namespace tagscope::ui
