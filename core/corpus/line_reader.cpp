@@ -117,7 +117,7 @@ bool LineReader::readLine(std::string& line) {
   line.assign(buffer_, position_, end - position_);
   // Writing CRLF through a Windows text stream leaves CR CR LF, which must not read as a sentence break.
   const std::string_view rest = std::string_view(buffer_).substr(end);
-  position_ = end + (rest.starts_with("\r\r\n") ? 3 : rest.starts_with("\r\n") ? 2 : 1);
+  position_ = end + (rest.starts_with("\r\r\n") ? 3 : rest.starts_with("\r\n") ? 2 : rest.empty() ? 0 : 1);
   if (linesRead_ == 1 && line.starts_with("\uFEFF")) line.erase(0, 3);
   if (line.find('\0') != std::string::npos)
     throw InputError(name(), linesRead_, "found a zero byte, but text was expected");

@@ -97,6 +97,7 @@ std::vector<std::string_view> characters(std::string_view text) {
 }
 
 bool isValidUtf8(std::string_view text) {
+  if (isAscii(text)) return true;
   for (std::size_t position = 0; position < text.size();) {
     if (nextCodePoint(text, position) < 0) return false;
   }

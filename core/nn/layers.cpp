@@ -18,7 +18,7 @@ LstmLayer::LstmLayer(Parameters& parameters, const std::string& name, int in, in
   recurrent = make(".recurrent", units);
   bias = make(".bias", 1);
   if (sharedIn > 0) sharedInput = make(".shared", sharedIn);
-  // The units start with memories of 2 to about 50 tokens (Tallec and Ollivier 2018, "chrono" initialisation).
+  // The units start with memories of 2 to about 50 tokens.
   // Otherwise next to no gradient reaches back a sentence, and context is learnt late.
   if (!parameters.fresh()) return;
   const Tensor openness = at::linspace(0, 4, units, bias.options());

@@ -1,11 +1,12 @@
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
+#include <thread>
 
 #include "analysis/statistics.h"
 #include "corpus/strings.h"
@@ -14,13 +15,24 @@
 
 namespace tagscope::benchmarks {
 
+namespace {
+
+/// Read while the process lives, since its rusage would include this process's own peak.
+double peakMegabytesOf(pid_t process) {
+  std::ifstream status(formatted("/proc/{}/status", process));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmHWM:")) return std::stod(line.substr(6)) / 1024;
+  }
+  return 0;
+}
+
+}  // namespace
+
 Finished runProgram(const std::vector<std::string>& arguments) {
   const std::string stem = (std::filesystem::temp_directory_path() / formatted("tagscope-benchmark-{}", getpid()))
                                .string(),
                     out = stem + ".out", errors = stem + ".err";
-  // GNU time reports the memory. Asked directly, the kernel would count this process's own peak too.
-  std::vector<std::string> line{"time", "--format=%M", "--output=" + stem};
-  line.insert(line.end(), arguments.begin(), arguments.end());
+  std::vector<std::string> line = arguments;
   std::vector<char*> pointers(line.size() + 1);
   std::ranges::transform(line, pointers.begin(), [](std::string& text) { return text.data(); });
   posix_spawn_file_actions_t files;
@@ -32,13 +44,17 @@ Finished runProgram(const std::vector<std::string>& arguments) {
   pid_t process = 0;
   int status = posix_spawnp(&process, pointers[0], &files, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&files);
-  if (status != 0) throw std::runtime_error("GNU time is needed, and was not found");
-  waitpid(process, &status, 0);
+  if (status != 0) throw std::runtime_error("cannot start " + arguments.front());
+  double megabytes = 0;
+  while (waitpid(process, &status, WNOHANG) == 0) {
+    megabytes = std::max(megabytes, peakMegabytesOf(process));
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (status != 0) throw std::runtime_error(join(arguments, " ") + " failed:\n" + readFile(errors));
 
-  Finished finished{readFile(out), seconds, std::stod(readFile(stem)) / 1024};
-  for (const std::string& file : {stem, out, errors}) std::filesystem::remove(file);
+  Finished finished{readFile(out), seconds, megabytes};
+  for (const std::string& file : {out, errors}) std::filesystem::remove(file);
   return finished;
 }
 

@@ -129,6 +129,7 @@ void training(const Setup& setup) {
   std::map<std::string, Samples> results;
   for (int round = 1; round <= setup.rounds; ++round) {
     for (const Case& each : cases) {
+      if (each.copies > 1 && round > 1) continue;  // One such epoch is already ten measurements long.
       Samples& samples = results[each.name];
       (each.isBaseline ? measureBaseline : measureTagscope)(setup, each, round, samples);
       std::cerr << formatted("round {}, {}: {:.0f} and {:.0f} tokens a second\n", round, each.name,

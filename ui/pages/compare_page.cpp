@@ -43,6 +43,12 @@ class ComparePage : public Page {
     connect(heatmap_, &FigureView::chosen, this, [this](const QStringList& key) {
       selection().setCell(Selection::Cell{key[0].toStdString(), key[1].toStdString(), key[2].toStdString()});
     });
+    connect(&session(), &Session::studyChanged, this, [this] {
+      comparison_.reset();
+      exhibit_ = {};
+      heatmap_->setFigure({});
+      examples_->hide();
+    });
     connect(&selection(), &Selection::requestChanged, this, &Page::invalidate);
     connect(&selection(), &Selection::cellChanged, this, [this] { showCell(); });
     connect(&session(), &Session::jobsChanged, this, [this] {

@@ -61,15 +61,21 @@ ExamplesPanel::ExamplesPanel(Session& session, Selection& selection) : finding_(
 
   auto* exportButton = new ExportButton(session, [this] {
     if (shown_.empty()) return Exhibit();
-    return Exhibit{"examples", document_->figure(), examplesTable(pairing(), shown_)};
+    Exhibit exhibit{"examples", document_->figure(), examplesTable(pairing(), shown_)};
+    exhibit.figure.title =
+        qformat("{} against {} on {}", comparison_->candidate, comparison_->baseline, row_->corpus().name);
+    exhibit.figure.caption = legend_->text() + " · yellow: the example · red outline: a wrong span";
+    return exhibit;
   });
   exportButton->setText("Export examples");
   exportButton->setObjectName("Export examples");
   QBoxLayout* top =
       rowOf({heading_, exportButton, makeButton("Close", [&selection] { selection.setCell(std::nullopt); })});
   top->setStretch(0, 1);
+  QBoxLayout* footer = rowOf({legend_, "N and P step through"});
+  footer->setStretch(0, 1);
   QBoxLayout* layout = columnOf(
-      {top, rowOf({changes_, Stretch(), label_, error_, text_}), rowOf({list_, 6, columnOf({document_, legend_})})});
+      {top, rowOf({changes_, Stretch(), label_, error_, text_}), rowOf({list_, 6, columnOf({document_, footer})})});
   layout->setSpacing(6);
   layout->setContentsMargins(0, 10, 0, 0);
   setLayout(layout);
@@ -150,8 +156,7 @@ void ExamplesPanel::showCurrentExample() {
   document_->setFigure(documentOf(*comparison_, pairing(), example));
   document_->centreOn({kFocusKey});
   const auto mentions = std::ssize(profile.otherMentions(example.span.tokens(), std::numeric_limits<int>::max()));
-  legend_->setText(qformat("Document {} · {}{} · N and P step through",
-                           profile.text().documentOf(profile.sentenceOf(example.unit.begin)) + 1,
+  legend_->setText(qformat("Document {} · {}{}", profile.text().documentOf(profile.sentenceOf(example.unit.begin)) + 1,
                            mentions == 0 ? "no other mention" : "dashed: " + counted(mentions, "other mention"),
                            comparison_->candidateWindow > 0 ? " · blue bar: the candidate's window" : ""));
 }

@@ -37,6 +37,7 @@ Figure figureOf(const TaggedInput& tagged, const std::vector<std::string>& label
     notes << qformat("These are the first {} of {}; saving writes them all.", kMostSentences,
                      counted(count, "sentence"));
   Figure figure = taggedText(std::move(content));
+  figure.title = qs("Tags of " + listed(tagged.systems));
   figure.caption = notes.join(' ');
   return figure;
 }
@@ -96,8 +97,8 @@ class TagPage : public Page {
     tagging_.start("Tagging", work, [this, labels = corpus.labels](TaggedInput tagged) {
       tagged_ = std::move(tagged);
       save_->setEnabled(tagged_.text != nullptr);
-      output_->setFigure(tagged_.text ? figureOf(tagged_, labels)
-                                      : explanation({}, "The tags will appear here as you type."));
+      output_->setFigure(
+          tagged_.text ? figureOf(tagged_, labels) : explanation({}, "The tags will appear here as you type."), false);
     });
   }
 
