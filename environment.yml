@@ -22,6 +22,7 @@ dependencies:
   - zlib >=1.3,<2
   - gtest >=1.15,<2
   - clang-tools >=22,<23
+  - clang-22 # for its built-in headers, which clang-tidy needs
   - fonts-conda-ecosystem
   - open-fonts
   - font-ttf-noto-cjk

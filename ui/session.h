@@ -44,7 +44,7 @@ class Session : public QObject {
   /// Runs `work` on a worker, and gives its result to `then` on the window's thread unless `owner` is gone by then.
   /// Without `onError`, an error goes to the banner. Returns the job's id.
   template <class Work, class Then>
-  int start(const QString& title, QObject* owner, Work work, Then then, OnError onError = {}) {
+  int start(const QString& title, QObject* owner, const Work& work, const Then& then, OnError onError = {}) {
     auto result = std::make_shared<std::optional<std::invoke_result_t<Work, const Progress&>>>();
     return submit(
         errands_, title, owner, [result, work](const Progress& progress) { result->emplace(work(progress)); },
@@ -89,10 +89,10 @@ class LatestRequest {
   explicit LatestRequest(Session& session) : session_(session) {}
 
   template <class Work, class Then>
-  void start(const QString& title, Work work, Then then, const Session::OnError& onError = {}) {
+  void start(const QString& title, const Work& work, const Then& then, const Session::OnError& onError = {}) {
     cancel();
     owner_ = std::make_unique<QObject>();
-    job_ = session_.start(title, owner_.get(), std::move(work), std::move(then), onError);
+    job_ = session_.start(title, owner_.get(), work, then, onError);
   }
 
   void cancel() {

@@ -30,7 +30,7 @@ std::string toUtf8(const icu::UnicodeString& text) {
 /// Advances the position. Negative for an invalid sequence.
 UChar32 nextCodePoint(std::string_view text, std::size_t& position) {
   UChar32 code = 0;
-  U8_NEXT(text, position, text.size(), code);
+  U8_NEXT(text, position, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
   return code;
 }
 

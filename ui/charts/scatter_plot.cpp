@@ -38,6 +38,7 @@ double drawScatter(Canvas& canvas, double top, double width, const std::vector<S
   taken.reserve(2 * points.size());
   for (const ScatterPoint& point : points)
     taken.emplace_back(plot.at(point.measure, point.gain) - QPointF(5, 5), QSizeF(10, 10));
+  taken.emplace_back(plot.area().left(), plot.at(0, 0).y() - 1, plot.area().width(), 2);
   for (std::size_t i = 0; i < points.size(); ++i) {
     const QPointF centre = taken[i].center();
     const QString name = qs(points[i].corpus);

@@ -135,7 +135,22 @@ void drawMeasureSpider(Canvas& canvas, const QRectF& rect, const SpiderData& dat
   for (int i = 0; i < std::ssize(corpora); ++i) markMeasure(canvas, outline[i], *corpora[i], attribute, 0, colour);
 }
 
-double drawCorpusSpider(Canvas& canvas, double top, double width, const SpiderData& data) {
+void drawOutline(Canvas& canvas, const Web& web, const SpiderData& data, const SpiderCorpus& corpus, int style,
+                 float opacity) {
+  QPolygonF outline;
+  std::vector<const Attribute*> drawn;
+  for (int spoke = 0; spoke < std::ssize(data.attributes); ++spoke) {
+    if (corpus.measures.contains(data.attributes[spoke]->name))
+      outline << web.at(spoke, data.share(corpus, drawn.emplace_back(data.attributes[spoke])->name));
+  }
+  const QColor colour = canvas.theme().series(style);
+  canvas.polygon(outline, translucent(colour, opacity),
+                 QPen(colour, corpus.published ? 1 : 1.6, corpus.published ? Qt::DashLine : Qt::SolidLine, Qt::RoundCap,
+                      Qt::RoundJoin));
+  for (int i = 0; i < outline.size(); ++i) markMeasure(canvas, outline[i], corpus, *drawn[i], style, colour);
+}
+
+double drawOverlaid(Canvas& canvas, double top, double width, const SpiderData& data) {
   std::vector<LegendEntry> legend;
   legend.reserve(data.corpora.size());
   for (int i = 0; i < std::ssize(data.corpora); ++i)
@@ -147,22 +162,22 @@ double drawCorpusSpider(Canvas& canvas, double top, double width, const SpiderDa
   }
   const QRectF rect(0, canvas.legend(top, width, legend), std::min(width, 760.0), 470);
   const Web web(canvas, rect, names, ends);
-  for (int i = 0; i < std::ssize(data.corpora); ++i) {
-    const SpiderCorpus& corpus = data.corpora[i];
-    QPolygonF outline;
-    std::vector<const Attribute*> drawn;
-    for (int spoke = 0; spoke < std::ssize(data.attributes); ++spoke) {
-      if (!corpus.measures.contains(data.attributes[spoke]->name)) continue;
-      outline << web.at(spoke, data.share(corpus, drawn.emplace_back(data.attributes[spoke])->name));
-    }
-    const QColor colour = canvas.theme().series(i);
-    const QColor fill = data.corpora.size() <= 5 ? translucent(colour, 0.07F) : QColor();
-    canvas.polygon(outline, fill,
-                   QPen(colour, corpus.published ? 1 : 1.6, corpus.published ? Qt::DashLine : Qt::SolidLine,
-                        Qt::RoundCap, Qt::RoundJoin));
-    for (int j = 0; j < outline.size(); ++j) markMeasure(canvas, outline[j], corpus, *drawn[j], i, colour);
-  }
+  for (int i = 0; i < std::ssize(data.corpora); ++i) drawOutline(canvas, web, data, data.corpora[i], i, 0.05F);
   return rect.bottom();
+}
+
+double drawApart(Canvas& canvas, double top, double width, const SpiderData& data) {
+  QStringList headings;
+  for (const SpiderCorpus& corpus : data.corpora) headings << corpus.name;
+  return canvas.panels(top, width, headings, {190, 176}, [&](int i, const QRectF& rect) {
+    const std::map<std::string, double>& measures = data.corpora[i].measures;
+    QStringList names, values;
+    for (const Attribute* attribute : data.attributes) {
+      names << qs(attribute->name);
+      values << (measures.contains(attribute->name) ? measureLabel(measures.at(attribute->name)) : "–");
+    }
+    drawOutline(canvas, Web(canvas, rect, names, values), data, data.corpora[i], 0, 0.18F);
+  });
 }
 
 }  // namespace
@@ -186,12 +201,14 @@ Exhibit spidersByMeasure(const std::vector<Evidence>& sources) {
 
 Exhibit spiderByCorpus(const std::vector<Evidence>& sources) {
   const SpiderData data = spiderData(sources);
-  const auto body = [data](Canvas& canvas, double top, double width) {
-    return drawCorpusSpider(canvas, top, width, data);
+  const bool apart = data.corpora.size() > 8;  // More outlines than colours cannot be told apart in one web.
+  const auto body = [data, apart](Canvas& canvas, double top, double width) {
+    return (apart ? drawApart : drawOverlaid)(canvas, top, width, data);
   };
-  return {"spider-by-corpus",
-          {"Corpus measures ζ", "Each outline is a corpus. Each spoke has its own scale." + data.notes, body, 760, 600},
-          measuresTable(sources)};
+  const QString caption =
+      "Each outline is a corpus. Each spoke runs from 0 to that measure's largest value." + data.notes;
+  return {
+      "spider-by-corpus", {"Corpus measures ζ", caption, body, apart ? 1040.0 : 760.0, 600}, measuresTable(sources)};
 }
 
 }  // namespace tagscope::ui

@@ -73,52 +73,66 @@ class TextPainter {
     return {tokens, std::move(widths), gap, room};
   }
 
+  /// One line of a sentence, in its place.
+  struct Line {
+    const TokenFlow& flow;
+    Range tokens;
+    double left;
+
+    QRectF boxOf(Range part, double top, double height) const {
+      const double begin = flow.left(std::max(part.begin, tokens.begin)),
+                   end = flow.right(std::min(part.end, tokens.end) - 1);
+      return {left + begin, top, end - begin, height};
+    }
+  };
+
   double drawSentence(int sentence, const Lanes& lanes, QPointF at, double room) {
     const TokenFlow flow = flowOf(text_.tokensOf(sentence), room);
-    for (const Range line : flow.lines()) {
-      const auto boxOf = [&](Range tokens, double top, double height) {
-        const double left = flow.left(std::max(tokens.begin, line.begin)),
-                     right = flow.right(std::min(tokens.end, line.end) - 1);
-        return QRectF(at.x() + left, top, right - left, height);
-      };
-      const auto mark = [&](Range tokens, const QColor& fill, const QPen& outline) {
-        if (tokens.begin < line.end && tokens.end > line.begin)
-          canvas_.box(boxOf(tokens, at.y() + 1.5, kTextRow - 3).adjusted(-2, 0, 2, 0), fill, 3, outline);
-      };
-      for (const Range mention : content_.mentions)
-        mark(mention, theme_.tint(theme_.highlight, 0.12), QPen(theme_.highlight, 1, Qt::DashLine));
-      if (content_.focus.size() > 0) mark(content_.focus, theme_.tint(theme_.highlight, 0.45), Qt::NoPen);
-      if (content_.sideBySide) {
-        for (const Span& span : overlapping(lanes[0]->spans, line)) {
-          const auto lacks = [&](const TaggedText::Lane* other) { return !containsSpan(other->spans, span); };
-          if (std::ranges::any_of(all_, lacks)) mark(span.tokens(), theme_.tint(theme_.highlight, 0.4), Qt::NoPen);
-        }
+    double top = at.y();
+    for (const Range tokens : flow.lines()) {
+      const Line line{flow, tokens, at.x()};
+      drawMarks(line, top, *lanes[0]);
+      for (int i = tokens.begin; i < tokens.end; ++i)
+        canvas_.text(line.boxOf({i, i + 1}, top, kTextRow), kCentre, qs(text_.token(i)), {kTokenSize});
+      const double bottom = drawLanes(line, top + kTextRow, lanes);
+      if (content_.focus.size() > 0 && tokens.contains(content_.focus.begin)) {
+        canvas_.hotspot(line.boxOf(content_.focus, top, bottom - top), [] { return QString(); }, {kFocusKey});
       }
-      for (int i = line.begin; i < line.end; ++i)
-        canvas_.text(boxOf({i, i + 1}, at.y(), kTextRow), kCentre, qs(text_.token(i)), {kTokenSize});
-
-      const double lineTop = at.y();
-      at.ry() += kTextRow;
-      const auto agrees = [&](const TaggedText::Lane* lane) {
-        return std::ranges::equal(overlapping(lane->spans, line), overlapping(lanes[0]->spans, line));
-      };
-      const bool merged = std::ranges::all_of(lanes, agrees);
-      for (const TaggedText::Lane* lane : lanes) {
-        const std::span<const Span> spans = overlapping(lane->spans, line);
-        if (merged && (lane != lanes[0] || spans.empty())) break;
-        const double height = content_.task == Task::Cws && lanes.size() == 1 ? 6 : kLaneRow;
-        if (gutter_ > 0)
-          canvas_.text({8, at.y(), gutter_ - 18, kLaneRow - 2}, kRight, merged ? "all" : lane->name,
-                       merged ? canvas_.muted(kLabelSize) : Ink{kLabelSize});
-        for (const Span& span : spans)
-          drawSpan(span, boxOf(span.tokens(), at.y(), height - 2), !merged && !containsSpan(lanes[0]->spans, span));
-        at.ry() += height;
-      }
-      if (content_.focus.size() > 0 && line.contains(content_.focus.begin)) {
-        canvas_.hotspot(boxOf(content_.focus, lineTop, at.y() - lineTop), [] { return QString(); }, {kFocusKey});
-      }
+      top = bottom;
     }
-    return at.y();
+    return top;
+  }
+
+  void drawMarks(const Line& line, double top, const TaggedText::Lane& lane) {
+    const auto mark = [&](Range part, double strength, const QPen& outline) {
+      if (part.begin >= line.tokens.end || part.end <= line.tokens.begin) return;
+      canvas_.box(line.boxOf(part, top + 1.5, kTextRow - 3).adjusted(-2, 0, 2, 0),
+                  theme_.tint(theme_.highlight, strength), 3, outline);
+    };
+    for (const Range mention : content_.mentions) mark(mention, 0.12, QPen(theme_.highlight, 1, Qt::DashLine));
+    mark(content_.focus, 0.45, Qt::NoPen);
+    if (!content_.sideBySide) return;
+    for (const Span& span : overlapping(lane.spans, line.tokens)) {
+      if (std::ranges::any_of(all_, [&](const TaggedText::Lane* other) { return !containsSpan(other->spans, span); }))
+        mark(span.tokens(), 0.4, Qt::NoPen);
+    }
+  }
+
+  double drawLanes(const Line& line, double top, Lanes lanes) {
+    const auto spansOf = [&](const TaggedText::Lane* lane) { return overlapping(lane->spans, line.tokens); };
+    const double height = content_.task == Task::Cws && lanes.size() == 1 ? 6 : kLaneRow;
+    const bool merged = std::ranges::all_of(
+        lanes, [&](const TaggedText::Lane* lane) { return std::ranges::equal(spansOf(lane), spansOf(lanes[0])); });
+    if (merged) lanes.resize(spansOf(lanes[0]).empty() ? 0 : 1);
+    for (const TaggedText::Lane* lane : lanes) {
+      if (gutter_ > 0)
+        canvas_.text({8, top, gutter_ - 18, kLaneRow - 2}, kRight, merged ? "all" : lane->name,
+                     merged ? canvas_.muted(kLabelSize) : Ink{kLabelSize});
+      for (const Span& span : spansOf(lane))
+        drawSpan(span, line.boxOf(span.tokens(), top, height - 2), !containsSpan(lanes[0]->spans, span));
+      top += height;
+    }
+    return top;
   }
 
   void drawSpan(const Span& span, QRectF box, bool wrong) {

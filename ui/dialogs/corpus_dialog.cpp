@@ -104,8 +104,8 @@ class CorpusDialog : public FormDialog {
       addCorpus(*study, *read.corpus, read.report);
       return std::pair(study, study->contents());
     };
-    submitJob(session_, qs("Adding " + wanted.name), work, [this, wanted](auto result) {
-      session_.adopt(result.first, std::move(result.second));
+    submitJob(session_, qs("Adding " + wanted.name), work, [this, wanted](const auto& result) {
+      session_.adopt(result.first, result.second);
       selection_.setCorpus(wanted.name);
       then_();
     });

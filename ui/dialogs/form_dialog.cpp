@@ -1,6 +1,7 @@
 #include "ui/dialogs/form_dialog.h"
 
 #include <QPushButton>
+#include <QScreen>
 
 namespace tagscope::ui {
 
@@ -18,15 +19,20 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& ver
   };
   submitButton_ = makeButton(verb, trySubmit, "primary");
   error_->setObjectName("Error");
-  layout_ = columnOf({makeLabel(title, "title"), form_, error_,
-                      rowOf({Stretch(), makeButton("Cancel", [this] { reject(); }), submitButton_})});
+  layout_ = columnOf({makeLabel(title, "title"), form_, error_});
   if (!introduction.isEmpty()) layout_->insertWidget(1, makeLabel(introduction, "muted", true));
   layout_->setContentsMargins(22, 18, 22, 18);
   layout_->setSpacing(12);
   setLayout(layout_);
   setMinimumWidth(560);
-  submitButton_->setDefault(true);
   error_->hide();
+}
+
+void FormDialog::open() {
+  // The buttons join last, so that the focus starts in the first field and reaches them last.
+  layout_->addLayout(rowOf({Stretch(), makeButton("Cancel", [this] { reject(); }), submitButton_}));
+  submitButton_->setDefault(true);
+  QDialog::open();
 }
 
 QFormLayout* FormDialog::makeForm() {
@@ -60,6 +66,8 @@ QWidget* FormDialog::folded(const QString& title, QWidget* widget) {
     QWidget* dialog = widget->window();
     dialog->layout()->activate();
     dialog->resize(dialog->width(), dialog->layout()->totalHeightForWidth(dialog->width()));
+    const int below = dialog->frameGeometry().bottom() - dialog->screen()->availableGeometry().bottom();
+    if (below > 0) dialog->move(dialog->x(), std::max(0, dialog->y() - below));
   });
   return whole;
 }

@@ -10,6 +10,9 @@ namespace tagscope::ui {
 
 /// A form that stays open, with all that was typed and the reason, until its action has worked.
 class FormDialog : public QDialog {
+ public:
+  void open() override;
+
  protected:
   FormDialog(QWidget* parent, const QString& title, const QString& verb, const QString& introduction = {});
 
@@ -24,14 +27,13 @@ class FormDialog : public QDialog {
 
   /// Runs a job with the button disabled, and closes the dialog if it works.
   template <class Work, class Then>
-  void submitJob(Session& session, const QString& title, Work work, Then then) {
+  void submitJob(Session& session, const QString& title, const Work& work, const Then& then) {
     submitButton_->setEnabled(false);
-    const auto succeed = [this, then](auto result) {
+    const auto succeed = [this, then](const auto& result) {
       accept();
-      then(std::move(result));
+      then(result);
     };
-    const int job =
-        session.start(title, this, std::move(work), succeed, [this](const QString& message) { showError(message); });
+    const int job = session.start(title, this, work, succeed, [this](const QString& message) { showError(message); });
     connect(this, &QDialog::rejected, &session, [&session, job] { session.errands().cancel(job); });
   }
 

@@ -127,19 +127,19 @@ class TrainDialog : public FormDialog {
     seeds_->setText("1");
     seeds_->setToolTip("One run for each, such as 1,2,3. With several seeds, the intervals include training noise.");
 
-    std::array forms{makeForm(), makeForm(), makeForm()};
+    std::array forms{makeForm(), makeForm(), makeForm(), makeForm()};
     int advanced = 0;
     for (const Option& option : modelOptions())
-      fields_.addRow(option.advanced ? forms[1 + advanced++ % 2] : forms[0], option);
+      fields_.addRow(option.advanced ? forms[1 + advanced++ % 3] : forms[0], option);
     forms[0]->addRow("Seeds", seeds_);
     forms[0]->addRow("System name", name_);
-    forms[2]->addRow("Device", device_);
+    forms[3]->addRow("Device", device_);
     QBoxLayout* columns = rowOf({columnOf({"Corpora", corpora_}), 12, forms[0]});
     columns->setStretch(0, 2);
     columns->setStretch(2, 5);
     addBelow(widgetOf(columns));
-    addBelow(folded("More settings", widgetOf(rowOf({forms[1], 16, forms[2]}))));
-    setMinimumWidth(720);
+    addBelow(folded("More settings", widgetOf(rowOf({forms[1], 12, forms[2], 12, forms[3]}))));
+    setMinimumWidth(780);
     showSettings();
   }
 

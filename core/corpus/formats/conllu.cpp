@@ -66,15 +66,29 @@ int conlluTagColumn(LineReader& reader, const ReadRequest& request) {
   return balance >= 0 ? kUposColumn : kXposColumn;
 }
 
+void addConlluWord(const LineReader& reader, std::string_view line, int tagColumn, const ReadOptions& options,
+                   TaggedRows& rows) {
+  const std::vector<std::string_view> fields = conlluFields(line);
+  if (fields.size() != kConlluWidth)
+    reader.fail(formatted("found {} in {}, but CoNLL-U has 10", counted(std::ssize(fields), "column"), inQuotes(line)));
+  if (isNoToken(fields[0])) return;
+  if (const int index = rows.text.openTokenCount() + 1; parseNumber<int>(fields[0]) != index) {
+    reader.fail(formatted("found the word index {}, but expected {}", inQuotes(fields[0]), index));
+  }
+  const int tokenColumn = options.tokenColumn > 0 ? options.tokenColumn : kFormColumn;
+  if (fields[tokenColumn - 1].empty()) reader.fail(formatted("column {} is empty", tokenColumn));
+  const auto tags = std::span(fields).subspan(std::max(tagColumn - 1, 0), tagColumn > 0 ? 1 : 0);
+  if (!tags.empty() && (tags[0].empty() || tags[0] == "_")) {
+    reader.fail(formatted("found no tag in column {}; --tag-column 4 reads UPOS and 5 reads XPOS", tagColumn));
+  }
+  rows.add(reader, fields[tokenColumn - 1], tags, options.task);
+}
+
 TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
   const int tagColumn = conlluTagColumn(reader, request);
-  const int tokenColumn = request.options.tokenColumn > 0 ? request.options.tokenColumn : kFormColumn;
+  const char* const known = tagColumn == kUposColumn ? " (UPOS)" : tagColumn == kXposColumn ? " (XPOS)" : "";
   TaggedRows rows;
-  rows.layout = tagColumn == 0 ? "CoNLL-U, word forms"
-                               : formatted("CoNLL-U, tags in column {}{}", tagColumn,
-                                           tagColumn == kUposColumn   ? " (UPOS)"
-                                           : tagColumn == kXposColumn ? " (XPOS)"
-                                                                      : "");
+  rows.layout = tagColumn == 0 ? "CoNLL-U, word forms" : formatted("CoNLL-U, tags in column {}{}", tagColumn, known);
   std::vector<std::string_view> words;
   for (std::string_view line; reader.next(line);) {
     line = trimBlanks(line);
@@ -84,22 +98,7 @@ TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
       splitAtBlanks(line.substr(1), words);
       if (!words.empty() && words[0] == "newdoc") rows.startDocument();
     } else {
-      const std::vector<std::string_view> fields = conlluFields(line);
-      if (fields.size() != kConlluWidth) {
-        reader.fail(
-            formatted("found {} in {}, but CoNLL-U has 10", counted(std::ssize(fields), "column"), inQuotes(line)));
-      }
-      if (isNoToken(fields[0])) continue;
-      if (parseNumber<int>(fields[0]) != rows.text.openTokenCount() + 1) {
-        reader.fail(
-            formatted("found the word index {}, but expected {}", inQuotes(fields[0]), rows.text.openTokenCount() + 1));
-      }
-      if (fields[tokenColumn - 1].empty()) reader.fail(formatted("column {} is empty", tokenColumn));
-      const auto tags = std::span(fields).subspan(std::max(tagColumn - 1, 0), tagColumn > 0 ? 1 : 0);
-      if (!tags.empty() && (tags[0].empty() || tags[0] == "_")) {
-        reader.fail(formatted("found no tag in column {}; --tag-column 4 reads UPOS and 5 reads XPOS", tagColumn));
-      }
-      rows.add(reader, fields[tokenColumn - 1], tags, request.options.task);
+      addConlluWord(reader, line, tagColumn, request.options, rows);
     }
   }
   return rows;

@@ -171,7 +171,7 @@ Tensor crfLoss(const Tensor& scores, const Transitions& transitions, std::span<c
     }
     return {scores.new_full({}, lattice.logPartition() - gold), [gradients](const Tensor& upstream) {
               for (const Tensor& gradient : gradients) gradient.mul_(upstream);
-              return gradients;
+              return std::vector(gradients);
             }};
   });
 }
