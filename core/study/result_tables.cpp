@@ -170,7 +170,7 @@ Table overviewTable(const Overview& overview) {
   table.note = "Scores are means over seeds.";
   const auto complete = [&](const SystemResults& system) { return system.scores.size() == overview.corpora.size(); };
   if (!std::ranges::all_of(overview.systems, complete)) {
-    table.note += " A dash means that the system or the baseline has no runs there.";
+    table.note += " A dash means that the system or the baseline has no runs there, and is left out of the mean.";
   }
   if (overview.corpora.size() < Overview::kFewestForWilcoxon)
     table.note += " With fewer than six corpora, Wilcoxon's p cannot reach 0.05.";

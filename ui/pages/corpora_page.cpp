@@ -35,8 +35,7 @@ class CorporaPage : public Page {
     sizes_->setSelectionMode(QAbstractItemView::NoSelection);
     sizes_->setFixedWidth(390);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    notes_->setAlignment(Qt::AlignTop);
-    notes_->setMaximumHeight(150);
+
     position_->setAccessibleName("Document");
     position_->setFixedWidth(200);
 
@@ -74,10 +73,13 @@ class CorporaPage : public Page {
     title_->setText(qs(sizes.title));
     sizes_->setTable(sizes);
     sizes_->setFixedHeight(sizes_->fullHeight());
-    QStringList notes = qsList({record.description, sizes.note}) + qsList(record.notes);
-    notes.removeAll("");
-    notes_->setText(notes.join('\n'));
-    notes_->setToolTip(tooltipHtml(notes.join(" · ")));
+    const QStringList notes = qsList({record.description, sizes.note}) + qsList(record.notes);
+    notes_->setFixedHeight(sizes_->fullHeight());
+    const auto drawNotes = [notes](Canvas& canvas, double top, double width) {
+      for (const QString& note : notes) top = canvas.paragraph({0, top}, width, note, canvas.muted(12));
+      return top;
+    };
+    notes_->setFigure({.body = drawNotes, .leastWidth = 120});
 
     loading_.start(
         "Loading the corpus", [record, study = session().study()](const Progress&) { return study->corpus(record); },
@@ -141,7 +143,7 @@ class CorporaPage : public Page {
   QListWidget* list_ = new QListWidget;
   QLabel* title_ = makeLabel({}, "title");
   TableView* sizes_ = new TableView("Sizes");
-  QLabel* notes_ = makeLabel({}, "muted", true);
+  FigureView* notes_ = new FigureView;
   QComboBox* split_ = makeCombo("Split", {}, [this] { showSplit(); });
   QSlider* position_ = new QSlider(Qt::Horizontal);
   QLabel* place_ = makeLabel({}, "muted");
