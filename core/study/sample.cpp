@@ -75,7 +75,7 @@ std::vector<RunPlan> prepareSample(Study& study, const Progress& progress) {
     }
   };
   plan({{}, {{"k", "8"}}}, {1, 2, 3});
-  plan({{{"k", "3"}}}, {1, 2, 3});
+  plan({{{"k", "3"}}}, {1, 2});
   plan({{{"decoder", "jtd"}}, {{"k", "8"}, {"decoder", "jtd"}}}, {1});
   return plans;
 }

@@ -65,10 +65,14 @@ TEST(Training, OnlyRealContextSolvesATaskThatNeedsIt) {
     const bool person = random.chance(0.5);
     return formatted("the {} spoke | we saw Jordan/B-{} again", person ? "doctor" : "village", person ? "PER" : "LOC");
   });
-  EXPECT_LT(testScore(corpus, {}), 62);
+  const auto scoreWith = [&](OptionValues options) {
+    options.insert({{"hidden", "32"}, {"lr", "0.01"}, {"clip", "5"}, {"epochs", "15"}});
+    return testScore(corpus, options);
+  };
+  EXPECT_LT(scoreWith({}), 62);
   for (const std::string context : {"seq", "bow", "graph"}) {
-    EXPECT_GT(testScore(corpus, {{"context", context}, {"k", "2"}}), 98) << context;
-    EXPECT_LT(testScore(corpus, {{"context", context}, {"k", "2"}, {"shuffle-context", "true"}}), 62) << context;
+    EXPECT_GT(scoreWith({{"context", context}, {"k", "2"}}), 98) << context;
+    EXPECT_LT(scoreWith({{"context", context}, {"k", "2"}, {"shuffle-context", "true"}}), 62) << context;
   }
 }
 
