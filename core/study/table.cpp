@@ -115,12 +115,14 @@ std::string Table::toLatex() const {
 
   constexpr std::size_t kRowsOnAPage = 45;
   if (rows.size() > kRowsOnAPage) {
-    return formatted(
-        "% Needs "
-        "\\usepackage{{booktabs,longtable}}.\n{{\\scriptsize\\setlength{{\\tabcolsep}}{{3pt}}\n\\begin{{longtable}}{{{}"
-        "}}\n"
+    // A table that breaks across pages cannot be scaled, so a wide one is turned instead.
+    constexpr std::size_t kMostUprightColumns = 8;
+    const std::string table = formatted(
+        "{{\\scriptsize\\setlength{{\\tabcolsep}}{{3pt}}\n\\begin{{longtable}}{{{}}}\n"
         "\\caption{{{}}} \\\\\n{}\\endfirsthead\n{}\\endhead\n{}\\bottomrule\n\\end{{longtable}}}}\n",
         alignment, caption, head, head, body);
+    if (header.size() <= kMostUprightColumns) return "% Needs \\usepackage{booktabs,longtable}.\n" + table;
+    return "% Needs \\usepackage{booktabs,longtable,lscape}.\n\\begin{landscape}\n" + table + "\\end{landscape}\n";
   }
   return formatted(
       "% Needs \\usepackage{{booktabs,graphicx}}.\n\\begin{{table}}\n\\centering\\small\n\\caption{{{}}}\n"

@@ -36,7 +36,7 @@ struct Table {
   std::string toText() const;
   /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
   std::string toCsv() const;
-  /// A `table` environment that needs the booktabs and graphicx packages.
+  /// Its first line is a comment that names the packages it needs.
   std::string toLatex() const;
   std::string toHtml() const;
 };
