@@ -64,5 +64,5 @@ foreach(target tagscope_charts tagscope_ui)
 endforeach()
 
 set(resources "${PROJECT_SOURCE_DIR}/resources")
-file(GLOB icons CONFIGURE_DEPENDS "${resources}/icons/*.svg")
+file(GLOB icons "${resources}/icons/*.svg")
 qt_add_resources(tagscope_charts look BASE "${resources}" FILES ${icons} "${resources}/style.qss")

@@ -96,7 +96,7 @@ Exhibit confusionMatrices(const Comparison& comparison, const std::string& corpu
                                       "This chart needs a baseline and a candidate with runs on the chosen corpus.")};
   const ConfusionPair pair = pairConfusions(*row->pairing);
   const QStringList headings{qs(comparison.baseline), qs(comparison.candidate), "Change"};
-  QString caption = "Counts are means over seeds. Darker red is more errors, and a blue change is fewer.";
+  QString caption = "Counts are means over seeds. Stronger red is more errors, and a blue change is fewer.";
   if (row->corpus().task != Task::Pos) caption += " “none” means no span with the same bounds.";
   if (pair.before.labels.size() > kMostConfusedLabels)
     caption += " These are the twelve most confused labels; the table has all.";

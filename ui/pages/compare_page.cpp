@@ -26,7 +26,7 @@ class ComparePage : public Page {
     splitter_->addWidget(heatmap_);
     splitter_->addWidget(examples_);
     heatmap_->setMinimumHeight(120);
-    examples_->setMinimumHeight(290);
+    examples_->setMinimumHeight(264);
     examples_->hide();
     QBoxLayout* layout = columnOf({rowOf({new SystemBar(session(), selection()), Stretch(), extra_,
                                           makeButton("Buckets…", [this] { openBucketsDialog(this, selection()); }),
