@@ -158,6 +158,13 @@ double Canvas::legend(double top, double width, const std::vector<LegendEntry>& 
   return entries.empty() ? top : at.y() + kRow / 2 + 8;
 }
 
+double Canvas::seriesLegend(double top, double width, const QStringList& labels, bool withMarkers) {
+  std::vector<LegendEntry> entries;
+  entries.reserve(labels.size());
+  for (int i = 0; i < labels.size(); ++i) entries.push_back({labels[i], theme_.series(i), withMarkers ? i : -1});
+  return legend(top, width, entries);
+}
+
 double Canvas::panels(double top, double width, const QStringList& headings, QSizeF least,
                       const std::function<void(int, const QRectF&)>& draw) {
   constexpr double kGap = 22, kHeading = 22;

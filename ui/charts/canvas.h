@@ -59,8 +59,10 @@ class Canvas {
   /// Each index has its own shape, so that colour is not the only signal.
   void marker(QPointF at, int index, const QColor& colour, double radius = 3.8, bool hollow = false);
 
-  /// Both return the y below them.
+  /// These return the y below them.
   double legend(double top, double width, const std::vector<LegendEntry>& entries);
+  /// A legend of the theme's series in their order, each with its marker or else a swatch.
+  double seriesLegend(double top, double width, const QStringList& labels, bool withMarkers = true);
   /// Lays out equal panels with headings in rows, and calls `draw` with each index and the room under its heading.
   double panels(double top, double width, const QStringList& headings, QSizeF least,
                 const std::function<void(int, const QRectF&)>& draw);

@@ -23,10 +23,9 @@ Axis gateAxis() {
 }
 
 double drawGateLegend(Canvas& canvas, double top, double width, const Summaries& summaries) {
-  std::vector<LegendEntry> legend;
-  legend.reserve(summaries.size());
-  for (int i = 0; i < std::ssize(summaries); ++i) legend.push_back({qs(summaries[i].system), canvas.theme().series(i)});
-  return canvas.legend(top, width, legend);
+  QStringList systems;
+  for (const GateSummary& summary : summaries) systems << qs(summary.system);
+  return canvas.seriesLegend(top, width, systems, false);
 }
 
 void drawGateHistogram(Canvas& canvas, const QRectF& rect, const Summaries& summaries) {

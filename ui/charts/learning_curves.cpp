@@ -71,13 +71,10 @@ Exhibit learningCurves(const std::vector<RunRecord>& runs) {
             curvesTable(runs)};
   }
   const auto body = [curves](Canvas& canvas, double top, double width) {
-    std::vector<LegendEntry> legend;
-    legend.reserve(curves.groups.size());
-    for (int i = 0; i < curves.groups.size(); ++i) legend.push_back({curves.groups[i], canvas.theme().series(i), i});
-    return canvas.panels(canvas.legend(top, width, legend), width, {"Dev score", "Training loss per token"},
-                         {std::max(300.0, width / 3), 210}, [&](int i, const QRectF& rect) {
-                           drawCurves(canvas, rect, curves, i == 0 ? &Epoch::dev : &Epoch::loss);
-                         });
+    return canvas.panels(
+        canvas.seriesLegend(top, width, curves.groups), width, {"Dev score", "Training loss per token"},
+        {std::max(300.0, width / 3), 210},
+        [&](int i, const QRectF& rect) { drawCurves(canvas, rect, curves, i == 0 ? &Epoch::dev : &Epoch::loss); });
   };
   return {"curves",
           {oneCorpus ? title + " on " + qs(runs.front().corpus) : title,

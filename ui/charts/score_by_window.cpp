@@ -78,10 +78,8 @@ Exhibit scoreByWindow(const Overview& overview) {
   sweep.sizes.assign(sizes.begin(), sizes.end());
 
   const auto body = [sweep](Canvas& canvas, double top, double width) {
-    std::vector<LegendEntry> legend;
-    legend.reserve(sweep.families.size());
-    for (int i = 0; i < sweep.families.size(); ++i) legend.push_back({sweep.families[i], canvas.theme().series(i), i});
-    return canvas.panels(canvas.legend(top, width, legend), width, qsList(sweep.overview.corpora), {250, 190},
+    return canvas.panels(canvas.seriesLegend(top, width, sweep.families), width, qsList(sweep.overview.corpora),
+                         {250, 190},
                          [&](int i, const QRectF& rect) { drawSweep(canvas, rect, sweep, sweep.overview.corpora[i]); });
   };
   const QString caption =

@@ -151,16 +151,13 @@ void drawOutline(Canvas& canvas, const Web& web, const SpiderData& data, const S
 }
 
 double drawOverlaid(Canvas& canvas, double top, double width, const SpiderData& data) {
-  std::vector<LegendEntry> legend;
-  legend.reserve(data.corpora.size());
-  for (int i = 0; i < std::ssize(data.corpora); ++i)
-    legend.push_back({data.corpora[i].name, canvas.theme().series(i), i});
-  QStringList names, ends;
+  QStringList corpora, names, ends;
+  for (const SpiderCorpus& corpus : data.corpora) corpora << corpus.name;
   for (const Attribute* attribute : data.attributes) {
     names << qs(attribute->title());
     ends << "0 to " + measureLabel(data.largest.at(attribute->name));
   }
-  const QRectF rect(0, canvas.legend(top, width, legend), std::min(width, 760.0), 470);
+  const QRectF rect(0, canvas.seriesLegend(top, width, corpora), std::min(width, 760.0), 470);
   const Web web(canvas, rect, names, ends);
   for (int i = 0; i < std::ssize(data.corpora); ++i) drawOutline(canvas, web, data, data.corpora[i], i, 0.05F);
   return rect.bottom();
