@@ -79,7 +79,8 @@ tagscope_tests(study
     released/released_test.cpp
   LIBRARIES tagscope_report tagscope_running torch SQLiteCpp nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(test-study PRIVATE
-  TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>" TAGSCOPE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>" TAGSCOPE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
+  TAGSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
 add_library(no-flock MODULE support/no_flock.cpp)
 target_compile_definitions(test-study PRIVATE TAGSCOPE_NO_FLOCK="$<TARGET_FILE:no-flock>")
 add_dependencies(test-study tagscope no-flock)

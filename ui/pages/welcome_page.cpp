@@ -36,7 +36,7 @@ class WelcomePage : public Page {
                  tr("Five synthetic corpora. The taggers train while you watch, in about a minute.")),
         makeCard(
             commands().openPublicStudy, "runs", tr("Run the public study"),
-            tr("Downloads six real corpora (9 MB), and trains five systems on each. Results appear as runs finish.")),
+            tr("Downloads four real corpora (9 MB), and tries two kinds of context. Results appear as runs finish.")),
     });
     QBoxLayout* more = rowOf({
         makeCard(commands().addCorpus, "corpora", tr("Add your own corpus"),

@@ -120,6 +120,23 @@ TEST(ShippedPlans, AreValidAndThePublicOneNeedsOnlyTheCatalog) {
   }
 }
 
+TEST(ShippedPlans, EveryRunOfThePublicOneIsARunOfThePublishedStudy) {
+  const auto runsOf = [](const Plan& plan) {
+    std::set<std::tuple<std::string, std::string, OptionValues, int>> runs;
+    for (const PlannedSystem& system : plan.systems) {
+      for (const int k : system.windows.empty() ? std::vector{0} : system.windows) {
+        for (const PlacedName& corpus : system.corpora) {
+          for (const int seed : plan.seeds) runs.emplace(corpus.name, system.nameAt(k), system.optionsAt(k), seed);
+        }
+      }
+    }
+    return runs;
+  };
+  const auto shortForm = runsOf(Plan::load("public"));
+  EXPECT_EQ(shortForm.size(), 51);
+  EXPECT_THAT(shortForm, testing::IsSubsetOf(runsOf(Plan::load(TAGSCOPE_DOCS "/results/plan.toml"))));
+}
+
 TEST(Catalog, FilesComeFromAServerOrAFolderAndMustMatchTheirChecksum) {
   const Scratch scratch;
   const std::string text = "a B-X\n\nb O\n\nc O\n";
