@@ -26,7 +26,8 @@ Json evidenceJson(const Evidence& evidence) {
   }
   for (const auto& [system, row] : evidence.correlations) {
     for (const auto& [attribute, correlation] : row)
-      object["correlations"][system][attribute] = {{"rho", correlation.rho}, {"p", correlation.p}};
+      object["correlations"][system][attribute] = {
+          {"rho", correlation.rho}, {"p", correlation.p}, {"q", correlation.q}};
   }
   return object;
 }

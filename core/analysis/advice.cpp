@@ -49,19 +49,14 @@ std::vector<std::string> favourableEnd(const Evidence& study, const Link& link) 
 
 /// Only correlations that survive a correction for all of the study's.
 std::vector<Advice::Item> adviceFromMeasures(const Evidence& study, const std::vector<std::string>& winners) {
-  std::vector<std::pair<std::string, Link>> all;
-  std::vector<double> p;
-  for (const std::string& system : study.systems) {
-    for (const Link& link : linksOf(study, system)) p.push_back(all.emplace_back(system, link).second.correlation.p);
-  }
-  const std::vector<double> q = benjaminiHochberg(p);
   std::vector<Advice::Item> items;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const auto& [system, link] = all[i];
-    if (q[i] >= Cell::kAlpha || std::ranges::count(winners, system) == 0) continue;
-    items.push_back({fmt::format("{} does best where {} is {} ({}).", system, link.attribute,
-                                 link.correlation.rho < 0 ? "low" : "high", join(favourableEnd(study, link), ", ")),
-                     link.text() + "."});
+  for (const std::string& system : study.systems) {
+    for (const Link& link : linksOf(study, system)) {
+      if (link.correlation.q >= Cell::kAlpha || std::ranges::count(winners, system) == 0) continue;
+      items.push_back({fmt::format("{} does best where {} is {} ({}).", system, link.attribute,
+                                   link.correlation.rho < 0 ? "low" : "high", join(favourableEnd(study, link), ", ")),
+                       link.text() + "."});
+    }
   }
   return items;
 }

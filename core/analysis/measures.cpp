@@ -47,6 +47,13 @@ void Evidence::correlate() {
       if (const std::optional<Correlation> result = spearman(x, y)) correlations[system][attribute] = *result;
     }
   }
+  std::vector<Correlation*> all;
+  std::vector<double> p;
+  for (auto& [system, row] : correlations) {
+    for (auto& [attribute, correlation] : row) p.push_back(all.emplace_back(&correlation)->p);
+  }
+  const std::vector<double> q = benjaminiHochberg(p);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i]->q = q[i];
 }
 
 std::optional<Correlation> Evidence::correlation(const std::string& system, const std::string& attribute) const {

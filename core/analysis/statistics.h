@@ -25,6 +25,7 @@ double wilcoxon(std::span<const double> differences);
 struct Correlation {
   double rho = 0;
   double p = 1;  ///< Two-sided: by all permutations up to nine pairs, and by Student's t above.
+  double q = 1;  ///< p, corrected for all the correlations that are shown with it.
 };
 
 /// Nothing if either side is constant.

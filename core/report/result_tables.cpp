@@ -292,7 +292,8 @@ Table measuresTable(const std::vector<Evidence>& sources) {
 }
 
 Table correlationsTable(const std::vector<Evidence>& sources) {
-  Table table{"Spearman's ρ between each measure and the gain", {"Source", "System", "Measure", "Corpora", "ρ", "p"}};
+  Table table{"Spearman's ρ between each measure and the gain",
+              {"Source", "System", "Measure", "Corpora", "ρ", "p", "q"}};
   for (const Evidence& source : sources) {
     for (const std::string& system : source.systems) {
       for (const std::string& attribute : source.attributes) {
@@ -300,7 +301,7 @@ Table correlationsTable(const std::vector<Evidence>& sources) {
         if (!found) continue;
         table.rows.push_back({source.source, source.titleOf(system), attribute,
                               Entry::count(source.points(system, attribute).size()), Entry::gain(found->rho, 3),
-                              Entry::probability(found->p)});
+                              Entry::probability(found->p), Entry::probability(found->q)});
       }
     }
   }

@@ -69,7 +69,7 @@ TEST_F(Commands, ImportedSystemsAreComparedAndExplained) {
   EXPECT_EQ(examples["examples"].size(), 2);
   const json measures = jsonOf("measures s --published");
   EXPECT_EQ(measures["corpora"]["c"]["eCon"], 1);
-  EXPECT_EQ(keysOf(measures["published"]["correlations"]["seq"]["tCon"]), "p rho");
+  EXPECT_EQ(keysOf(measures["published"]["correlations"]["seq"]["tCon"]), "p q rho");
   EXPECT_EQ(jsonOf("list s")["runs"].size(), 3);
 
   ASSERT_EQ(run("export s heatmap --out h.svg"), 0) << errors;

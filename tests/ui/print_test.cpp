@@ -188,6 +188,22 @@ TEST(Charts, TheWindowChartShowsDevAndItsBestKMayBeOne) {
   EXPECT_GT(ringAt(55), ringAt(65) + 100);
 }
 
+TEST(Charts, ACorrelationIsStarredOnlyIfItSurvivesTheCorrection) {
+  // Five corpora in perfect order have p = 2/120, which is enough for two tests but not for four.
+  const auto marksAmong = [](const std::vector<std::string>& attributes) {
+    Evidence evidence{.attributes = attributes, .systems = {"wide"}};
+    for (const auto& [gain, unrelated] : {std::pair(1.0, 2.0), {2, 5}, {3, 3}, {4, 1}, {5, 4}}) {
+      evidence.corpora.push_back({decimal(gain, 0),
+                                  {{"eCon", gain}, {"tCon", unrelated}, {"eLen", unrelated}, {"sLen", unrelated}},
+                                  {{"wide", gain}}});
+    }
+    evidence.correlate();
+    return wordsOf(correlationMatrix({evidence}).figure);
+  };
+  EXPECT_THAT(marksAmong({"eCon", "tCon"}), testing::IsSupersetOf({"+1.000*", "0.000"}));
+  EXPECT_THAT(marksAmong({"eCon", "tCon", "eLen", "sLen"}), testing::IsSupersetOf({"+1.000†", "0.000"}));
+}
+
 TEST(Charts, SeedsAreDotsUntilThereAreFive) {
   const auto shapesOf = [](const std::vector<double>& scores) {
     return qs(toSvg(seedViolins({.corpora = {"c"}, .systems = {{.name = "s", .scores = {{"c", scores}}}}}).figure))

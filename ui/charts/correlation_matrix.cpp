@@ -31,11 +31,11 @@ void drawCorrelation(Canvas& canvas, const QRectF& box, const Evidence& source, 
   const auto weaker = [&](const std::string& other) {
     return std::abs(source.correlation(other, attribute).value_or(Correlation()).rho) <= std::abs(found->rho) + 1e-12;
   };
-  const bool significant = found->p < Cell::kAlpha,
+  const bool significant = found->q < Cell::kAlpha,
              largest = source.systems.size() > 1 && std::ranges::all_of(source.systems, weaker);
   const QColor fill = significant ? theme.diverging(found->rho) : theme.grid,
                ink = significant ? inkOn(fill) : theme.muted;
-  const QString value = gainLabel(found->rho, 3) + (significant ? "*" : "");
+  const QString value = gainLabel(found->rho, 3) + (significant ? "*" : found->p < Cell::kAlpha ? "†" : "");
   canvas.box(box, fill, 3);
   canvas.text(box, kCentre, value, {12, ink, largest});
   const QPointF half(textWidth(value, 12, true) / 2, 0), under = box.center() + QPointF(0, 8);
@@ -43,8 +43,8 @@ void drawCorrelation(Canvas& canvas, const QRectF& box, const Evidence& source, 
   canvas.hotspot(
       box,
       [&] {
-        return qformat("{} and {}\nρ = {:.3f}, p = {:.3f}, over {} corpora", system, attribute, found->rho, found->p,
-                       corpora);
+        return qformat("{} and {}\nρ = {:.3f}, p = {:.3f}, q = {:.3f}, over {} corpora", system, attribute, found->rho,
+                       found->p, found->q, corpora);
       },
       key);
 }
@@ -109,7 +109,9 @@ Exhibit correlationMatrix(const std::vector<Evidence>& sources) {
                 tr("A correlation needs a system with gains over the baseline on at least four corpora of one task.")),
             table};
   }
-  QString caption = tr("Grey cells have p ≥ 0.05, and * marks the others. The largest |ρ| of a column is underlined.");
+  QString caption =
+      tr("* and colour: significant after correcting for all cells of its table (q < 0.05). †: p < 0.05 before that "
+         "correction only, which may be chance. The largest |ρ| of a column is underlined.");
   if (sources.front().correlations.empty())
     caption += tr(" This study has no ρ yet: it takes gains on at least four corpora.");
   const auto body = [sources](Canvas& canvas, double top, double width) {

@@ -69,9 +69,11 @@ Exhibit scatterPlot(const Evidence& source, const std::string& system, const std
   if (points.empty())
     return {"scatter", explanation(title, tr("No corpus has both this measure and this system's gain."))};
   const std::optional<Correlation> found = source.correlation(system, attribute);
-  const QString caption = found ? tr("Spearman's ρ = ") + gainLabel(found->rho, 3) +
-                                      qformat(", p = {:.3f}, over {} corpora.", found->p, points.size())
-                                : tr("There is no ρ: it takes four corpora whose measures and gains vary.");
+  const QString caption =
+      found ? tr("Spearman's ρ = ") + gainLabel(found->rho, 3) +
+                  qformat(", p = {:.3f}, over {} corpora. Corrected for all systems and measures, q = {:.3f}.",
+                          found->p, points.size(), found->q)
+            : tr("There is no ρ: it takes four corpora whose measures and gains vary.");
   const auto body = [points, measure = qs(attributeNamed(source.task, attribute).title()),
                      gain = qs("Gain in " + describe(source.task).score)](Canvas& canvas, double top, double width) {
     return drawScatter(canvas, top, width, points, measure, gain);

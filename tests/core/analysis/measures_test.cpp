@@ -28,6 +28,15 @@ TEST(Published, TheMeasuresAndGainsGiveAllCorrelationsOfFuEtAl) {
   EXPECT_EQ(significant, 2);
 }
 
+TEST(Published, NoCorrelationSurvivesTheCorrectionForAll32) {
+  const Evidence evidence = publishedEvidence();
+  const Correlation strongest = evidence.correlation("graph", "tFre").value();
+  EXPECT_NEAR(strongest.q, 32 * strongest.p, 1e-12);
+  for (const auto& [system, row] : evidence.correlations) {
+    for (const auto& [attribute, correlation] : row) EXPECT_GT(correlation.q, 0.05) << system << " " << attribute;
+  }
+}
+
 Evidence fallingGains(int corpora) {
   Evidence evidence{.source = "this study", .attributes = {"tCon"}, .systems = {"wide"}};
   for (int i = 0; i < corpora; ++i)
