@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QCoreApplication>
+#include <QRegularExpression>
 #include <QString>
 #include <QStringList>
 #include <algorithm>
@@ -51,9 +52,18 @@ inline QString errorText(const std::exception& error) {
 inline QString typeset(const std::string& numbers) { return qs(numbers).replace('-', u'−'); }
 inline QString gainLabel(double value, int decimals = 1) { return typeset(signedDecimal(value, decimals)); }
 
+/// Gives each gain and its interval true minus signs, and keeps it on one line. Hyphens in names stay.
+inline QString typesetGains(QString prose) {
+  static const QRegularExpression gain(R"((?<!\S)[-+]?\d+\.\d+ \[[-+]?\d+\.\d+, [-+]?\d+\.\d+\])");
+  for (const QRegularExpressionMatch& match : gain.globalMatch(prose))
+    prose.replace(match.capturedStart(), match.capturedLength(),
+                  typeset(match.captured().toStdString()).replace(' ', QChar::Nbsp));
+  return prose;
+}
+
 /// Tooltips guess whether they are HTML, so plain text has to be escaped. The first line is bold.
 inline QString tooltipHtml(const QString& plain) {
-  QStringList lines = plain.toHtmlEscaped().split('\n');
+  QStringList lines = typesetGains(plain).toHtmlEscaped().split('\n');
   if (lines.size() > 1) lines[0] = "<b>" + lines[0] + "</b>";
   return (lines.size() > 1 ? "<p style='white-space:pre'>" : "<p>") + lines.join("<br>") + "</p>";
 }

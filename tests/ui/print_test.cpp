@@ -10,6 +10,7 @@
 #include "ui/charts/export.h"
 #include "ui/charts/tagged_text.h"
 #include "ui/export/catalog.h"
+#include "ui/text.h"
 
 namespace tagscope::ui {
 
@@ -107,6 +108,11 @@ TEST_F(Printing, FiftyCorporaAreRefusedOnPaperAndLegibleOnScreen) {
   for (const double centimetres : {7.7, 16.0}) EXPECT_EQ(refusedAt(centimetres, {"heatmap", "spider"}).size(), 2);
   const Figure measures = spidersByMeasure({evidence(*study, {}, Task::Ner)}).figure;
   EXPECT_EQ(PageLayout(measures, {.centimetres = 28, .mostHeight = 200}).problem(), "");
+}
+
+TEST(Prose, AGainHasTrueMinusSignsAndStaysOnOneLine) {
+  EXPECT_EQ(typesetGains("lr-0.5 differs by -0.15 [-0.86, +0.56] on nl-2, and loses 1.00 [0.25, 1.75].").toStdString(),
+            "lr-0.5 differs by −0.15\u00A0[−0.86,\u00A0+0.56] on nl-2, and loses 1.00\u00A0[0.25,\u00A01.75].");
 }
 
 TEST(PageLayout, SaysWhatIsCutOrOverlaps) {

@@ -10,6 +10,7 @@
 #include "study/systems.h"
 #include "ui/charts/charts.h"
 #include "ui/charts/export.h"
+#include "ui/text.h"
 
 namespace tagscope::ui {
 namespace {
@@ -30,7 +31,7 @@ void addComparison(Report& report, const Study& study, CompareRequest request, c
   if (comparison.corpora.empty()) return;
   Report::Section section{fmt::format("{}: {} against {}", describe(comparison.tasks().front()).title,
                                       comparison.candidate, comparison.baseline),
-                          {verdictOf(comparison).text()}};
+                          {typesetGains(qs(verdictOf(comparison).text())).toStdString()}};
   request.options.attributes = {kLengthAttribute};
   section.exhibits = {tableOnly(answerTable(comparison)), tableOnly(overallTable(comparison)), heatmap(comparison),
                       scoreByLength(compare(study, request, progress))};

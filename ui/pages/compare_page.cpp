@@ -169,8 +169,8 @@ class ComparePage : public Page {
   void showComparison(std::shared_ptr<const Comparison> comparison) {
     comparison_ = std::move(comparison);
     const Verdict verdict = verdictOf(*comparison_);
-    finding_->setText(qs(verdict.headline));
-    details_->setText(qs(join(verdict.details, " ")));
+    finding_->setText(typesetGains(qs(verdict.headline)));
+    details_->setText(typesetGains(qs(join(verdict.details, " "))));
     details_->setVisible(!verdict.details.empty());
     showScores();
     step_ = nextStep(contents(), *comparison_);

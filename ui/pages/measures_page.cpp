@@ -21,7 +21,7 @@ Exhibit adviceExhibit(const Advice& advice) {
     top = canvas.paragraph({0, top}, width, qs(advice.basis), canvas.muted(13)) + 16;
     for (const Advice::Item& item : advice.items) {
       const double bottom = canvas.paragraph({14, canvas.paragraph({14, top}, width - 14, qs(item.claim), {14}) + 2},
-                                             width - 14, qs(item.evidence), canvas.muted(12));
+                                             width - 14, typesetGains(qs(item.evidence)), canvas.muted(12));
       canvas.box({0, top, 3, bottom - top}, canvas.theme().accent);
       top = bottom + 16;
     }
