@@ -19,7 +19,7 @@ const PlannedSystem& windowSource(const Plan& plan, const PlannedSystem& system)
 
 /// All that it might get.
 std::vector<int> possibleWindows(const Plan& plan, const PlannedSystem& system) {
-  if (system.windowFrom.empty()) return system.windows.empty() ? std::vector{0} : system.windows;
+  if (system.windowFrom.empty()) return system.ownWindows();
   std::vector<int> windows = windowSource(plan, system).windows;
   std::erase(windows, 1);
   return windows;

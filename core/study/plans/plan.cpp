@@ -160,10 +160,8 @@ class PlanReader {
       system.corpora.push_back({table.textOf(*node), table.placeOf(*node)});
     if (system.corpora.empty()) table.fail(table.node(), "neither this system nor the plan has \"corpora\"");
     if (table.has("k-from")) checkWindowSource(table, system.windowFrom);
-    const std::vector<int> tried =
-        !system.windows.empty() ? system.windows : std::vector{system.windowFrom.empty() ? 0 : 2};
     atPlace(table.placeOf(table.node()), [&] {
-      for (const int k : tried) checkName("system", system.nameAt(k));
+      for (const int k : system.ownWindows()) checkName("system", system.nameAt(k));
     });
     return system;
   }
@@ -196,6 +194,10 @@ class PlanReader {
 
 }  // namespace
 
+std::vector<int> PlannedSystem::ownWindows() const {
+  return !windows.empty() ? windows : std::vector{windowFrom.empty() ? 0 : 2};
+}
+
 OptionValues PlannedSystem::optionsAt(int k) const {
   OptionValues values = options;
   if (k > 0) values["k"] = windowSizeText(k);
@@ -208,7 +210,7 @@ std::string PlannedSystem::nameAt(int k) const {
 }
 
 std::string PlannedSystem::label() const {
-  const int k = !windows.empty() ? std::ranges::max(windows) : windowFrom.empty() ? 0 : 2;
+  const int k = std::ranges::max(ownWindows());
   return withoutWindow(nameAt(k), k);
 }
 

@@ -20,6 +20,8 @@ struct PlannedSystem {
   std::vector<PlacedName> corpora;
   Place place;
 
+  /// Never empty. A k that is still to come from a sweep is given as 2, the least that it can be.
+  std::vector<int> ownWindows() const;
   /// Zero is the k that the options imply.
   OptionValues optionsAt(int k) const;
   std::string nameAt(int k) const;

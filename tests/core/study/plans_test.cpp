@@ -121,15 +121,15 @@ TEST(ShippedPlans, AreValidAndThePublicOneNeedsOnlyTheCatalog) {
 }
 
 TEST(ShippedPlans, EveryRunOfThePublicOneIsARunOfThePublishedStudy) {
-  const auto runsOf = [](const Plan& plan) {
-    std::set<std::tuple<std::string, std::string, OptionValues, int>> runs;
-    for (const PlannedSystem& system : plan.systems) {
-      for (const int k : system.windows.empty() ? std::vector{0} : system.windows) {
-        for (const PlacedName& corpus : system.corpora) {
-          for (const int seed : plan.seeds) runs.emplace(corpus.name, system.nameAt(k), system.optionsAt(k), seed);
-        }
-      }
-    }
+  const auto runsOf = [](Plan plan) {
+    // Checking an encoder would take the network.
+    std::erase_if(plan.systems, [](const PlannedSystem& system) { return system.options.contains("encoder"); });
+    std::vector<ReadCorpus> standIns;
+    for (const PlacedName& corpus : plan.systems.front().corpora)
+      standIns.push_back({easyCorpus(Task::Ner, corpus.name)});
+    std::set<std::pair<std::string, OptionValues>> runs;
+    for (const RunPlan& run : gridOf(withCorpora({}, standIns), plan).missing())
+      runs.emplace(run.title(), run.settings.values());
     return runs;
   };
   const auto shortForm = runsOf(Plan::load("public"));
