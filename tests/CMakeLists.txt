@@ -70,6 +70,7 @@ tagscope_tests(study
     app/command_tagger_test.cpp
     app/commands_test.cpp
     app/machines_test.cpp
+    app/run_script_test.cpp
     app/why_commands_test.cpp
     core/report/table_test.cpp
     core/store/store_test.cpp
@@ -80,7 +81,7 @@ tagscope_tests(study
   LIBRARIES tagscope_report tagscope_running torch SQLiteCpp nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(test-study PRIVATE
   TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>" TAGSCOPE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
-  TAGSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs")
+  TAGSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs" TAGSCOPE_RUN="${PROJECT_SOURCE_DIR}/run")
 add_library(no-flock MODULE support/no_flock.cpp)
 target_compile_definitions(test-study PRIVATE TAGSCOPE_NO_FLOCK="$<TARGET_FILE:no-flock>")
 add_dependencies(test-study tagscope no-flock)
