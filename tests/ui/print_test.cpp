@@ -210,6 +210,14 @@ TEST(Charts, ACorrelationIsStarredOnlyIfItSurvivesTheCorrection) {
   EXPECT_THAT(marksAmong({"eCon", "tCon", "eLen", "sLen"}), testing::IsSupersetOf({"+1.000†", "0.000"}));
 }
 
+TEST(Charts, UnderliningIsExplainedOnlyWhereSystemsAreCompared) {
+  const auto captionFor = [](const std::vector<std::string>& systems) {
+    return correlationMatrix({{.attributes = {"eCon"}, .systems = systems}}).figure.caption;
+  };
+  EXPECT_FALSE(captionFor({"wide"}).contains("underlined"));
+  EXPECT_TRUE(captionFor({"wide", "wider"}).contains("underlined"));
+}
+
 TEST(Charts, SeedsAreDotsUntilThereAreFive) {
   const auto shapesOf = [](const std::vector<double>& scores) {
     return qs(toSvg(seedViolins({.corpora = {"c"}, .systems = {{.name = "s", .scores = {{"c", scores}}}}}).figure))

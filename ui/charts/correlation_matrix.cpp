@@ -111,7 +111,9 @@ Exhibit correlationMatrix(const std::vector<Evidence>& sources) {
   }
   QString caption =
       tr("* and colour: significant after correcting for all cells of its table (q < 0.05). †: p < 0.05 before that "
-         "correction only, which may be chance. The largest |ρ| of a column is underlined.");
+         "correction only, which may be chance.");
+  if (std::ranges::any_of(sources, [](const Evidence& source) { return source.systems.size() > 1; }))
+    caption += tr(" The largest |ρ| of a column is underlined.");
   if (sources.front().correlations.empty())
     caption += tr(" This study has no ρ yet: it takes gains on at least four corpora.");
   const auto body = [sources](Canvas& canvas, double top, double width) {
