@@ -10,13 +10,14 @@ build:
   script:
     - >-
       cmake -S . -B package-build -G Ninja $CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF
-      -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX" -DCMAKE_IGNORE_PREFIX_PATH="/usr;/usr/local;/"
+      -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
     - cmake --build package-build --parallel "$CPU_COUNT"
     - cmake --install package-build --strip
 
 requirements:
   build:
-    - cxx-compiler >=1.11,<3
+    # Unlike cxx-compiler, this makes the package depend on a C++ runtime as new as the compiler.
+    - gxx_linux-64 >=14,<16
     - cmake >=3.28,<5
     - ninja >=1.11,<2
   host:
