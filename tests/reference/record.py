@@ -85,14 +85,18 @@ def pieces(folder):
 
 
 def states(folder):
+    """In double precision, with how far transformers' own single precision is from that on this CPU."""
     sentences = words_of(DATA / "conll03/dev.txt")[:40] + words_of(DATA / "uner-zh/zh_gsdsimp-ud-dev.iob2")[:5]
     sentences.append([word for sentence in sentences[:14] for word in sentence][:320])
-    tensors = {}
+    tensors, rounding = {}, {}
     for name in ENCODERS:
         tokenizer, model = tokenizer_of(name), AutoModel.from_pretrained(name)
-        tensors[name] = torch.cat(at_first_pieces(tokenizer, model, sentences, 1))
+        single = torch.cat(at_first_pieces(tokenizer, model, sentences, 1))
+        tensors[name] = torch.cat(at_first_pieces(tokenizer, model.double(), sentences, 1)).float()
+        rounding[name] = (single - tensors[name]).abs().max().item()
     save_file(tensors, folder / "states.safetensors")
     (folder / "states.json").write_text(json.dumps(sentences))
+    (folder / "rounding.json").write_text(json.dumps(rounding))
 
 
 def entities(folder):

@@ -1,5 +1,6 @@
 // Holds Tagscope to what record.py wrote in the folder that TAGSCOPE_REFERENCE names. These need the network.
 
+#include <algorithm>
 #include <iostream>
 
 #include "analysis/scores.h"
@@ -62,11 +63,14 @@ TEST_F(Reference, StatesEqualThoseOfTransformers) {
   const Text text = textOf(recorded("states.json"));
   const EncodedText encoded = Lexicon(Task::Ner, {}, {}).encode(text);
   const Batch batch(encoded, windowsOf(text, {}));
+  const nlohmann::json rounding = recorded("rounding.json");
   for (const auto& [name, expected] : fromSafetensors(readFile(folder / "states.safetensors"))) {
     Dropout none;
     const auto difference = encoderNamed(name)->bert.forward(batch, none).sub(expected).abs().max().item<double>();
-    std::cout << fmt::format("{}: the largest difference is {:.1e}\n", name, difference);
-    EXPECT_LT(difference, 1e-4) << name;
+    const double theirs = rounding.at(name);
+    std::cout << fmt::format("{}: {:.1e} from double precision; transformers is {:.1e}\n", name, difference, theirs);
+    // Rounding depends on the CPU, and in some models takes transformers itself past 1e-4.
+    EXPECT_LT(difference, std::max(1e-4, 2 * theirs)) << name;
   }
 }
 
