@@ -1,7 +1,6 @@
 // These run the real program, as a script would.
 
 #include <nlohmann/json.hpp>
-#include <regex>
 
 #include "base/files.h"
 #include "base/strings.h"
@@ -117,8 +116,7 @@ TEST_F(Commands, TheVerdictKnowsItsBasisItsControlAndWhatElseDiffers) {
   EXPECT_EQ(result["corpora"]["c"]["undertrained_runs"], 2);
   EXPECT_THAT(result["notes"].dump(), HasSubstr("the systems differ in clip"));
   ASSERT_EQ(run("export s report --out r.html"), 0) << errors;
-  const std::string hyphenated = std::regex_replace(readFile(scratch / "r.html"), std::regex("−"), "-");
-  const std::string untypeset = std::regex_replace(hyphenated, std::regex("\u00A0"), " ");
+  const std::string untypeset = replaced(replaced(readFile(scratch / "r.html"), "−", "-"), "\u00A0", " ");
   EXPECT_THAT(untypeset, testing::AllOf(HasSubstr(result["findings"]["ner"]), HasSubstr("c (control) against a")));
   EXPECT_EQ(jsonOf("compare s --baseline a --candidate c")["candidate"], "c");
 }

@@ -37,6 +37,12 @@ WithoutRoot::WithoutRoot() : wasRoot_(geteuid() == 0) {
 
 WithoutRoot::~WithoutRoot() { EXPECT_TRUE(!wasRoot_ || seteuid(0) == 0); }
 
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
 Split splitFrom(const std::string& text, Task task) {
   Split split;
   TagColumn tags;

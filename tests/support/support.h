@@ -45,6 +45,9 @@ class WithoutRoot {
   bool wasRoot_;
 };
 
+/// With every `from` changed to `to`.
+std::string replaced(std::string text, const std::string& from, const std::string& to);
+
 /// From "Ann/B-PER runs | next sentence || next document". A token without a tag is O.
 Split splitFrom(const std::string& text, Task task = Task::Ner);
 /// The reverse, with tags in the task's written scheme.

@@ -13,12 +13,6 @@ using testing::AllOf;
 using testing::Contains;
 using testing::HasSubstr;
 
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
 class Reader : public testing::Test {
  protected:
   std::string read(const std::string& bytes, const ReadOptions& options = {}) {
