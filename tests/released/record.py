@@ -1,9 +1,9 @@
-"""Records what a release of Tagscope writes and prints, for released_test.cpp to hold later versions against.
+"""Records what a release of Tagscope writes, for released_test.cpp to hold later versions against.
 
 Usage: record.py PROGRAM FOLDER
 
-FOLDER gets generated corpora, a study with trained, imported and interrupted runs, saved models, a plan, and in
-commands.json each command of SCRIPT with the JSON that it printed.
+FOLDER gets generated corpora, a study with runs of every kind, a saved model of every kind, and a plan. queries.json
+has rows of the study's views, and probabilities.json the spans that each model finds in a text that it is unsure of.
 """
 
 import json
@@ -20,12 +20,11 @@ import tempfile
 from contextlib import closing
 from math import prod
 from pathlib import Path
+from string import ascii_letters
 
 NAMES = {"PER": ["Mira", "Tomas Holt", "Ines"], "LOC": ["Varn", "East Kelby", "Osk"]}
 WORDS = ["saw", "left", "near", "the", "met", "and"]
-TINY = "--hidden 6 --word-dim 6 --char-dim 3 --char-units 3 --tag-dim 3 --beam 3 --lr 0.03 --batch-tokens 60"
-TINY += " --dropout 0.1 --epochs 12"
-SLOW = f"train study --corpus towns --name slow {TINY.replace('--epochs 12', '--epochs 60')} --patience 60"
+TINY = "--hidden 6 --word-dim 6 --char-dim 3 --char-units 3 --tag-dim 3 --beam 3 --batch-tokens 60 --dropout 0.1"
 # Tagscope stores paths whole. Through this link they lead into whichever folder the test runs in.
 HERE = "/proc/self/cwd"
 
@@ -33,17 +32,21 @@ MODELS = {
     "bilstm": "",
     "bow": "--context bow --k 2 --chars lstm --decoder fip",
     "graph": "--context graph --k 3 --chars none --decoder shared",
+    "mentions": "--context mentions",
+    "centred": "--k 3 --window centred --decoder jtd",
+    "retrieved": "--k 2 --window retrieved --recipe classic",
     "vectors": f"--vectors {HERE}/vectors.txt --decoder mlp",
-    "tener": "--system tener --lr 0.01",
+    "tener": "--system tener",
     "grn": "--system grn",
     "reliability": "--system reliability",
     "hierarchical": "--system hierarchical --k 2",
     "flair": f"--system flair --language-model {HERE}/language",
     "frozen": f"--encoder {HERE}/bert --k 2",
+    "roberta": f"--encoder {HERE}/roberta --context mentions",
     "tuned": f"--encoder {HERE}/bert --finetune --decoder mlp --encoder-lr 0.01",
 }
 
-PLAN = """corpora = ["towns"]
+PLAN = """corpora = ["towns", "held"]
 seeds = [1, 2]
 
 [settings]
@@ -56,7 +59,7 @@ beam = 3
 lr = 0.03
 batch-tokens = 60
 dropout = 0.1
-epochs = 12
+epochs = 6
 
 [[systems]]
 context = "sentence"
@@ -64,49 +67,46 @@ context = "sentence"
 [[systems]]
 context = "seq"
 k = [2, 3]
+corpora = ["towns"]
 
-[[systems]]
-context = "bow"
-k = 2
-
-[slurm]
-partition = "short"
+[corpus.held]
+task = "ner"
+train = "train.txt"
 """
 
-SCRIPT = [
-    "score outside-1.txt",
-    "score test.txt outside-2.txt --strict",
-    "corpus catalog",
-    "list study",
-    "compare study --baseline outside --candidate sentence --attributes all",
-    "compare study --baseline outside --candidate 'seq best k' --buckets 2 --bounds eLen=1",
-    "examples study --baseline outside --candidate sentence --corpus towns --limit 5",
-    "measures study --baseline outside --published",
-    "gates study --corpus towns --system gated --word osk --limit 0",
-    "tag study --corpus towns --system gated story.txt",
-    "export study heatmap --baseline outside --candidate sentence --out heatmap.svg",
-    "slurm status study",
-    "slurm collect study",
-    "corpus add study more --task ner --train train.txt",
-    "import study --corpus towns --name outside --append outside-2.txt",
-    "grid study plan.toml --dry-run",
+TAGGER = """while read -r line; do echo '{"spans": [{"start": 0, "end": 3, "label": "PERSON", "score": 0.5}]}'; done
+"""
+
+STUDY = [
     "grid study plan.toml",
-    SLOW,
-    f"train study --corpus towns --name gated --decoder jtd --k 2 --recipe default --seeds 1,2 {TINY}",
-    "model apply study --corpus towns --system sentence --seed 1 --to more --name applied --k 2",
-    "model save study --corpus towns --system gated --seed 1 --out saved",
+    f"train study --corpus towns --name gated --decoder jtd --k 2 {TINY} --lr 0.03 --epochs 6",
+    f"train study --corpus towns --name control --k 2 --shuffle-context {TINY} --lr 0.03 --epochs 6",
+    f"train study --corpus towns --name frozen {MODELS['frozen']} {TINY} --lr 0.03 --epochs 6",
+    f"train study --corpus towns --name int8 {MODELS['frozen']} --precision int8 {TINY} --lr 0.03 --epochs 6",
     f"model load study {HERE}/classifier --corpus towns --name classifier --k 2",
-    *(f"model load study models/{name} --corpus towns --name model-{name}" for name in MODELS),
-    *(f"tag study --corpus towns --system model-{name} story.txt" for name in MODELS),
-    "pretrain train.txt --out language-again --hidden 4 --epochs 1",
-    "list study",
+    "model load study --command 'sh tagger.sh' --corpus towns --name own --k 1,2 --map PERSON=PER",
+    "import study --corpus towns --name outside outside-1.txt outside-2.txt",
+    "import study --corpus towns --name 'outside k=3' --k 3 outside-1.txt",
+    "vote study --corpus towns --system outside --name voted",
+    "vote study --corpus towns --system sentence",
+    "model apply study --corpus towns --system sentence --seed 2 --to towns --name applied --k 2",
+    "explain study --corpus towns --baseline outside --candidate 'seq k=2' --sample 4",
+    "corpus add study words --task cws --train words.txt",
+    f"train study --corpus words --name segmenter {TINY} --lr 0.03 --epochs 2",
 ]
 
 QUERIES = [
     "SELECT * FROM run_scores ORDER BY corpus, system, seed",
-    "SELECT * FROM token_predictions WHERE sentence = 2 ORDER BY corpus, system, seed, split, position",
+    "SELECT * FROM token_predictions WHERE sentence = 2 AND split = 'test' ORDER BY corpus, system, seed, position",
     "SELECT * FROM token_gates WHERE sentence = 3 ORDER BY corpus, system, seed, split, position",
+    "SELECT * FROM span_predictions WHERE sentence = 1 AND split = 'test' ORDER BY corpus, system, seed, start",
 ]
+
+# Unknown words and names that run together, so that probabilities are far from 0 and 1.
+STORY = """Tomas Varn Holt left Kelby East Mira
+Zork met the Holt near Kelbyn East saw Oskar
+Kelby Tomas and Zork Ines Osk
+"""
 
 
 def split_of(documents, rng):
@@ -123,10 +123,9 @@ def split_of(documents, rng):
     return lines
 
 
-def write_bert(folder, rng, tags=()):
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *WORDS, *" ".join(NAMES["PER"] + NAMES["LOC"]).split()]
+def write_encoder(folder, rng, family, pieces, tags=()):
     size, positions = 12, 48
-    config = {"model_type": "bert", "vocab_size": len(pieces), "hidden_size": size, "num_hidden_layers": 1}
+    config = {"model_type": family, "vocab_size": len(pieces), "hidden_size": size, "num_hidden_layers": 1}
     config |= {"num_attention_heads": 2, "intermediate_size": size, "type_vocab_size": 1}
     config |= {"max_position_embeddings": positions}
     shapes = {
@@ -153,8 +152,25 @@ def write_bert(folder, rng, tags=()):
     folder.mkdir()
     (folder / "model.safetensors").write_bytes(struct.pack("<Q", len(text)) + text + data)
     (folder / "config.json").write_text(json.dumps(config))
+
+
+def write_bert(folder, rng, tags=()):
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *WORDS, *" ".join(NAMES["PER"] + NAMES["LOC"]).split()]
+    write_encoder(folder, rng, "bert", pieces, tags)
     (folder / "tokenizer_config.json").write_text('{"do_lower_case": false}')
     (folder / "vocab.txt").write_text("\n".join(pieces) + "\n")
+
+
+def write_roberta(folder, rng):
+    merges = ["Ġ M", "ĠM i", "Ġ V", "a r", "Ġ t", "h e", "Ġt he"]
+    pieces = ["<s>", "<pad>", "</s>", "Ġ", *ascii_letters, *(merge.replace(" ", "") for merge in merges)]
+    write_encoder(folder, rng, "roberta", pieces)
+    tokenizer = {
+        "pre_tokenizer": {"type": "ByteLevel"},
+        "post_processor": {"type": "RobertaProcessing", "cls": ["<s>", 0], "sep": ["</s>", 2]},
+        "model": {"type": "BPE", "vocab": {piece: i for i, piece in enumerate(pieces)}, "merges": merges},
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
 
 
 def write_inputs(folder):
@@ -170,47 +186,73 @@ def write_inputs(folder):
         (folder / f"outside-{seed}.txt").write_text("\n".join(lines))
     vectors = [" ".join([word, *(f"{rng.gauss(0, 0.5):.3f}" for _ in range(5))]) for word in ["Mira", "Osk", *WORDS]]
     (folder / "vectors.txt").write_text("\n".join(vectors) + "\n")
-    (folder / "story.txt").write_text("Tomas Holt left Varn\nMira met the Ines near East Kelby\n")
+    words = ["山水", "我们", "看", "大河", "在", "北方"]
+    (folder / "words.txt").write_text("".join(" ".join(rng.choices(words, k=6)) + "\n" for _ in range(40)))
+    (folder / "story.txt").write_text(STORY)
+    (folder / "tagger.sh").write_text(TAGGER)
     (folder / "plan.toml").write_text(PLAN)
     write_bert(folder / "bert", rng)
     write_bert(folder / "classifier", rng, ["O", "B-PER", "I-PER", "B-LOC", "I-LOC"])
+    write_roberta(folder / "roberta", rng)
 
 
-def record(program, folder):
-    def run(line, where=folder):
-        done = subprocess.run([program, *shlex.split(line), "--json"], cwd=where, capture_output=True, check=True)
-        return json.loads(done.stdout)
+def run(program, line, folder):
+    done = subprocess.run([program, *shlex.split(line), "--json"], cwd=folder, stdout=subprocess.PIPE, check=True)
+    return json.loads(done.stdout)
 
-    folder.mkdir(parents=True)
-    write_inputs(folder)
-    for study in ("study", "models.tagscope"):
-        run(f"corpus add {study} towns --task ner --train train.txt --dev dev.txt --test test.txt")
-    run("pretrain train.txt --out language --hidden 4 --epochs 2")
+
+def write_entries(file, entries):
+    file.write_text("[\n" + ",\n".join(map(json.dumps, entries)) + "\n]\n")
+
+
+def record_models(program, folder):
+    run(program, "corpus add models.tagscope towns --task ner --train train.txt --dev dev.txt --test test.txt", folder)
+    run(program, "pretrain train.txt --out language --hidden 4 --epochs 2", folder)
     for name, options in MODELS.items():
-        tiny = TINY.replace("--lr 0.03", "") if "--lr" in options else TINY
-        run(f"train models.tagscope --corpus towns --name {name} {tiny} {options}")
-        run(f"model save models.tagscope --corpus towns --system {name} --out models/{name}")
+        run(program, f"train models.tagscope --corpus towns --name {name} {TINY} --lr 0.02 --epochs 4 {options}", folder)
+    run(program, f"model load models.tagscope {HERE}/classifier --corpus towns --name classifier", folder)
+    for name in [*MODELS, "classifier"]:
+        run(program, f"model save models.tagscope --corpus towns --system {name} --out models/{name}", folder)
     (folder / "models.tagscope").unlink()
 
-    for options in ("--seeds 1,2", "--k 2", "--k 3", "--name gated --decoder jtd --k 2"):
-        run(f"train study --corpus towns {TINY} {options}")
-    run("import study --corpus towns --name outside outside-1.txt outside-2.txt")
-    with subprocess.Popen([program, *shlex.split(SLOW)], cwd=folder, stderr=subprocess.PIPE, text=True) as training:
+
+def record_probabilities(program, folder):
+    entries = []
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = shutil.copytree(folder, Path(scratch) / "copy")
+        (copy / "story.txt").write_text(STORY)
+        for name in sorted(model.name for model in (folder / "models").iterdir()):
+            run(program, f"model load study models/{name} --corpus towns --name model-{name}", copy)
+            tagged = run(program, f"tag study --corpus towns --system model-{name} --format text story.txt", copy)
+            entries.append({"model": name, "text": STORY, "spans": [each["spans"] for each in tagged["sentences"]]})
+    write_entries(folder / "probabilities.json", entries)
+
+
+def record_study(program, folder):
+    run(program, "corpus add study towns --task ner --train train.txt --dev dev.txt --test test.txt", folder)
+    for line in STUDY:
+        run(program, line, folder)
+    suspects = "suspects study --corpus towns --systems 'outside k=3'"
+    first, second = ("{sentence}:{start}:{end}".format(**each) for each in run(program, suspects, folder)["suspects"][:2])
+    run(program, f"{suspects} --accept {first} --reject {second} --corrected corrected", folder)
+
+    slow = f"train study --corpus towns --name slow {TINY} --lr 0.03 --epochs 60 --patience 60"
+    with subprocess.Popen([program, *shlex.split(slow)], cwd=folder, stderr=subprocess.PIPE, text=True) as training:
         next(line for line in training.stderr if "loss" in line)
         training.send_signal(signal.SIGKILL)
 
     with closing(sqlite3.connect(folder / "study")) as study:
         queries = [{"query": query, "rows": study.execute(query).fetchall()} for query in QUERIES]
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = shutil.copytree(folder, Path(scratch) / "copy")
-        commands = [{"command": line, "printed": run(line, copy)} for line in SCRIPT]
-    for name, entries in (("queries", queries), ("commands", commands)):
-        (folder / f"{name}.json").write_text("[\n" + ",\n".join(map(json.dumps, entries)) + "\n]\n")
+    write_entries(folder / "queries.json", queries)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
+    program, folder = (Path(argument).resolve() for argument in sys.argv[1:])
     with tempfile.TemporaryDirectory() as cache:
         os.environ["XDG_CACHE_HOME"] = cache
-        record(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve())
+        folder.mkdir(parents=True)
+        write_inputs(folder)
+        for step in (record_models, record_study, record_probabilities):
+            step(program, folder)
