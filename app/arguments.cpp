@@ -58,6 +58,10 @@ void addNamedValues(CLI::App& app, const char* setting, std::map<std::string, st
       ->allow_extra_args(false);
 }
 
+void addAllowOverlap(CLI::App& app, bool& allowed, const std::string& what) {
+  app.add_flag("--allow-overlap", allowed, "Go on even if more than a fifth of dev or test is in " + what);
+}
+
 void addDevice(CLI::App& app, Execution& execution) {
   app.add_option("--device", execution.device, "cpu or cuda")->capture_default_str();
 }

@@ -40,6 +40,7 @@ void addLabelMap(CLI::App& app, std::string& map);
 /// An option that takes NAME=VALUE.
 void addNamedValues(CLI::App& app, const char* setting, std::map<std::string, std::string>& values,
                     const std::string& help);
+void addAllowOverlap(CLI::App& app, bool& allowed, const std::string& what);
 void addDevice(CLI::App& app, Execution& execution);
 void addThreads(CLI::App& app, int& threads);
 void addRunChoice(CLI::App& app, RunChoice& choice);

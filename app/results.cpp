@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "analysis/verdict.h"
+#include "base/strings.h"
 #include "report/result_tables.h"
 #include "report/study_tables.h"
 
@@ -20,21 +21,28 @@ Json cellJson(const Cell& cell, Json object = Json::object()) {
                  {"p", cell.p},
                  {"q", cell.q},
                  {"significant", cell.significant()},
-                 {"detectable", cell.detectable},
+                 {"detectable", cell.detectable()},
                  {"stands_out", cell.standsOut},
                  {"fixed", meanCount(cell.fixed)},
                  {"broken", meanCount(cell.broken)}});
   return object;
 }
 
-Json rowJson(const CorpusComparison& row) {
+Json rowJson(const Comparison& comparison, const CorpusComparison& row) {
   Json object{{"task", describe(row.corpus().task).name},
               {"overall", cellJson(row.overall)},
               {"attributes", Json::object()},
               {"unavailable", Json::array()}};
   object["basis"] = nameOf(row.basis);
   object["undertrained_runs"] = row.unfinishedRuns;
-  if (row.control) object["control"] = cellJson(row.control->overall, {{"system", row.control->system}});
+  const auto rowOf = [&](const std::shared_ptr<const Comparison>& other) {
+    return other ? other->findCorpus(row.corpus().name) : nullptr;
+  };
+  if (const CorpusComparison* control = rowOf(comparison.control))
+    object["control"] = cellJson(control->overall, {{"system", control->candidateSystem}});
+  if (const CorpusComparison* over = rowOf(comparison.overControl))
+    object["over_control"] = cellJson(over->overall, {{"system", over->baselineSystem}});
+  object["unit"] = row.byDocument() ? "document" : "sentence";
   if (row.chosenK > 0) object["k"] = windowSizeJson(row.chosenK);
   for (const Panel& panel : row.panels) {
     if (!panel.available) {
@@ -80,7 +88,8 @@ Json toJson(const std::vector<RunRecord>& runs) {
                     {"train_tokens_per_s", orNull(run.trainTokensPerSecond)},
                     {"tag_tokens_per_s", orNull(run.tagTokensPerSecond)},
                     {"version", run.version.empty() ? TAGSCOPE_VERSION : run.version},
-                    {"note", run.note}});
+                    {"note", run.note},
+                    {"fingerprints", run.fingerprints}});
   }
   return list;
 }
@@ -100,16 +109,19 @@ void printComparison(const Comparison& comparison, bool json) {
                 {"findings", Json::object()},
                 {"notes", comparison.notes},
                 {"corpora", Json::object()}};
+    std::vector<std::string> methods;
     for (const Task task : comparison.tasks()) {
-      const Verdict verdict = verdictOf(comparison.only(task));
+      const Comparison part = comparison.only(task);
+      const Verdict verdict = verdictOf(part);
       object["findings"][describe(task).name] = verdict.text();
-      object["verdicts"][describe(task).name] = {{"claims", verdict.claims},
-                                                 {"delta", verdict.mean.delta},
-                                                 {"low", verdict.mean.low},
-                                                 {"high", verdict.mean.high},
-                                                 {"detectable", verdict.mean.detectable}};
+      Json& entry = object["verdicts"][describe(task).name] =
+          cellJson(part.mean(), {{"claims", verdict.claims}, {"credits_context", verdict.creditsContext}});
+      if (part.overControl) entry["over_control"] = cellJson(part.overControl->mean());
+      entry["method"] = methods.emplace_back(verdict.method);
     }
-    for (const CorpusComparison& row : comparison.corpora) object["corpora"][row.corpus().name] = rowJson(row);
+    object["method"] = join(methods, "\n");
+    for (const CorpusComparison& row : comparison.corpora)
+      object["corpora"][row.corpus().name] = rowJson(comparison, row);
     print(object);
     return;
   }
@@ -122,6 +134,7 @@ void printComparison(const Comparison& comparison, bool json) {
                                       : text);
     print(overallTable(part));
     for (const CorpusComparison& row : part.corpora) print(bucketGainsTable(row));
+    printParagraph("Method. " + verdict.method);
   }
   std::string notes =
       "* q < 0.05. ! stands out from the other buckets. A gain in brackets rests on fewer than 20 gold units.";

@@ -70,12 +70,14 @@ tagscope_tests(study
     app/command_tagger_test.cpp
     app/commands_test.cpp
     app/machines_test.cpp
+    app/provenance_test.cpp
     app/run_script_test.cpp
     app/why_commands_test.cpp
     core/report/table_test.cpp
     core/store/store_test.cpp
     core/study/plans_test.cpp
     core/study/safety_test.cpp
+    core/study/sequence_test.cpp
     core/study/study_test.cpp
     released/released_test.cpp
   LIBRARIES tagscope_report tagscope_running torch SQLiteCpp nlohmann_json::nlohmann_json GTest::gtest_main)

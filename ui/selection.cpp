@@ -36,6 +36,9 @@ void Selection::reconcile() {
                    : tasks.empty()            ? Task::Ner
                                               : tasks.front();
   }
+  std::erase_if(request.corpora, [&](const std::string& name) {
+    return !contents.findCorpus(name) || contents.corpus(name).task != request.task;
+  });
   std::erase_if(request.options.buckets.bounds,
                 [&](const auto& bounds) { return !findAttribute(request.task.value_or(Task::Ner), bounds.first); });
 
@@ -57,6 +60,11 @@ void Selection::setSystems(const std::string& baseline, const std::string& candi
 
 void Selection::setTask(Task task) {
   wished_.task = task;
+  commit();
+}
+
+void Selection::setCorpora(const std::vector<std::string>& corpora) {
+  wished_.corpora = corpora;
   commit();
 }
 
@@ -87,6 +95,7 @@ void Selection::commit() {
   QVariantMap saved{{"baseline", qs(wished_.baseline)},
                     {"candidate", qs(wished_.candidate)},
                     {"corpus", qs(wishedCorpus_)},
+                    {"corpora", qsList(wished_.corpora)},
                     {"buckets", wished_.options.buckets.count},
                     {"bounds", qsList(wished_.options.buckets.boundsTexts())},
                     {"extra", !wished_.options.attributes.empty()},
@@ -102,6 +111,7 @@ void Selection::restore() {
   const auto text = [&](const char* key) { return saved[key].toString().toStdString(); };
   wished_ = {text("baseline"), text("candidate")};
   wishedCorpus_ = text("corpus");
+  for (const QString& name : saved["corpora"].toStringList()) wished_.corpora.push_back(name.toStdString());
   wished_.options.buckets.count =
       std::clamp(saved.value("buckets", BucketOptions().count).toInt(), 2, BucketOptions::kMost);
   wished_.options.fixed = saved["fixed"].toBool();

@@ -25,7 +25,8 @@ class Selection : public QObject {
 
   explicit Selection(Session& session);
 
-  /// The systems, the task and the buckets. Names that the study lacks are replaced by its natural choices.
+  /// The systems, the task, the corpora and the buckets. Names that the study lacks are replaced by its natural
+  /// choices.
   const CompareRequest& request() const { return request_; }
   Task task() const { return request_.task.value_or(Task::Ner); }
   /// Always one of the study's corpora, if it has any.
@@ -34,6 +35,8 @@ class Selection : public QObject {
 
   void setSystems(const std::string& baseline, const std::string& candidate);
   void setTask(Task task);
+  /// Narrows every comparison. Empty for all corpora.
+  void setCorpora(const std::vector<std::string>& corpora);
   void setOptions(const CompareOptions& options);
   void setCorpus(const std::string& corpus);
   void setCell(const std::optional<Cell>& cell);

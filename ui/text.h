@@ -54,7 +54,7 @@ inline QString gainLabel(double value, int decimals = 1) { return typeset(signed
 
 /// Gives each gain and its interval true minus signs, and keeps it on one line. Hyphens in names stay.
 inline QString typesetGains(QString prose) {
-  static const QRegularExpression gain(R"((?<!\S)[-+]?\d+\.\d+ \[[-+]?\d+\.\d+, [-+]?\d+\.\d+\])");
+  static const QRegularExpression gain(R"((?<![^\s(])[-+]?\d+\.\d+ \[[-+]?\d+\.\d+, [-+]?\d+\.\d+\])");
   for (const QRegularExpressionMatch& match : gain.globalMatch(prose))
     prose.replace(match.capturedStart(), match.capturedLength(),
                   typeset(match.captured().toStdString()).replace(' ', QChar::Nbsp));

@@ -95,10 +95,8 @@ void addCorpusCommands(CLI::App& app) {
   command.app.add_option("name", source.name, "The corpus's name")->required();
   addTask(command.app, [&source](Task task) { source.options.task = task; })->required();
   command.app.add_option("--train", source.train, "The train split: a file, or a folder of them")->type_name("FILE");
-  command.app.add_option("--dev", source.dev, "The dev split; by default a tenth from the end of train")
-      ->type_name("FILE");
-  command.app.add_option("--test", source.test, "The test split; by default a tenth from the end of train")
-      ->type_name("FILE");
+  command.app.add_option("--dev", source.dev, "The dev split; by default a tenth of train")->type_name("FILE");
+  command.app.add_option("--test", source.test, "The test split; by default a tenth of train")->type_name("FILE");
   command.app
       .add_option("--split-by", source.splitBy,
                   "One corpus for each group that this finds in the document ids, such as '^[a-z]+'")
@@ -107,6 +105,7 @@ void addCorpusCommands(CLI::App& app) {
                  "An attribute from the document ids, such as 'genre=^[a-z]+'");
   addNamedValues(command.app, "attribute-column", source.options.attributeColumns,
                  "An attribute from a further column or field, such as pos=2");
+  addAllowOverlap(command.app, source.allowOverlap, "another split");
   addReadOptions(command.app, source.options);
   command.addJson();
 

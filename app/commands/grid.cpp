@@ -82,6 +82,7 @@ void runGrid(GridArguments& arguments) {
     contents = arguments.dryRun ? foreseenContents(contents, plan, progress) : withCorpora(contents, corpora);
   });
   Grid grid = gridOf(contents, plan);
+  checkFingerprints(contents, grid.missing());
   const int jobs = arguments.slurm ? 1 : arguments.jobs;
   const double seconds = estimateSeconds(contents, grid.missing(), jobs);
   const std::string summary =

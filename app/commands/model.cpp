@@ -32,15 +32,6 @@ void runWithNotes(const Study& study, const ModelArguments& arguments, const std
   printRuns(runs, arguments.json);
 }
 
-std::vector<RunRecord> runSweep(const ModelUse& use, const Progress& progress,
-                                const std::function<RunRecord(const ModelUse&, const Progress&)>& run) {
-  const std::vector<ModelUse> uses = sweepOf(use);
-  std::vector<RunRecord> runs;
-  runs.reserve(uses.size());
-  for (const ModelUse& one : uses) runs.push_back(run(one, progress.part(runs.size(), uses.size())));
-  return runs;
-}
-
 void runModelSave(ModelArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   const RunRecord run = arguments.source.in(study->contents());
@@ -57,18 +48,14 @@ void runModelLoad(ModelArguments& arguments) {
                [&](const Progress& progress) {
                  if (arguments.folder.empty())
                    return runCommand(*study, arguments.command, sweepOf(arguments.use), progress);
-                 return runSweep(arguments.use, progress, [&](const ModelUse& use, const Progress& part) {
-                   return loadModel(*study, arguments.folder, use, part);
-                 });
+                 return loadModel(*study, arguments.folder, sweepOf(arguments.use), progress);
                });
 }
 
 void runModelApply(ModelArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   runWithNotes(*study, arguments, arguments.source.system, [&](const Progress& progress) {
-    const RunRecord source = arguments.source.in(study->contents());
-    return runSweep(arguments.use, progress,
-                    [&](const ModelUse& use, const Progress& part) { return applyModel(*study, source, use, part); });
+    return applyModels(*study, arguments.source, sweepOf(arguments.use), progress);
   });
 }
 
@@ -88,6 +75,7 @@ void addModelUse(const Command<ModelArguments>& command, const std::string& corp
       "--shuffle-context", [&windows] { windows["shuffle-context"] = "true"; }, optionNamed("shuffle-context").help);
   addLabelMap(command.app, command->use.labelMap);
   command->use.warn = [](const std::string& warning) { tell(ReadReport{.warnings = {warning}}); };
+  addAllowOverlap(command.app, command->use.allowOverlap, "the model's training text");
   addDevice(command.app, command->use.execution);
   addThreads(command.app, command->use.execution.threads = availableCores());
   command.addJson();
@@ -122,6 +110,7 @@ void addModelCommands(CLI::App& app) {
                       "model apply my.tagscope --corpus news --system wide --to web --name from-news", runModelApply);
   apply.addStudy();
   addRunChoice(apply.app, apply->source);
+  apply.app.get_option("--seed")->description("Only the model of this seed; by default all");
   addModelUse(apply, "--to");
 }
 

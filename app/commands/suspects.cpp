@@ -34,17 +34,16 @@ void applyDecisions(Study& study, const SuspectsArguments& arguments, Review& fo
     const Json json = suspectJson(*found.corpus, suspect);
     byPlace[fmt::format("{}:{}:{}", json["sentence"].dump(), json["start"].dump(), json["end"].dump())] = &suspect;
   }
-  std::vector<const Suspect*> changed;
+  Decisions changed;
   for (std::size_t decision = 0; decision < arguments.decided.size(); ++decision) {
     for (const std::string& place : arguments.decided[decision]) {
       if (!byPlace.contains(place))
         throw InputError(
             fmt::format("there is no suspect at {}; give its sentence, start and end, as in 12:0:2", inQuotes(place)));
-      byPlace[place]->decision = static_cast<Decision>(decision);
-      changed.push_back(byPlace[place]);
+      changed[byPlace[place]->suggestion] = byPlace[place]->decision = static_cast<Decision>(decision);
     }
   }
-  for (const Suspect* suspect : changed) decide(study, arguments.corpus, suspect->suggestion, suspect->decision);
+  if (!changed.empty() || !arguments.corrected.empty()) decide(study, arguments.corpus, changed, arguments.corrected);
 }
 
 void runSuspects(SuspectsArguments& arguments) {
@@ -52,7 +51,6 @@ void runSuspects(SuspectsArguments& arguments) {
   Review found = review(*study, arguments.corpus, arguments.systems);
   applyDecisions(*study, arguments, found);
   if (!arguments.corrected.empty()) {
-    addCorrectedCorpus(*study, arguments.corpus, arguments.corrected);
     std::vector<RunRecord> runs = study->contents().runs;
     std::erase_if(runs, [&](const RunRecord& run) { return run.corpus != arguments.corrected; });
     return printRuns(runs, arguments.json);

@@ -55,6 +55,7 @@ void runTrain(TrainArguments& arguments) {
     tell(fmt::format("{} exists, and keeps its settings: {}", request.system,
                      describeSystem(before.system(request.system))));
   const std::vector<RunPlan> plans = planTraining(study->contents(), request);
+  checkFingerprints(study->contents(), plans);
   if (const auto kept = std::ssize(request.corpora) * std::ssize(request.seeds) - std::ssize(plans); kept > 0) {
     tell(counted(kept, "run has", "runs have") + " finished before, and will not be trained again");
   }

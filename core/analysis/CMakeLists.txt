@@ -9,15 +9,16 @@ tagscope_library(analysis
   SOURCES
     advice.cpp
     attributes.cpp
-    bootstrap.cpp
     buckets.cpp
     calibration.cpp
     comparison.cpp
     examples.cpp
     explanation.cpp
     gates.cpp
+    jackknife.cpp
     measures.cpp
     mention_index.cpp
+    method.cpp
     noise.cpp
     overview.cpp
     own_attributes.cpp
@@ -26,11 +27,10 @@ tagscope_library(analysis
     recurrence.cpp
     scores.cpp
     seeds.cpp
+    significance.cpp
     statistics.cpp
     suspects.cpp
     training_counts.cpp
     verdict.cpp
   PUBLIC tagscope_context
   PRIVATE Boost::headers)
-# The bootstrap's sums depend on the vectoriser.
-target_compile_options(tagscope_analysis PRIVATE $<$<CONFIG:Release>:-ftree-vectorize>)

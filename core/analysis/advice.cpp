@@ -65,8 +65,7 @@ std::vector<std::string> corporaWonBy(const Evidence& study, const std::string& 
   std::vector<std::string> names;
   for (const MeasuredCorpus& corpus : study.corpora) {
     const auto cell = corpus.tested.find(system);
-    if (cell != corpus.tested.end() && cell->second.significant() && cell->second.delta > 0)
-      names.push_back(corpus.name);
+    if (cell != corpus.tested.end() && cell->second.gains()) names.push_back(corpus.name);
   }
   return names;
 }
@@ -87,28 +86,38 @@ bool hasLost(const Evidence& study, const std::string& method) {
   });
 }
 
-std::vector<Advice::Item> adviceOnTestedCorpus(const Evidence& study, const MeasuredCorpus& corpus) {
-  std::vector<Advice::Item> items;
+/// `scope` is such as "On news". The gains are those that each system's own comparison has.
+std::vector<Advice::Item> adviceFromGains(const Evidence& study, const std::string& scope,
+                                          const std::map<std::string, Cell>& gains) {
   std::vector<std::pair<std::string, Cell>> ranked;
-  std::ranges::copy_if(corpus.tested, std::back_inserter(ranked),
+  std::ranges::copy_if(gains, std::back_inserter(ranked),
                        [&](const auto& each) { return !study.controls.contains(each.first); });
-  if (ranked.empty()) return items;
-  std::ranges::stable_sort(ranked, {}, [](const auto& each) {
-    return std::pair(!each.second.significant() || each.second.delta < 0, -each.second.delta);
-  });
-  if (const auto& [system, cell] = ranked.front(); cell.significant() && cell.delta > 0) {
-    items.push_back({fmt::format("On {}, use {}.", corpus.name, system),
-                     fmt::format("Its gain of {} is the largest significant one.", cell.gainText())});
+  if (ranked.empty()) return {};
+  std::ranges::stable_sort(ranked, {},
+                           [](const auto& each) { return std::pair(!each.second.gains(), -each.second.delta); });
+
+  const auto& [best, gain] = ranked.front();
+  const std::string picked =
+      ranked.size() == 1 ? ""
+                         : fmt::format(" It is the best of {} systems, and the best of several tends to be overstated.",
+                                       ranked.size());
+  const char* const credit = study.uncredited.contains(best)
+                                 ? " It is not shown to beat its shuffled control, so context may not be the cause."
+                                 : "";
+  std::vector<Advice::Item> items;
+  if (gain.gains()) {
+    items.push_back({fmt::format("{}, use {}.", scope, best),
+                     fmt::format("Its gain is {}.{}{}", gain.starredText(), picked, credit)});
   } else {
     items.push_back(
-        {fmt::format("On {}, there is no evidence that any system beats the baseline.", corpus.name),
-         fmt::format("The nearest is {}, at {}. The baseline's headroom shows what a wider window could bring.", system,
-                     cell.gainText())});
+        {fmt::format("{}, there is no evidence that any system beats the baseline.", scope),
+         fmt::format("The nearest is {}, at {}. The baseline's headroom shows what a wider window could bring.", best,
+                     gain.starredText())});
   }
   for (const auto& [system, cell] : ranked) {
     if (cell.significant() && cell.delta < 0)
-      items.push_back({fmt::format("On {}, avoid {}.", corpus.name, system),
-                       fmt::format("Its loss of {} is significant.", cell.gainText())});
+      items.push_back(
+          {fmt::format("{}, avoid {}.", scope, system), fmt::format("Its loss is {}.", cell.starredText())});
   }
   return items;
 }
@@ -143,21 +152,25 @@ std::optional<Advice::Item> adviceFromPaper(const Evidence& study, const Measure
 Advice advise(const Evidence& study) {
   std::vector<std::string> winners = study.systems;
   std::erase_if(winners, [&](const std::string& system) {
-    return study.controls.contains(system) || corporaWonBy(study, system).empty();
+    const bool gainsOnAverage = study.means.contains(system) && study.means.at(system).gains();
+    return study.controls.contains(system) || (!gainsOnAverage && corporaWonBy(study, system).empty());
   });
   std::ranges::stable_sort(winners, std::greater(),
                            [&](const std::string& system) { return corporaWonBy(study, system).size(); });
 
   Advice advice{winners.empty() ? "This study has no evidence yet that any system beats the baseline. The baseline's "
                                   "headroom shows what a wider window could bring."
-                                : "From this study's own runs, after correcting for all its systems and corpora."};
+                                : "From this study's own runs, with the gains and stars of each system's comparison."};
+  advice.items = adviceFromGains(study, "On average over the corpora", study.means);
   for (const MeasuredCorpus& corpus : study.corpora) {
     if (!corpus.tested.empty()) {
-      std::ranges::copy(adviceOnTestedCorpus(study, corpus), std::back_inserter(advice.items));
+      std::ranges::copy(
+          adviceFromGains(study, "On " + corpus.name + (study.means.empty() ? "" : " by itself"), corpus.tested),
+          std::back_inserter(advice.items));
     } else if (!winners.empty()) {
-      advice.items.push_back(
-          {fmt::format("On {}, try {} first.", corpus.name, winners.front()),
-           fmt::format("It gained significantly on {}.", listed(corporaWonBy(study, winners.front())))});
+      const std::vector<std::string> won = corporaWonBy(study, winners.front());
+      advice.items.push_back({fmt::format("On {}, try {} first.", corpus.name, winners.front()),
+                              fmt::format("It gained significantly on {}.", won.empty() ? "average" : listed(won))});
     } else if (const std::optional<Advice::Item> item =
                    study.task == Task::Ner ? adviceFromPaper(study, corpus) : std::nullopt) {
       advice.items.push_back(*item);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,7 +20,6 @@ namespace tagscope {
 struct Cell {
   static constexpr int kFewestUnits = 20;
   static constexpr double kAlpha = 0.05;
-  static constexpr double kOverallShare = 0.8;  ///< Of that level, for the overall gain. The buckets share the rest.
 
   Bucket bucket;
   int count = 0;  ///< Gold units.
@@ -29,21 +29,26 @@ struct Cell {
   double low = 0;
   double high = 0;
   double p = 1;
-  double q = 1;  ///< Corrected for all cells of the corpus. It is 1 where training noise is unknown.
+  double q = 1;  ///< p after the corrections of `judge`. It is 1 where training noise is unknown.
   double fixed = 0;
   double broken = 0;
   Noise noise;
-  double detectable = 0;  ///< The true gain that would get a star four times in five.
-  double contrast = 0;    ///< Its gain less the gain on all other units of its attribute.
-  double contrastP = 1;   ///< Already multiplied by the number of the corpus's buckets.
+  int familySize = 1;               ///< How many tests its q is corrected for.
+  double contrast = 0;              ///< Its gain less the gain on all other units of its attribute.
+  std::optional<double> contrastP;  ///< Nothing if either side has too few units.
   bool standsOut = false;
 
   bool tooSmall() const { return count < kFewestUnits; }
-  bool significant() const { return !tooSmall() && q < kAlpha; }
+  bool significant() const { return q < kAlpha; }
+  bool gains() const { return significant() && delta > 0; }
+  /// The true gain that would get a star four times in five.
+  double detectable() const { return noise.detectable(kAlpha / familySize); }
   /// Sets `low`, `high` and `p` from `delta` and this noise.
   void setNoise(const Noise& given);
   /// "+1.20 [+0.31, +2.18]".
   std::string gainText(int decimals = 2) const;
+  /// The same with its star, if it has one.
+  std::string starredText() const { return gainText() + (significant() ? "*" : ""); }
 };
 
 struct Panel {
@@ -56,42 +61,62 @@ struct CompareOptions {
   static constexpr std::string_view kNoAttributes = "none";
 
   BucketOptions buckets;
-  /// Empty for Fu et al.'s attributes and the corpus's own, and "all" to add the extra ones. Names that a task lacks
-  /// are passed over.
+  /// Those to show: empty for Fu et al.'s and the corpus's own, and "all" to add the extra ones. Names that a task
+  /// lacks are passed over. All are tested whichever are shown, so that this choice changes no star.
   std::vector<std::string> attributes;
-  int replicates = 2000;
   bool fixed = false;  ///< The question is about these finished models, and not about the methods that made them.
 
-  std::vector<SharedAttribute> attributesFor(Task task) const;
-  /// With the corpus's own after those.
-  std::vector<SharedAttribute> attributesFor(const Corpus& corpus) const;
+  /// The same question without any buckets, which leaves the overall gains and their stars as they are.
+  CompareOptions overallOnly() const { return {.attributes = {std::string(kNoAttributes)}, .fixed = fixed}; }
+  bool shows(const Attribute& attribute) const;
   bool operator==(const CompareOptions&) const = default;
 };
 
-/// The candidate's shuffled control, against the same baseline.
-struct Control {
-  std::string system;
-  Cell overall;
-  std::shared_ptr<const Pairing> pairing;
+/// Those of its task, and then its own.
+std::vector<SharedAttribute> attributesOf(const Corpus& corpus);
+
+/// A setting that two systems do not share.
+struct Difference {
+  std::string setting;
+  std::string values;  ///< Such as "from 100 to 24".
+  bool isContext = false;
+
+  bool operator==(const Difference&) const = default;
 };
 
 struct CorpusComparison {
+  /// With fewer, sentences are the unit of evidence, and the result is about those documents alone.
+  static constexpr int kFewestDocuments = 5;
+
   std::shared_ptr<const Pairing> pairing;
-  bool resampledDocuments = true;  ///< Or else sentences.
   Cell overall;
   std::vector<Panel> panels;
-  std::vector<WindowRule> candidateWindows;  ///< One a seed. Empty if they are not known.
-  int chosenK = 0;                           ///< If the candidate is a sweep over k, the one that it took here.
   Basis basis = Basis::Seeds;
   int baselineRuns = 0;  ///< Identical ones count once.
   int candidateRuns = 0;
-  std::optional<Control> control;
-  int unfinishedRuns = 0;  ///< Of both systems: their best dev score was at their last epoch.
+  int textGroup = 0;  ///< Equal for the comparison's corpora that share test text.
+  double weight = 1;  ///< In its task's mean, where such corpora count as one.
+
+  // What the study knows about the runs, beside their predictions.
+  std::string baselineSystem;  ///< What the comparison's names stand for here.
+  std::string candidateSystem;
+  std::vector<int> candidateSeeds;
+  std::vector<WindowRule> candidateWindows;  ///< One a seed. Empty if they are not known.
+  int chosenK = 0;                           ///< If the candidate is a sweep over k, the one that it took here.
+  int unfinishedRuns = 0;                    ///< Of both systems: their best dev score was at their last epoch.
+  std::vector<Difference> differences;
 
   const Corpus& corpus() const { return pairing->profile->corpus(); }
+  bool byDocument() const { return corpus().test.text.documentCount() >= kFewestDocuments; }
   /// Both are null if there is none.
   const Attribute* findAttribute(std::string_view name) const;
   const Cell* findCell(std::string_view attribute, std::string_view bucket) const;
+};
+
+/// What a comparison found over all its corpora of one task.
+struct TaskSummary {
+  Cell mean;
+  int buckets = 0;  ///< That were tested, shown or not.
 };
 
 /// A candidate against a baseline on every corpus where both have runs.
@@ -101,24 +126,28 @@ struct Comparison {
 
   BucketOptions buckets;
   std::vector<CorpusComparison> corpora;
+  std::map<Task, TaskSummary> summaries;
   std::vector<std::string> notes;  ///< What is missing, and what the figures leave out.
   std::string baselineName;
   std::string candidateName;
   std::array<int, 2> systemNumbers{0, 1};  ///< Of the baseline and the candidate.
 
+  /// The candidate's shuffled control against the baseline, and the candidate against it. Null if there is none.
+  std::shared_ptr<const Comparison> control;
+  std::shared_ptr<const Comparison> overControl;
+
   const CorpusComparison* findCorpus(std::string_view name) const;
+  std::vector<std::string> corpusNames() const;
   std::vector<Task> tasks() const;
   Comparison only(Task task) const;
+  /// Of a comparison within one task.
+  const Cell& mean() const { return summaries.begin()->second.mean; }
+  /// The same, at the mean gain of each group of corpora that share test text.
+  std::vector<double> independentGains() const;
 };
 
+/// Gains, intervals and p for all the corpus's attributes, or for none. `judge` gives them their stars.
 CorpusComparison compareOnCorpus(std::shared_ptr<const Pairing> pairing, const CompareOptions& options,
                                  const Progress& progress = {});
-
-/// For overall gains that are shown together: corrects their q for each other.
-void correctTogether(const std::vector<Cell*>& cells);
-
-/// A bucket's q, from a p that is corrected for the other buckets. The buckets have a small share of the level, and get
-/// all of it once the overall gain is significant. So the chance of any false alarm stays at that level.
-double bucketQ(double correctedP, double overallQ);
 
 }  // namespace tagscope

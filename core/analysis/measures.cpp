@@ -1,6 +1,7 @@
 #include "analysis/measures.h"
 
 #include "analysis/attributes.h"
+#include "base/strings.h"
 
 namespace tagscope {
 
@@ -25,10 +26,22 @@ std::map<std::string, double> measuresOf(const Profile& profile) {
 }
 
 std::vector<ScatterPoint> Evidence::points(const std::string& system, const std::string& attribute) const {
-  std::vector<ScatterPoint> result;
+  Vocabulary texts;
+  std::vector<std::vector<const MeasuredCorpus*>> groups;
   for (const MeasuredCorpus& corpus : corpora) {
-    if (corpus.measures.contains(attribute) && corpus.gains.contains(system)) {
-      result.push_back({corpus.name, corpus.measures.at(attribute), corpus.gains.at(system)});
+    if (!corpus.measures.contains(attribute) || !corpus.gains.contains(system)) continue;
+    const int group = texts.add(corpus.sameTextAs.empty() ? corpus.name : corpus.sameTextAs);
+    groups.resize(texts.size());
+    groups[group].push_back(&corpus);
+  }
+
+  std::vector<ScatterPoint> result;
+  for (const std::vector<const MeasuredCorpus*>& group : groups) {
+    ScatterPoint& point = result.emplace_back(group.front()->name);
+    if (group.size() > 1) point.corpus += fmt::format(" and {} more", group.size() - 1);
+    for (const MeasuredCorpus* corpus : group) {
+      point.measure += corpus->measures.at(attribute) / static_cast<double>(group.size());
+      point.gain += corpus->gains.at(system) / static_cast<double>(group.size());
     }
   }
   return result;

@@ -21,6 +21,7 @@ struct MeasuredCorpus {
   std::map<std::string, double> measures;  ///< By attribute.
   std::map<std::string, double> gains;     ///< By system.
   std::map<std::string, Cell> tested;      ///< The same with their uncertainty. Empty for a paper's.
+  std::string sameTextAs;                  ///< An earlier corpus that shares its test text, if there is one.
 };
 
 struct ScatterPoint {
@@ -42,12 +43,15 @@ struct Evidence {
   /// By system, then attribute. Missing with too few corpora, or where one side is constant.
   std::map<std::string, std::map<std::string, Correlation>> correlations;
 
+  std::map<std::string, Cell> means;  ///< By system with several corpora, its mean gain.
+  /// Systems whose gain cannot be credited to context, since they do not beat their shuffled control.
+  std::set<std::string> uncredited;
   std::set<std::string> controls;              ///< Among the systems.
   std::map<std::string, std::string> methods;  ///< By system, its name in the published tables, such as "seq".
 
   /// With a control marked as one.
   std::string titleOf(const std::string& system) const { return systemTitle(system, controls.contains(system)); }
-  /// The corpora that have both the measure and the gain.
+  /// The corpora that have both the measure and the gain. Those that share test text are one point, at their mean.
   std::vector<ScatterPoint> points(const std::string& system, const std::string& attribute) const;
   void correlate();
   std::optional<Correlation> correlation(const std::string& system, const std::string& attribute) const;

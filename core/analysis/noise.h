@@ -4,12 +4,22 @@
 
 namespace tagscope {
 
-/// How far a measured gain strays from the true one: the sum of a normal term, for a variance that is well known, and a
-/// term of Student's t, for one that was estimated from a few values.
+/// A variance that was estimated from some values.
+struct Variance {
+  double value = 0;
+  double freedom = 1;  ///< Its degrees of freedom.
+
+  /// Of a sum of terms that have nothing to do with each other.
+  static Variance ofIndependent(std::span<const Variance> terms);
+  /// Of a sum of terms that rise and fall together, which is the most that any dependence can give.
+  static Variance ofDependent(std::span<const Variance> terms);
+};
+
+/// How far a measured gain strays from the true one: the sum of two terms of Student's t, as in Behrens and Fisher's
+/// test.
 struct Noise {
-  double known = 0;
-  double estimated = 0;
-  double freedom = 1;  ///< The estimate's degrees of freedom.
+  Variance test;   ///< From the choice of test data.
+  Variance seeds;  ///< From training.
 
   /// The chance of straying at least this far, to either side.
   double p(double distance) const;
@@ -17,9 +27,6 @@ struct Noise {
   double reach(double chance) const;
   /// The true gain that a test at this level would find four times in five.
   double detectable(double level) const;
-
-  /// Of the mean of independent gains.
-  static Noise ofMean(std::span<const Noise> parts);
 };
 
 }  // namespace tagscope

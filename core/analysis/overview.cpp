@@ -5,27 +5,21 @@
 #include "analysis/statistics.h"
 
 namespace tagscope {
-namespace {
-
-std::vector<double> deltasOf(const std::map<std::string, Cell>& gains) {
-  std::vector<double> deltas;
-  deltas.reserve(gains.size());
-  for (const auto& [corpus, cell] : gains) deltas.push_back(cell.delta);
-  return deltas;
-}
-
-}  // namespace
-
-std::optional<double> SystemResults::meanGain() const {
-  return gains.empty() ? std::nullopt : std::optional(mean(deltasOf(gains)));
-}
 
 std::optional<double> SystemResults::wilcoxonP() const {
-  if (gains.size() < 2) return std::nullopt;
+  if (independentGains.size() < 2) return std::nullopt;
   // Equal gains must count as ties or zeros, even if subtraction left them apart in the last bits.
-  std::vector<double> deltas = deltasOf(gains);
+  std::vector<double> deltas = independentGains;
   for (double& delta : deltas) delta = std::round(delta * 1e9);
   return wilcoxon(deltas);
+}
+
+double Overview::meanScore(const SystemResults& system) const {
+  std::map<int, std::vector<double>> byText;
+  for (const auto& [corpus, scores] : system.scores) byText[textGroups.at(corpus)].push_back(mean(scores));
+  double sum = 0;
+  for (const auto& [group, scores] : byText) sum += mean(scores);
+  return sum / static_cast<double>(byText.size());
 }
 
 }  // namespace tagscope

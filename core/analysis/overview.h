@@ -20,7 +20,9 @@ struct SystemResults {
   std::map<std::string, std::vector<double>> devScores;  ///< As `scores`, where every run has one.
   int number = 0;                                        ///< Its place among the study's systems.
 
-  std::optional<double> meanGain() const;
+  std::optional<Cell> meanGain;
+  std::vector<double> independentGains;  ///< Corpora that share test text have one between them.
+
   std::optional<double> wilcoxonP() const;
 };
 
@@ -30,12 +32,15 @@ struct Overview {
 
   Task task = Task::Ner;
   std::vector<std::string> corpora;
-  std::vector<SystemResults> systems;  ///< The baseline first.
+  std::map<std::string, int> textGroups;  ///< By corpus; equal for those that share test text.
+  std::vector<SystemResults> systems;     ///< The baseline first.
 
   std::vector<std::string> notes;   ///< Which k each sweep took.
   std::vector<std::string> method;  ///< What the intervals are about.
 
   const std::string& baseline() const { return systems.front().name; }
+  /// Over the corpora, of which those that share test text count as one.
+  double meanScore(const SystemResults& system) const;
 };
 
 }  // namespace tagscope

@@ -13,7 +13,8 @@ Profile::Profile(std::shared_ptr<const Corpus> corpus)
                 task()),
       gold_(corpus_->test.gold.spansIn(labels_)),
       words_(foldedWords(text(), folded_)),
-      positionsOfWord_(folded_.size()) {
+      positionsOfWord_(folded_.size()),
+      testSentences_(text()) {
   for (int sentence = 0; sentence < text().sentenceCount(); ++sentence) {
     const Range tokens = text().tokensOf(sentence);
     double inSpans = 0, unknown = 0;
@@ -53,6 +54,13 @@ Pairing::Pairing(std::shared_ptr<const Profile> corpusProfile, const std::vector
   for (const Tagging& tagging : candidateSeeds) candidate.push_back(tagging.spansIn(labels));
   baselineProbabilities.resize(baseline.size());
   candidateProbabilities.resize(candidate.size());
+}
+
+bool Pairing::sharesWeightsWith(const Pairing& other) const {
+  const auto hasIt = [&](const std::string& origin) {
+    return other.baselineOrigins.contains(origin) || other.candidateOrigins.contains(origin);
+  };
+  return std::ranges::any_of(baselineOrigins, hasIt) || std::ranges::any_of(candidateOrigins, hasIt);
 }
 
 }  // namespace tagscope

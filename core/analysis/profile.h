@@ -2,11 +2,13 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "analysis/training_counts.h"
 #include "corpus/corpus.h"
+#include "corpus/overlap.h"
 
 namespace tagscope {
 
@@ -27,6 +29,7 @@ class Profile {
   /// Sorted. They number the labels of `gold()` and of `training()`.
   const Vocabulary& labels() const { return labels_; }
   const Spans& gold() const { return gold_; }
+  const SentenceSet& testSentences() const { return testSentences_; }
 
   bool hasTraining() const { return !corpus_->train.empty(); }
   const TrainingCounts& training() const { return training_; }
@@ -49,6 +52,7 @@ class Profile {
   std::vector<int> sentenceOfToken_;
   std::vector<SentenceFacts> sentences_;
   std::vector<std::vector<int>> positionsOfWord_;
+  SentenceSet testSentences_;
 };
 
 /// Two systems' test predictions on one corpus, one entry a seed, with all labels numbered alike.
@@ -63,7 +67,12 @@ struct Pairing {
   /// One for each of those spans, or none for a seed that has none.
   std::vector<std::vector<float>> baselineProbabilities;
   std::vector<std::vector<float>> candidateProbabilities;
-  bool sameWeights = false;  ///< Whether both systems' runs come from the same trained models.
+  /// What stands for the trained models behind the runs. Empty if that is not known.
+  std::set<std::string> baselineOrigins;
+  std::set<std::string> candidateOrigins;
+
+  bool hasSameWeights() const { return !baselineOrigins.empty() && baselineOrigins == candidateOrigins; }
+  bool sharesWeightsWith(const Pairing& other) const;
 };
 
 }  // namespace tagscope

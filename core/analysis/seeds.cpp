@@ -19,7 +19,7 @@ std::vector<SeedDesign::Run> SeedDesign::distinctRuns(const std::vector<Spans>& 
   return runs;
 }
 
-double SeedDesign::varianceOfGain(std::span<const double> baseline, std::span<const double> candidate) const {
+Variance SeedDesign::varianceOfGain(std::span<const double> baseline, std::span<const double> candidate) const {
   double squares = 0, squaredShares = 0;
   for (const auto& [runs, all] : {std::pair(&baseline_, baseline), {&candidate_, candidate}}) {
     std::vector<double> values;
@@ -29,7 +29,7 @@ double SeedDesign::varianceOfGain(std::span<const double> baseline, std::span<co
     }
     squares += variance(values) * static_cast<double>(values.size() - 1);
   }
-  return squares / freedom() * squaredShares;
+  return {squares / freedom() * squaredShares, static_cast<double>(freedom())};
 }
 
 }  // namespace tagscope

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/noise.h"
 #include "analysis/profile.h"
 
 namespace tagscope {
@@ -28,7 +29,7 @@ class SeedDesign {
   int freedom() const { return distinctBaselines() + distinctCandidates() - 2; }
 
   /// Of the difference between the systems' means, from one value a run. The variance over seeds is pooled.
-  double varianceOfGain(std::span<const double> baseline, std::span<const double> candidate) const;
+  Variance varianceOfGain(std::span<const double> baseline, std::span<const double> candidate) const;
 
  private:
   struct Run {

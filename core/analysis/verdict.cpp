@@ -2,90 +2,61 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <map>
 
-#include "analysis/statistics.h"
+#include "analysis/method.h"
+#include "analysis/significance.h"
 #include "base/strings.h"
 
 namespace tagscope {
 namespace {
 
-using CorpusRows = std::vector<CorpusComparison>;
-
-std::vector<std::string> corporaWhere(const CorpusRows& rows,
-                                      const std::function<bool(const CorpusComparison&)>& holds) {
-  std::vector<std::string> names;
-  for (const CorpusComparison& row : rows) {
-    if (holds(row) && std::ranges::count(names, row.corpus().name) == 0) names.push_back(row.corpus().name);
-  }
-  return names;
-}
-
-Cell meanOf(const std::vector<Cell>& cells) {
-  if (cells.size() == 1) return cells.front();
-  Cell all;
-  std::vector<Noise> noises;
-  for (const Cell& cell : cells) {
-    all.count += cell.count;
-    all.delta += cell.delta / static_cast<double>(cells.size());
-    noises.push_back(cell.noise);
-  }
-  all.setNoise(Noise::ofMean(noises));
-  return all;
-}
-
 /// A bucket that stands out, on each corpus where it does so in the same direction.
 struct StandOut {
   const Attribute* attribute = nullptr;
   std::string bucket;
-  std::vector<std::string> corpora;
-  std::vector<Cell> cells;
+  std::vector<Part> parts;
   double contrast = 0;  ///< Summed, which favours a bucket that stands out on many corpora.
 };
 
-class Judge {
+class VerdictWriter {
  public:
-  explicit Judge(const Comparison& comparison)
-      : comparison_(comparison), rows_(comparison.corpora), metric_(describe(rows_.front().corpus().task).score) {
-    std::vector<Cell> overall;
-    for (const CorpusComparison& row : rows_) {
-      overall.push_back(row.overall);
-      q_.push_back(row.overall.tooSmall() ? 1 : row.overall.q);
-    }
-    verdict_.needsSeeds = std::ranges::count(rows_, Basis::OneRunEach, &CorpusComparison::basis) > 0;
-    Cell& mean = verdict_.mean = meanOf(overall);
-    // The mean over several corpora is one more thing that was looked at.
-    const auto tests = static_cast<double>(rows_.size() + (rows_.size() > 1 ? 1 : 0));
-    if (rows_.size() > 1)
-      q_.push_back(verdict_.needsSeeds || mean.tooSmall() ? 1 : std::min(1.0, mean.p / Cell::kOverallShare));
-    q_ = benjaminiHochberg(q_);
-    mean.q = q_.back();
-    mean.detectable = mean.noise.detectable(Cell::kAlpha * Cell::kOverallShare / tests);
-  }
+  explicit VerdictWriter(const Comparison& comparison)
+      : comparison_(comparison),
+        rows_(comparison.corpora),
+        mean_(comparison.mean()),
+        metric_(describe(rows_.front().corpus().task).score) {}
 
-  Verdict verdict() {
-    const std::vector<StandOut> places = placesThatStandOut();
-    const bool differs = std::ranges::min(q_) < Cell::kAlpha;
-    verdict_.claims = differs || !places.empty();
-    if (std::ranges::all_of(
-            rows_, [](const CorpusComparison& row) { return row.pairing->baseline == row.pairing->candidate; })) {
+  Verdict write() {
+    const auto anyOverall = [&](bool (Cell::*holds)() const) {
+      return (mean_.*holds)() || std::ranges::any_of(rows_, holds, &CorpusComparison::overall);
+    };
+    const auto singleRuns = std::ranges::count(rows_, Basis::OneRunEach, &CorpusComparison::basis);
+    verdict_ = {.method = methodOf(comparison_),
+                .claims = anyOverall(&Cell::significant),
+                .gains = anyOverall(&Cell::gains),
+                .needsSeeds = singleRuns > 0};
+
+    const auto isIdentical = [](const CorpusComparison& row) {
+      return row.pairing->baseline == row.pairing->candidate;
+    };
+    if (std::ranges::all_of(rows_, isIdentical)) {
       verdict_.headline =
           fmt::format("{} and {} make identical predictions.", comparison_.baseline, comparison_.candidate);
       return verdict_;
     }
-    if (std::ranges::count(rows_, Basis::OneRunEach, &CorpusComparison::basis) == std::ssize(rows_)) {
+    if (singleRuns == std::ssize(rows_)) {
       verdict_.headline =
           fmt::format("One run each cannot tell two methods apart. Between these runs, {}.", difference());
     } else if (!verdict_.claims) {
       verdict_.headline = fmt::format("Nothing is distinguishable from noise: {}.", difference());
       verdict_.details.push_back(whatIsRuledOut());
     } else {
-      verdict_.headline =
-          (differs ? whether() : fmt::format("Overall, {}, which may be noise.", difference())) + where(places);
+      verdict_.headline = whether();
+      verdict_.headline += creditForContext() + where();
     }
     addControl();
-    addWarnings();
+    addLimits();
     return verdict_;
   }
 
@@ -93,115 +64,173 @@ class Judge {
   std::string scope() const { return rows_.size() == 1 ? "on " + rows_.front().corpus().name : "on average"; }
 
   std::string difference() const {
-    return fmt::format("{} differs from {} by {} {} {}", comparison_.candidate, comparison_.baseline,
-                       verdict_.mean.gainText(), metric_, scope());
+    return fmt::format("{} differs from {} by {} {} {}", comparison_.candidate, comparison_.baseline, mean_.gainText(),
+                       metric_, scope());
   }
 
   std::string whether() const {
-    const Cell& mean = verdict_.mean;
-    const bool gains = mean.delta >= 0;
-    std::string text = !mean.significant() ? difference()
-                                           : fmt::format("{} {} {} [{}, {}] {} {} {} {}", comparison_.candidate,
-                                                         gains ? "gains" : "loses", decimal(std::abs(mean.delta), 2),
-                                                         decimal(gains ? mean.low : -mean.high, 2),
-                                                         decimal(gains ? mean.high : -mean.low, 2), metric_,
-                                                         gains ? "over" : "to", comparison_.baseline, scope());
+    const bool gains = mean_.delta >= 0;
+    std::string text = !mean_.significant() ? difference()
+                                            : fmt::format("{} {} {} [{}, {}] {} {} {} {}", comparison_.candidate,
+                                                          gains ? "gains" : "loses", decimal(std::abs(mean_.delta), 2),
+                                                          decimal(gains ? mean_.low : -mean_.high, 2),
+                                                          decimal(gains ? mean_.high : -mean_.low, 2), metric_,
+                                                          gains ? "over" : "to", comparison_.baseline, scope());
+    if (rows_.size() == 1) return text + ".";
+
     std::vector<std::string> counts;
-    for (const auto& [sign, word] : {std::pair(1, "better"), {-1, "worse"}}) {
-      int count = 0;
-      for (std::size_t i = 0; i < rows_.size(); ++i)
-        count += q_[i] < Cell::kAlpha && sign * rows_[i].overall.delta > 0 ? 1 : 0;
+    for (const auto& [better, word] : {std::pair(true, "better"), {false, "worse"}}) {
+      const auto count = std::ranges::count_if(rows_, [wanted = better](const CorpusComparison& row) {
+        return row.overall.significant() && row.overall.gains() == wanted;
+      });
       if (count > 0) counts.push_back(fmt::format("{} on {}", word, count));
     }
-    if (rows_.size() > 1 && !counts.empty())
-      text += fmt::format(", and is significantly {} of {} corpora", listed(counts), rows_.size());
-    return text + ".";
+    return counts.empty()
+               ? text + ", though no corpus has a star by itself."
+               : fmt::format("{}, and is significantly {} of {} corpora.", text, listed(counts), rows_.size());
   }
 
-  std::vector<StandOut> placesThatStandOut() const {
-    std::map<std::tuple<std::string, std::string, bool>, StandOut> found;
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      for (const Panel& panel : rows_[i].panels) {
+  /// " on news and web", unless those are the comparison's own corpora.
+  std::string whereControlled(const Comparison& other) const {
+    return other.corpusNames() == comparison_.corpusNames() ? "" : " on " + listed(other.corpusNames());
+  }
+
+  std::string creditForContext() {
+    if (!verdict_.gains || !comparison_.overControl) return {};
+    const Comparison& over = *comparison_.overControl;
+    const std::string gain = over.mean().gainText() + whereControlled(over);
+    const std::vector<std::string> both = corporaWhere(rows_, [&](const CorpusComparison& row) {
+      const CorpusComparison* other = over.findCorpus(row.corpus().name);
+      return row.overall.gains() && other && other->overall.gains();
+    });
+    const bool onAverage = mean_.gains() && over.mean().gains();
+    verdict_.creditsContext = onAverage || !both.empty();
+
+    if (onAverage) return fmt::format(" It also beats its shuffled control, by {}, so context itself helps.", gain);
+    if (!both.empty())
+      return fmt::format(" On {} it also beats its shuffled control, so there context itself helps.", listed(both));
+    return fmt::format(
+        " But it is not shown to beat its shuffled control ({}), so the gain cannot be credited to context.", gain);
+  }
+
+  std::vector<StandOut> bucketsThatStandOut() const {
+    std::vector<StandOut> found;
+    for (const CorpusComparison& row : rows_) {
+      for (const Panel& panel : row.panels) {
         for (const Cell& cell : panel.cells) {
-          if (bucketQ(cell.contrastP * static_cast<double>(rows_.size()), q_[i]) >= Cell::kAlpha) continue;
-          StandOut& place = found
-                                .try_emplace({panel.attribute->name, cell.bucket.name, cell.contrast > 0},
-                                             panel.attribute.get(), cell.bucket.name)
-                                .first->second;
-          place.corpora.push_back(rows_[i].corpus().name);
-          place.cells.push_back(cell);
-          place.contrast += cell.contrast;
+          if (!cell.standsOut) continue;
+          auto same = std::ranges::find_if(found, [&](const StandOut& each) {
+            return each.attribute->name == panel.attribute->name && each.bucket == cell.bucket.name &&
+                   each.contrast * cell.contrast > 0;
+          });
+          if (same == found.end()) same = found.insert(same, {panel.attribute.get(), cell.bucket.name});
+          same->parts.push_back({&row, &cell});
+          same->contrast += cell.contrast;
         }
       }
     }
-    std::vector<StandOut> places;
-    places.reserve(found.size());
-    for (const auto& [key, place] : found) places.push_back(place);
-    return places;
+    return found;
   }
 
-  std::string where(const std::vector<StandOut>& places) const {
-    if (places.empty()) return rows_.front().panels.empty() ? "" : " No bucket stands out from the rest.";
-    // A bucket that goes further in the overall direction says more than one that lags behind.
-    const StandOut& place = *std::ranges::max_element(places, {}, [&](const StandOut& each) {
-      return std::pair(each.contrast * verdict_.mean.delta >= 0, std::abs(each.contrast));
-    });
+  std::string describeStandOut(const StandOut& place) const {
     const std::vector<std::string> names = bucketNames(comparison_.buckets.count);
     std::string bucket = place.bucket;
     if (!place.attribute->byLabel && std::ranges::count(names, bucket) > 0)
       bucket = bucket == names.front() ? "lowest" : bucket == names.back() ? "highest" : "in bucket " + bucket;
-    const Cell there = meanOf(place.cells);
+    std::vector<std::string> corpora(place.parts.size());
+    std::ranges::transform(place.parts, corpora.begin(), [](const Part& part) { return part.row->corpus().name; });
+
     // A bucket may stand out from the rest while its own gain could be zero.
+    const Cell there = meanOf(place.parts);
     const bool isAbove = place.contrast > 0;
     const char* verb = isAbove ? "does best" : "does worst";
     if (there.low > 0) verb = isAbove ? "gains most" : "gains least";
     if (there.high < 0) verb = isAbove ? "loses least" : "loses most";
-    return fmt::format(" It {} where {} ({}) is {}: {}{}.", verb, place.attribute->name, place.attribute->meaning,
-                       bucket, there.gainText(), rows_.size() == 1 ? "" : " on " + listed(place.corpora));
+    return fmt::format("It {} where {} ({}) is {}: {}{}.", verb, place.attribute->name, place.attribute->meaning,
+                       bucket, there.gainText(), rows_.size() == 1 ? "" : " on " + listed(corpora));
+  }
+
+  std::string where() const {
+    std::int64_t shown = 0, starred = 0;
+    for (const CorpusComparison& row : rows_) {
+      for (const Panel& panel : row.panels) {
+        shown += std::ranges::count(panel.cells, false, &Cell::tooSmall);
+        starred += std::ranges::count_if(panel.cells, &Cell::significant);
+      }
+    }
+    if (shown == 0) return {};
+    const std::string stars = fmt::format(" Of {}, {} a star", counted(shown, "bucket"),
+                                          starred == 0 ? "none has" : counted(starred, "has", "have"));
+    const std::vector<StandOut> places = bucketsThatStandOut();
+    if (places.empty()) return stars + ", and none stands out from the rest.";
+
+    // A bucket that goes further in the overall direction says more than one that lags behind.
+    const StandOut& first = *std::ranges::max_element(places, {}, [&](const StandOut& each) {
+      return std::pair(each.contrast * mean_.delta >= 0, std::abs(each.contrast));
+    });
+    Vocabulary others;
+    for (const StandOut& place : places) {
+      if (&place != &first) others.add(place.attribute->name + " " + place.bucket);
+    }
+    const std::string rest = others.size() == 0
+                                 ? ""
+                                 : fmt::format(" {} out too: {}.", others.size() == 1 ? "One stands" : "Others stand",
+                                               listed(others.strings()));
+    return fmt::format("{}. {}{}", stars, describeStandOut(first), rest);
   }
 
   std::string whatIsRuledOut() const {
-    const Cell& mean = verdict_.mean;
-    std::vector<Noise> moreSeeds, moreData;
-    for (const CorpusComparison& row : rows_) {
-      const Noise& noise = row.overall.noise;
-      const bool ofSeeds = row.basis == Basis::Seeds;
-      moreSeeds.push_back(ofSeeds ? Noise{noise.known, noise.estimated / 2, 2 * noise.freedom + 2} : noise);
-      moreData.push_back(ofSeeds ? Noise{noise.known / 2, noise.estimated, noise.freedom}
-                                 : Noise{0, noise.estimated / 2, 2 * noise.freedom + 1});
-    }
-    const auto reachWith = [](const std::vector<Noise>& noises) { return Noise::ofMean(noises).reach(Cell::kAlpha); };
+    const auto& [test, seeds] = mean_.noise;
+    const auto doubled = [](const Variance& now) { return Variance{now.value / 2, 2 * now.freedom + 1}; };
+    const bool seedsHelpMore =
+        Noise{test, doubled(seeds)}.reach(Cell::kAlpha) < Noise{doubled(test), seeds}.reach(Cell::kAlpha);
     const std::string hidden =
-        mean.low > 0 || mean.high < 0
-            ? "The interval leaves out zero, but does not allow for all the cells that were tested."
-            : fmt::format("A gain of up to {} could still hide there.", decimal(mean.high, 2));
+        mean_.tooSmall() ? fmt::format("Fewer than {} gold units are too few to judge.", Cell::kFewestUnits)
+        : mean_.low > 0 || mean_.high < 0
+            ? "The interval leaves out zero, but does not allow for all the corpora that were tested."
+            : fmt::format("A gain of up to {} could still hide there.", decimal(mean_.high, 2));
     return fmt::format("{} This study would have found a gain of {} four times in five; more {} would lower that most.",
-                       hidden, decimal(mean.detectable, 2),
-                       reachWith(moreSeeds) < reachWith(moreData) ? "seeds" : "test data");
+                       hidden, decimal(mean_.detectable(), 2), seedsHelpMore ? "seeds" : "test data");
   }
 
   void addControl() {
-    std::vector<Cell> cells;
-    for (const CorpusComparison& row : rows_) {
-      if (row.control) cells.push_back(row.control->overall);
-    }
-    if (cells.empty()) return;
-    if (cells.size() == rows_.size()) verdict_.control = meanOf(cells);
-    const std::vector<std::string> corpora =
-        corporaWhere(rows_, [](const CorpusComparison& row) { return row.control.has_value(); });
-    verdict_.details.push_back(fmt::format("With shuffled context, the control differs from {} by {}{}.",
-                                           comparison_.baseline, meanOf(cells).gainText(),
-                                           cells.size() == rows_.size() ? "" : " on " + listed(corpora)));
+    if (!comparison_.control || !comparison_.overControl) return;
+    const Comparison &control = *comparison_.control, &over = *comparison_.overControl;
+    std::string text = fmt::format("With shuffled context, the control differs from {} by {}{}", comparison_.baseline,
+                                   control.mean().gainText(), whereControlled(control));
+    if (!verdict_.gains)
+      text += fmt::format(", and {} from the control by {}", comparison_.candidate, over.mean().gainText());
+    verdict_.details.push_back(text + ".");
   }
 
-  void addWarnings() {
-    const std::vector<std::string> single =
-        corporaWhere(rows_, [](const CorpusComparison& row) { return row.basis == Basis::OneRunEach; });
-    if (!single.empty()) {
-      verdict_.details.push_back(fmt::format(
-          "{}Two seeds of one method differ too, so train or import three of each.",
-          single.size() == rows_.size() ? "" : fmt::format("On {} there is one run each. ", listed(single))));
+  void addDifferences() {
+    Vocabulary all;
+    bool isConfounded = false;
+    for (const CorpusComparison& row : rows_) {
+      for (const Difference& difference : row.differences) {
+        all.add(fmt::format("{} ({})", difference.setting, difference.values));
+        isConfounded = isConfounded || !difference.isContext;
+      }
     }
+    if (isConfounded)
+      verdict_.details.push_back(
+          fmt::format("The systems differ in more than their context: {}.", listed(all.strings())));
+  }
+
+  void addLimits() {
+    addDifferences();
+    const auto add = [&](const char* text, const std::function<bool(const CorpusComparison&)>& holds) {
+      const std::vector<std::string> corpora = corporaWhere(rows_, holds);
+      if (!corpora.empty()) verdict_.details.push_back(fmt::format(fmt::runtime(text), listed(corpora)));
+    };
+    add("There is one run each on {}. Two seeds of one method differ too, so train or import three of each.",
+        [](const CorpusComparison& row) { return row.basis == Basis::OneRunEach; });
+    add("With fewer than five test documents, the result on {} is about those documents alone.",
+        [](const CorpusComparison& row) { return !row.byDocument(); });
+    add("Corpora that share test text count as one in the mean: {}.", [&](const CorpusComparison& row) {
+      return std::ranges::count(rows_, row.textGroup, &CorpusComparison::textGroup) > 1;
+    });
+
     int unfinished = 0;
     for (const CorpusComparison& row : rows_) unfinished += row.unfinishedRuns;
     if (unfinished > 0)
@@ -210,9 +239,9 @@ class Judge {
   }
 
   const Comparison& comparison_;
-  const CorpusRows& rows_;
+  const std::vector<CorpusComparison>& rows_;
+  const Cell& mean_;
   std::string metric_;
-  std::vector<double> q_;  ///< Of each corpus's overall gain and then of their mean, corrected for each other.
   Verdict verdict_;
 };
 
@@ -223,33 +252,7 @@ std::string Verdict::text() const { return details.empty() ? headline : headline
 Verdict verdictOf(const Comparison& comparison) {
   if (comparison.corpora.empty())
     return {fmt::format("No corpus has runs of both {} and {}.", comparison.baseline, comparison.candidate)};
-  return Judge(comparison).verdict();
-}
-
-std::vector<std::string> methodNotes(const CorpusRows& rows) {
-  std::vector<std::string> notes;
-  const auto note = [&](const char* text, const std::function<bool(const CorpusComparison&)>& holds) {
-    const std::vector<std::string> corpora = corporaWhere(rows, holds);
-    if (corpora.empty()) return;
-    notes.push_back(std::ranges::all_of(rows, holds) ? fmt::format("{}.", text)
-                                                     : fmt::format("{} ({}).", text, join(corpora, ", ")));
-  };
-  for (const auto& [basis, text] :
-       {std::pair(Basis::Seeds, "Intervals allow for the choice of test data and of seeds"),
-        {Basis::OneRunEach,
-         "With one run each, intervals are about these two runs only, and nothing is marked significant"},
-        {Basis::SameWeights,
-         "Both systems come from the same trained models, so intervals allow for the test data only"},
-        {Basis::Fixed, "Intervals are about these finished models, and leave training noise out"}}) {
-    note(text, [wanted = basis](const CorpusComparison& row) { return row.basis == wanted; });
-  }
-  note("With fewer than 20 test documents, sentences are resampled instead",
-       [](const CorpusComparison& row) { return !row.resampledDocuments; });
-  note("Warning: some runs of one system are identical, and count once as evidence", [](const CorpusComparison& row) {
-    return row.baselineRuns < std::ssize(row.pairing->baseline) ||
-           row.candidateRuns < std::ssize(row.pairing->candidate);
-  });
-  return notes;
+  return VerdictWriter(comparison).write();
 }
 
 }  // namespace tagscope

@@ -132,6 +132,15 @@ std::string Conversation::ask(const std::string& line, double seconds, const Pro
   return answer;
 }
 
+std::string Conversation::surplus(bool atEnd) {
+  const bool waits = atEnd && !process_->close(reproc::stream::in);
+  for (const Stopwatch watch; output_.size() < kLongestAnswer;) {
+    const bool hasMore = process_->poll(reproc::event::out, waits ? kMoment : reproc::milliseconds(0)).first != 0;
+    if (hasMore ? !receive(false) : !waits || watch.seconds() > kGraceSeconds || !awaitEnd(0).empty()) break;
+  }
+  return output_.substr(std::min(output_.size(), output_.find_first_not_of(" \t\r\n")));
+}
+
 std::string Conversation::recentErrors() {
   constexpr std::size_t kLines = 5;
   for (const Stopwatch watch; watch.seconds() < 1 &&

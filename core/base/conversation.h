@@ -29,6 +29,8 @@ class Conversation {
 
   /// Neither has its line break. Throws Broken, or Cancelled.
   std::string ask(const std::string& line, double seconds, const Progress& progress);
+  /// What it has printed that no question asked for. With `atEnd`, its input is closed and the rest is waited for.
+  std::string surplus(bool atEnd);
   /// The last lines of its standard error.
   std::string recentErrors();
 

@@ -20,6 +20,8 @@ OpenFile openFile(const std::filesystem::path& path, const std::string& mode) {
 
 std::string lastCause() { return std::generic_category().message(errno); }
 
+std::string uniqueSuffix() { return fmt::format(".{:08x}.part", std::random_device()()); }
+
 }  // namespace
 
 NewFile::NewFile(std::filesystem::path path, const std::string& suffix) : path_(std::move(path)), written_(path_) {
@@ -55,7 +57,7 @@ void NewFile::commit() {
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes) {
-  NewFile file(path, fmt::format(".{:08x}.part", std::random_device()()));
+  NewFile file(path, uniqueSuffix());
   file.write(bytes);
   file.commit();
 }
@@ -71,6 +73,28 @@ void makeFolder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError({folder.string()}, "cannot be made: " + error.message());
+}
+
+void writeFolder(const std::filesystem::path& folder, const std::map<std::string, std::string>& files) {
+  for (const auto& [name, bytes] : files) {
+    if (std::filesystem::exists(folder / name))
+      throw InputError({(folder / name).string()}, "exists already; choose a new folder");
+  }
+
+  const bool isNew = !std::filesystem::exists(folder);
+  const std::filesystem::path target = (folder / "").parent_path(),
+                              staged =
+                                  isNew ? std::filesystem::path(target) += uniqueSuffix() : target / uniqueSuffix();
+  makeFolder(staged);
+  try {
+    for (const auto& [name, bytes] : files) writeFile(staged / name, bytes);
+    if (isNew) return std::filesystem::rename(staged, target);
+    for (const auto& [name, bytes] : files) std::filesystem::rename(staged / name, target / name);
+  } catch (const std::exception&) {
+    std::filesystem::remove_all(staged);
+    throw;
+  }
+  std::filesystem::remove(staged);
 }
 
 TemporaryFolder::TemporaryFolder(const std::string& stem) {

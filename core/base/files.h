@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <memory>
 #include <string_view>
 
@@ -39,6 +40,8 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes);
 std::string readFile(const std::filesystem::path& path);
 /// With its parents.
 void makeFolder(const std::filesystem::path& folder);
+/// Writes all the files, by name, or none. Throws an InputError if one exists already.
+void writeFolder(const std::filesystem::path& folder, const std::map<std::string, std::string>& files);
 
 /// A new folder, which goes again with all that it holds.
 class TemporaryFolder {

@@ -3,7 +3,11 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <fstream>
+#include <mutex>
+#include <tuple>
 
+#include "base/errors.h"
 #include "base/strings.h"
 
 namespace tagscope {
@@ -24,6 +28,23 @@ std::string Sha256::finish() {
   std::string text;
   for (const unsigned char byte : digest) text += fmt::format("{:02x}", byte);
   return text;
+}
+
+std::string sha256OfFile(const std::filesystem::path& file) {
+  static std::mutex mutex;
+  static std::map<std::tuple<std::filesystem::path, std::uintmax_t, std::filesystem::file_time_type>, std::string>
+      known;
+  std::ifstream in(file, std::ios::binary);
+  if (!in || !std::filesystem::is_regular_file(file)) throw InputError({file.string()}, "cannot be read");
+
+  const std::scoped_lock lock(mutex);
+  std::string& checksum = known[{std::filesystem::canonical(file), std::filesystem::file_size(file),
+                                 std::filesystem::last_write_time(file)}];
+  if (!checksum.empty()) return checksum;
+  Sha256 digest;
+  for (std::string part(1 << 20, 0); in.read(part.data(), std::ssize(part)).gcount() > 0;)
+    digest.add(std::string_view(part).substr(0, in.gcount()));
+  return checksum = digest.finish();
 }
 
 }  // namespace tagscope

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -18,5 +21,11 @@ class Sha256 {
  private:
   std::shared_ptr<evp_md_ctx_st> context_;
 };
+
+/// Checksums of what a result was made from, by what each stands for, such as "vectors".
+using Fingerprints = std::map<std::string, std::string>;
+
+/// Of a file's bytes. A process reads a large file only once, unless it changes.
+std::string sha256OfFile(const std::filesystem::path& file);
 
 }  // namespace tagscope

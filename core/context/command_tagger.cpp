@@ -11,6 +11,13 @@
 namespace tagscope {
 namespace {
 
+int numberOf(const Window& window) { return window.targetSentences().front() + 1; }
+
+std::string outOfStep(const std::string& surplus) {
+  return fmt::format("printed more than one line for a window, so its answers are out of step; it went on with {}",
+                     inQuotes(isValidUtf8(surplus) ? surplus.substr(0, surplus.find('\n')) : "…"));
+}
+
 void addTags(const nlohmann::json& lists, const Text& text, const Window& window, Task task, Prediction& prediction) {
   if (!lists.is_array() || lists.size() != window.sentences.size())
     throw InputError(fmt::format("has {}, but the window has {}",
@@ -82,7 +89,9 @@ void addSpans(const nlohmann::json& list, const Text& text, const Window& window
 }  // namespace
 
 std::string requestFor(const Text& text, const Window& window, Task task) {
-  Json request{{"sentences", Json::array()}, {"text", passageOf(text, window.sentences, task, ' ').text}};
+  Json request{{"window", numberOf(window)},
+               {"sentences", Json::array()},
+               {"text", passageOf(text, window.sentences, task, ' ').text}};
   for (const int sentence : window.sentences) {
     Json& tokens = request["sentences"].emplace_back();
     for (int token = text.tokensOf(sentence).begin; token < text.tokensOf(sentence).end; ++token)
@@ -94,6 +103,8 @@ std::string requestFor(const Text& text, const Window& window, Task task) {
 void addAnswer(std::string_view line, const Text& text, const Window& window, Task task, Prediction& prediction) {
   try {
     const nlohmann::json answer = parseJson(line);
+    if (answer.contains("window") && answer["window"] != numberOf(window))
+      throw InputError(fmt::format("is for window {}, and not for {}", answer["window"].dump(), numberOf(window)));
     if (answer.contains("tags")) return addTags(answer["tags"], text, window, task, prediction);
     if (task == Task::Pos || !answer.contains("spans"))
       throw InputError(task == Task::Pos ? "has no \"tags\"" : "has neither \"tags\" nor \"spans\"");
@@ -121,6 +132,7 @@ Prediction CommandTagger::tagWindows(const Text& text, const Windows& windows, c
     try {
       answer = program->ask(requestFor(text, windows[i], task_), timeout_, progress);
       addAnswer(answer, text, windows[i], task_, prediction);
+      if (const std::string more = program->surplus(false); !more.empty()) throw Conversation::Broken(outOfStep(more));
     } catch (const Conversation::Broken& error) {
       fail(error.what());
     } catch (const InputError& error) {
@@ -130,6 +142,13 @@ Prediction CommandTagger::tagWindows(const Text& text, const Windows& windows, c
   program_ = std::move(program);
   prediction.sortSpans();
   return prediction;
+}
+
+void CommandTagger::finish() const {
+  const std::scoped_lock lock(mutex_);
+  const std::unique_ptr<Conversation> program = std::move(program_);
+  if (const std::string more = program ? program->surplus(true) : ""; !more.empty())
+    throw InputError("the command " + outOfStep(more));
 }
 
 }  // namespace tagscope

@@ -18,6 +18,7 @@ class CommandTagger : public Tagger {
 
   /// Throws an InputError with the window's place if the program dies, hangs or answers wrongly.
   Prediction tagWindows(const Text& text, const Windows& windows, const Progress& progress) const override;
+  void finish() const override;
 
  private:
   std::string command_;
@@ -27,7 +28,7 @@ class CommandTagger : public Tagger {
   mutable std::unique_ptr<Conversation> program_;
 };
 
-/// The line that asks a program to tag a window.
+/// The line that asks a program to tag a window. It numbers the window by its first target sentence, from 1.
 std::string requestFor(const Text& text, const Window& window, Task task);
 /// Adds the spans that an answer has for the window's targets. Throws an InputError if it is no such answer.
 void addAnswer(std::string_view line, const Text& text, const Window& window, Task task, Prediction& prediction);

@@ -26,6 +26,8 @@ class MappedTagger : public Tagger {
     return readings;
   }
 
+  void finish() const override { inner_->finish(); }
+
  private:
   std::shared_ptr<const Tagger> inner_;
   LabelMap map_;

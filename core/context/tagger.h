@@ -29,6 +29,9 @@ class Tagger {
   virtual std::vector<Reading> readIn(const Text& text, const Windows& windows, const SpanQuery& span,
                                       const Progress& progress) const;
 
+  /// For when it has no more to tag. Throws an InputError if that shows its answers to have been out of step.
+  virtual void finish() const {}
+
  protected:
   /// From a prediction that holds the sentence.
   static Reading readingOf(const Prediction& prediction, Range sentence, const SpanQuery& span);

@@ -7,6 +7,7 @@ tagscope_library(corpus
     breaks.cpp
     corpus.cpp
     corpus_check.cpp
+    hold_out.cpp
     io/annotated.cpp
     io/brat.cpp
     io/columns.cpp
@@ -38,6 +39,7 @@ tagscope_library(corpus
     io/writers.cpp
     label_map.cpp
     offsets.cpp
+    overlap.cpp
     schemes.cpp
     search.cpp
     tokenising.cpp

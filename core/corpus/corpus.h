@@ -69,6 +69,8 @@ class Text {
   int tokenCount() const { return static_cast<int>(tokens_.size()); }
   int sentenceCount() const { return static_cast<int>(sentenceStarts_.size()) - 1; }
   int documentCount() const { return static_cast<int>(documentStarts_.size()) - 1; }
+  /// False for a file that is one document only since nothing in it says where documents begin.
+  bool hasDocumentMarks() const { return documentCount() > 1 || !document(0).id.empty(); }
   /// Tokens added since the last sentence ended.
   int openTokenCount() const { return tokenCount() - sentenceStarts_.back(); }
 

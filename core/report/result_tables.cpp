@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <set>
 
 #include "analysis/published.h"
-#include "analysis/verdict.h"
 #include "base/strings.h"
 
 namespace tagscope {
@@ -17,11 +17,15 @@ using Entry = Table::Entry;
 constexpr std::array kCellHeader{"Count", "Baseline", "Candidate", "Gain",   "Low",       "High",
                                  "p",     "q",        "Fixed",     "Broken", "Detectable"};
 
+Entry starredGain(const Cell& cell) {
+  return {signedDecimal(cell.delta, 2) + (cell.significant() ? "*" : " "), cell.delta};
+}
+
 void appendCell(Table::Row& row, const Cell& cell) {
-  row.insert(row.end(), {Entry::count(cell.count), Entry::number(cell.baseline), Entry::number(cell.candidate),
-                         Entry::gain(cell.delta), Entry::gain(cell.low), Entry::gain(cell.high),
-                         Entry::probability(cell.p), Entry::probability(cell.q), Entry::count(cell.fixed),
-                         Entry::count(cell.broken), Entry::number(cell.detectable)});
+  row.insert(row.end(),
+             {Entry::count(cell.count), Entry::number(cell.baseline), Entry::number(cell.candidate), starredGain(cell),
+              Entry::gain(cell.low), Entry::gain(cell.high), Entry::probability(cell.p), Entry::probability(cell.q),
+              Entry::count(cell.fixed), Entry::count(cell.broken), Entry::number(cell.detectable())});
 }
 
 Table cellTable(const Comparison& comparison, std::vector<std::string> header) {
@@ -29,8 +33,8 @@ Table cellTable(const Comparison& comparison, std::vector<std::string> header) {
   return {fmt::format("{} (candidate) against {} (baseline)", comparison.candidate, comparison.baseline),
           std::move(header),
           {},
-          "Low and High bound the 95% interval of the gain. A true gain of the detectable size would be found four "
-          "times in five."};
+          "Low and High bound the 95% interval of the gain, and * is q < 0.05. Fixed and Broken are means over pairs "
+          "of runs. A true gain of the detectable size would be found four times in five."};
 }
 
 std::string metricTitle(Task task) { return "Test " + describe(task).score; }
@@ -75,33 +79,36 @@ Table scoresTable(const Scores& scores) {
 }
 
 Table answerTable(const Comparison& comparison) {
-  const Verdict verdict = verdictOf(comparison);
   Table table{
       "Test scores",
       {"System", capitalised(describe(comparison.tasks().front()).score), "Precision", "Recall", "Gain, 95% interval"}};
-  const auto add = [&](const std::string& name, const std::optional<Cell>& gain, const auto& seedsOf) {
-    std::array<double, 3> sums{};
-    for (const CorpusComparison& row : comparison.corpora) {
+  const auto add = [&](const std::string& name, const Comparison& from, std::vector<Spans> Pairing::* side) {
+    double f1 = 0, precision = 0, recall = 0;
+    for (const CorpusComparison& row : from.corpora) {
       const Spans& gold = row.pairing->profile->gold();
-      const auto parts = static_cast<double>(comparison.corpora.size() * seedsOf(row).size());
-      for (const Spans& spans : seedsOf(row)) {
+      const std::vector<Spans>& seeds = *row.pairing.*side;
+      for (const Spans& spans : seeds) {
         const Counts counts{std::ssize(gold), std::ssize(spans),
                             std::ranges::count_if(spans, [&](const Span& span) { return containsSpan(gold, span); })};
-        sums = {sums[0] + counts.f1() / parts, sums[1] + counts.precision() / parts, sums[2] + counts.recall() / parts};
+        const double weight = row.weight / static_cast<double>(seeds.size());
+        f1 += weight * counts.f1();
+        precision += weight * counts.precision();
+        recall += weight * counts.recall();
       }
     }
-    table.rows.push_back({name, Entry::number(sums[0]), Entry::number(sums[1]), Entry::number(sums[2]),
-                          gain ? Entry(gain->gainText(), gain->delta) : Entry::gain(std::nullopt)});
+    table.rows.push_back(
+        {name, Entry::number(f1), Entry::number(precision), Entry::number(recall),
+         side == &Pairing::candidate
+             ? Entry(from.mean().gainText() + (from.mean().significant() ? "*" : " "), from.mean().delta)
+             : Entry::gain(std::nullopt)});
   };
-  add(comparison.baseline, {}, [](const CorpusComparison& row) -> const auto& { return row.pairing->baseline; });
-  add(comparison.candidate, verdict.mean,
-      [](const CorpusComparison& row) -> const auto& { return row.pairing->candidate; });
-  if (verdict.control)
-    add("shuffled control", verdict.control,
-        [](const CorpusComparison& row) -> const auto& { return row.control.value().pairing->candidate; });
-  if (!verdict.needsSeeds)
+  add(comparison.baseline, comparison, &Pairing::baseline);
+  add(comparison.candidate, comparison, &Pairing::candidate);
+  if (comparison.control && comparison.control->corpusNames() == comparison.corpusNames())
+    add("shuffled control", *comparison.control, &Pairing::candidate);
+  if (std::ranges::count(comparison.corpora, Basis::OneRunEach, &CorpusComparison::basis) == 0)
     table.note =
-        fmt::format("A true gain of {} would be found four times in five.", decimal(verdict.mean.detectable, 2));
+        fmt::format("A true gain of {} would be found four times in five.", decimal(comparison.mean().detectable(), 2));
   return table;
 }
 
@@ -109,6 +116,7 @@ Table overallTable(const Comparison& comparison) {
   Table table = cellTable(comparison, {"Corpus"});
   for (const CorpusComparison& row : comparison.corpora)
     appendCell(table.rows.emplace_back(1, row.corpus().name), row.overall);
+  if (comparison.corpora.size() > 1) appendCell(table.rows.emplace_back(1, "Mean"), comparison.mean());
   return table;
 }
 
@@ -208,27 +216,32 @@ Table overviewTable(const Overview& overview) {
   for (const SystemResults& system : overview.systems) {
     const bool isBaseline = system.name == overview.baseline();
     table.header.push_back(system.name);
-    std::vector<double> scores;
     for (std::size_t i = 0; i < overview.corpora.size(); ++i) {
       const std::string& corpus = overview.corpora[i];
       if (isBaseline && system.scores.contains(corpus)) {
-        table.rows[i].push_back(Entry::number(scores.emplace_back(mean(system.scores.at(corpus)))));
+        table.rows[i].push_back(Entry::number(mean(system.scores.at(corpus))));
       } else {
-        table.rows[i].push_back(
-            Entry::gain(system.gains.contains(corpus) ? std::optional(system.gains.at(corpus).delta) : std::nullopt));
+        table.rows[i].push_back(system.gains.contains(corpus) ? starredGain(system.gains.at(corpus))
+                                                              : Entry::gain(std::nullopt));
       }
     }
-    means.push_back(scores.empty() ? Entry::gain(system.meanGain()) : Entry::number(mean(scores)));
+    means.push_back(system.meanGain                        ? starredGain(*system.meanGain)
+                    : isBaseline && !system.scores.empty() ? Entry::number(overview.meanScore(system))
+                                                           : Entry::gain(std::nullopt));
     tests.push_back(Entry::probability(system.wilcoxonP()));
   }
   table.rows.insert(table.rows.end(), {means, tests});
-  table.note = "Scores are means over seeds.";
+  table.note = "Scores are means over seeds, and a star is that of the system's own comparison.";
+  std::set<int> texts;
+  for (const auto& [corpus, group] : overview.textGroups) texts.insert(group);
+  if (texts.size() < overview.corpora.size())
+    table.note += " Corpora that share test text count as one in the last two rows.";
   for (const std::string& note : overview.notes) table.note += " " + note;
   const auto complete = [&](const SystemResults& system) { return system.scores.size() == overview.corpora.size(); };
   if (!std::ranges::all_of(overview.systems, complete)) {
     table.note += " A dash means that the system or the baseline has no runs there, and is left out of the mean.";
   }
-  if (overview.corpora.size() < Overview::kFewestForWilcoxon)
+  if (texts.size() < Overview::kFewestForWilcoxon)
     table.note += " With fewer than six corpora, Wilcoxon's p cannot reach 0.05.";
   return table;
 }
@@ -242,7 +255,7 @@ Table gainsTable(const Overview& overview) {
     for (const SystemResults& system : overview.systems) {
       if (!system.gains.contains(corpus)) continue;
       const Cell& cell = system.gains.at(corpus);
-      table.rows.push_back({corpus, system.name, Entry::gain(cell.delta), Entry::gain(cell.low), Entry::gain(cell.high),
+      table.rows.push_back({corpus, system.name, starredGain(cell), Entry::gain(cell.low), Entry::gain(cell.high),
                             Entry::probability(cell.p), Entry::probability(cell.q)});
     }
   }

@@ -3,7 +3,9 @@ find_package(SQLiteCpp REQUIRED)
 tagscope_library(store
   SOURCES
     corpora.cpp
+    derived_runs.cpp
     format_2.cpp
+    format_3.cpp
     migrations.cpp
     predictions.cpp
     records.cpp

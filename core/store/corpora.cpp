@@ -91,11 +91,13 @@ std::vector<CorpusRecord> Store::corpora() const {
                                                 parseTask(rows.getColumn(2).getString()), rows.getColumn(3).getString(),
                                                 fromJsonList(rows.getColumn(4)), fromJsonList(rows.getColumn(5)));
     auto splits = sql::query(
-        database_, "SELECT name, documents, sentences, tokens, spans FROM splits WHERE corpus_id = ?", record.id);
+        database_, "SELECT name, documents, sentences, tokens, spans, fingerprint FROM splits WHERE corpus_id = ?",
+        record.id);
     while (splits.executeStep()) {
       record.sizes[static_cast<std::size_t>(parseSplitName(splits.getColumn(0).getString()))] = {
           splits.getColumn(1).getInt(), splits.getColumn(2).getInt(), splits.getColumn(3).getInt(),
           splits.getColumn(4).getInt()};
+      record.fingerprints[splits.getColumn(0).getString()] = splits.getColumn(5).getString();
     }
   }
   return records;
@@ -121,8 +123,8 @@ void Store::addCorpus(const Corpus& corpus, const std::vector<std::string>& note
     const Split& split = corpus.split(name);
     if (split.empty()) continue;
     const SplitSize size = SplitSize::of(split);
-    sql::query(database_, "INSERT INTO splits VALUES (NULL, ?, ?, ?, ?, ?, ?)", corpusId, nameOf(name), size.documents,
-               size.sentences, size.tokens, size.spans)
+    sql::query(database_, "INSERT INTO splits VALUES (NULL, ?, ?, ?, ?, ?, ?, '')", corpusId, nameOf(name),
+               size.documents, size.sentences, size.tokens, size.spans)
         .exec();
     const std::int64_t splitId = database_.getLastInsertRowid();
     writeText(database_, splitId, split.text);
@@ -130,6 +132,13 @@ void Store::addCorpus(const Corpus& corpus, const std::vector<std::string>& note
     for (const Span& span : split.gold.spans)
       sql::repeat(insert, splitId, span.begin, span.end, split.gold.labels[span.label]);
   }
+  fingerprintSplits(corpusId, corpus);
+}
+
+void Store::fingerprintSplits(std::int64_t id, const Corpus& corpus) {
+  for (const auto& [split, fingerprint] : fingerprintsOf(corpus))
+    sql::query(database_, "UPDATE splits SET fingerprint = ? WHERE corpus_id = ? AND name = ?", fingerprint, id, split)
+        .exec();
 }
 
 void Store::renameCorpus(const std::string& name, const std::string& newName) {
@@ -137,8 +146,12 @@ void Store::renameCorpus(const std::string& name, const std::string& newName) {
 }
 
 void Store::deleteCorpus(const std::string& name) {
+  sql::query(database_, R"(
+    UPDATE runs SET source_id = NULL, note = note || ' on ' || ?1 WHERE source_id AND (corpus_id, system_id) IN (
+      SELECT d.corpus_id, system_id FROM derivations d JOIN corpora c ON c.id = source_corpus_id WHERE c.name = ?1))",
+             name)
+      .exec();
   sql::query(database_, "DELETE FROM corpora WHERE name = ?", name).exec();
-  deleteUnusedSystems();
 }
 
 }  // namespace tagscope

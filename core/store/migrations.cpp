@@ -8,6 +8,7 @@
 #include "base/errors.h"
 #include "base/strings.h"
 #include "store/sql.h"
+#include "store/store.h"
 
 namespace tagscope {
 
@@ -21,7 +22,7 @@ void copyStudy(const std::filesystem::path& study, const std::string& copy) {
 
 std::span<const Migration> migrations() {
   // Only ever add to the end. When a format is released, record it with tests/released/record.py.
-  static constexpr std::array<Migration, 1> kAll{sql::toFormat2};
+  static constexpr std::array<Migration, 2> kAll{sql::toFormat2, sql::toFormat3};
   return kAll;
 }
 
@@ -29,6 +30,7 @@ void sql::applyMigrations(SQLite::Database& database, std::span<const Migration>
   dropViews(database);
   for (const Migration step : steps.subspan(formatOf(database) - 1)) step(database);
   createViews(database);
+  if (steps.size() >= migrations().size()) Store::completeMigration(database);
   database.exec(fmt::format("PRAGMA user_version = {}", steps.size() + 1));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
+#include "corpus/io/writers.h"
 
 namespace tagscope {
 namespace {
@@ -29,6 +30,21 @@ SplitSize SplitSize::of(const Split& split) {
           static_cast<int>(split.gold.spans.size())};
 }
 
+Fingerprints fingerprintsOf(const Corpus& corpus) {
+  Fingerprints all;
+  for (const SplitName name : kSplitNames) {
+    if (!corpus.split(name).empty()) all[nameOf(name)] = fingerprintOf(corpus.split(name), corpus.task);
+  }
+  return all;
+}
+
+std::string CorpusRecord::fingerprint() const {
+  Sha256 digest;
+  digest.add(describe(task).name);
+  for (const auto& [split, own] : fingerprints) digest.add(split).add(own);
+  return digest.finish();
+}
+
 const CorpusRecord* Contents::findCorpus(std::string_view name) const { return findNamed(corpora, name); }
 const SystemRecord* Contents::findSystem(std::string_view name) const { return findNamed(systems, name); }
 const CorpusRecord& Contents::corpus(std::string_view name) const { return requireNamed(corpora, "corpus", name); }
@@ -37,6 +53,11 @@ const SystemRecord& Contents::system(std::string_view name) const { return requi
 const RunRecord* Contents::findRun(std::string_view corpus, std::string_view system, int seed) const {
   const auto found = std::ranges::find_if(
       runs, [&](const RunRecord& run) { return run.seed == seed && run.corpus == corpus && run.system == system; });
+  return found == runs.end() ? nullptr : &*found;
+}
+
+const RunRecord* Contents::findRun(std::optional<std::int64_t> id) const {
+  const auto found = std::ranges::find(runs, id, &RunRecord::id);
   return found == runs.end() ? nullptr : &*found;
 }
 

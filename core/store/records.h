@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/scores.h"
+#include "base/sha256.h"
 #include "corpus/corpus.h"
 
 namespace tagscope {
@@ -32,15 +33,21 @@ struct CorpusRecord {
   std::vector<std::string> labels;
   std::vector<std::string> notes;  ///< How its files were read.
   std::array<SplitSize, kSplitNames.size()> sizes;
+  Fingerprints fingerprints;  ///< Of each split that it has, by name.
 
   const SplitSize& size(SplitName split) const { return sizes[static_cast<std::size_t>(split)]; }
+  /// Of the task and all splits.
+  std::string fingerprint() const;
   bool operator==(const CorpusRecord&) const = default;
 };
+
+/// By name, for each split that is not empty.
+Fingerprints fingerprintsOf(const Corpus& corpus);
 
 struct SystemRecord {
   std::string name;
   std::string settings;    ///< JSON. Empty for outside predictions.
-  std::string derivation;  ///< For predictions that were made from those of another system: how, in words.
+  std::string voteOver;    ///< For a document vote, the name of its source.
   bool isControl = false;  ///< Not stored, but worked out by the study from the settings.
 
   bool operator==(const SystemRecord&) const = default;
@@ -72,6 +79,9 @@ struct RunRecord {
   std::string device = "cpu";  ///< Where it was last trained, and with how many threads.
   int threads = 1;
   int systemNumber = 0;  ///< See `Contents::numberOf`.
+  /// Of its "corpus", of the "train" and "dev" splits of its model, and of the files that its settings name.
+  Fingerprints fingerprints;
+  std::optional<std::int64_t> source;  ///< The run that it was made from, and goes with.
 
   std::string systemTitle() const { return tagscope::systemTitle(system, isControl); }
 
@@ -107,6 +117,7 @@ struct Contents {
   const SystemRecord* findSystem(std::string_view name) const;
   const Sweep* findSweep(std::string_view name) const;
   const RunRecord* findRun(std::string_view corpus, std::string_view system, int seed) const;
+  const RunRecord* findRun(std::optional<std::int64_t> id) const;
   /// These throw an InputError that lists the names there are.
   const CorpusRecord& corpus(std::string_view name) const;
   const SystemRecord& system(std::string_view name) const;

@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "base/errors.h"
+#include "base/json.h"
 #include "base/sha256.h"
+#include "base/strings.h"
 #include "store/sql.h"
 #include "store/store.h"
 
@@ -23,12 +25,15 @@ std::optional<Value> unlessNull(const SQLite::Column& column) {
 
 std::vector<RunRecord> Store::runs() const {
   auto rows = sql::query(database_, R"(
-    SELECT r.id, c.name, y.name, seed, state, note, version, best_epoch, dev, test, train_tokens_per_s,
+    SELECT r.id, c.name, y.name, seed, state, note || coalesce((
+        SELECT ' of ' || sy.name || ' on ' || sc.name FROM runs s JOIN corpora sc ON sc.id = s.corpus_id
+          JOIN systems sy ON sy.id = s.system_id WHERE s.id = r.source_id), ''), version, best_epoch, dev, test, train_tokens_per_s,
       tag_tokens_per_s, EXISTS (SELECT 1 FROM model_files WHERE run_id = r.id),
       EXISTS (SELECT 1 FROM predictions p JOIN gates ON prediction_id = p.id WHERE p.run_id = r.id),
       coalesce(origin, 'run ' || r.id),
       EXISTS (SELECT 1 FROM predictions p WHERE p.run_id = r.id AND
-        (SELECT probability FROM predicted_spans WHERE prediction_id = p.id LIMIT 1) IS NOT NULL), device, threads
+        (SELECT probability FROM predicted_spans WHERE prediction_id = p.id LIMIT 1) IS NOT NULL), device, threads,
+      fingerprints, source_id
     FROM runs r JOIN corpora c ON c.id = corpus_id JOIN systems y ON y.id = system_id ORDER BY c.id, y.id, seed)");
   SQLite::Statement epochs(database_, "SELECT epoch, loss, dev, seconds FROM epochs WHERE run_id = ? ORDER BY epoch");
   std::vector<RunRecord> records;
@@ -46,6 +51,8 @@ std::vector<RunRecord> Store::runs() const {
     run.hasProbabilities = at(15).getInt() != 0;
     run.device = at(16).getString();
     run.threads = at(17).getInt();
+    run.fingerprints = parseJson(at(18).getString());
+    run.source = unlessNull<std::int64_t>(at(19));
     for (sql::bind(epochs, run.id); epochs.executeStep();) {
       run.curve.push_back({epochs.getColumn(0).getInt(), epochs.getColumn(1).getDouble(),
                            epochs.getColumn(2).getDouble(), epochs.getColumn(3).getDouble()});
@@ -56,9 +63,9 @@ std::vector<RunRecord> Store::runs() const {
 
 std::int64_t Store::addRun(const RunRecord& run) {
   sql::query(database_, R"(
-    INSERT OR REPLACE INTO runs (corpus_id, system_id, seed, version, origin)
-    VALUES ((SELECT id FROM corpora WHERE name = ?), (SELECT id FROM systems WHERE name = ?), ?, ?, nullif(?, '')))",
-             run.corpus, run.system, run.seed, std::string(TAGSCOPE_VERSION), run.origin)
+    INSERT OR REPLACE INTO runs (corpus_id, system_id, seed, version, origin, source_id)
+    VALUES ((SELECT id FROM corpora WHERE name = ?), (SELECT id FROM systems WHERE name = ?), ?, ?, nullif(?, ''), ?))",
+             run.corpus, run.system, run.seed, std::string(TAGSCOPE_VERSION), run.origin, run.source)
       .exec();
   RunRecord added = run;
   added.id = database_.getLastInsertRowid();
@@ -75,23 +82,43 @@ void Store::restartRun(const RunRecord& run) {
 void Store::updateRun(const RunRecord& run) {
   auto update = sql::query(database_, R"(
     UPDATE runs SET state = ?, note = ?, best_epoch = ?, dev = ?, test = ?, train_tokens_per_s = ?, tag_tokens_per_s = ?,
-      device = ?, threads = ? WHERE id = ?)",
+      device = ?, threads = ?, fingerprints = ? WHERE id = ?)",
                            nameOf(run.state), run.note, run.bestEpoch, run.dev, run.test, run.trainTokensPerSecond,
-                           run.tagTokensPerSecond, run.device, run.threads, run.id);
+                           run.tagTokensPerSecond, run.device, run.threads, Json(run.fingerprints).dump(), run.id);
   if (update.exec() == 0) throw std::runtime_error("the run was deleted while it was training");
   SQLite::Statement insert(database_, "INSERT OR IGNORE INTO epochs VALUES (?, ?, ?, ?, ?)");
   for (const Epoch& epoch : run.curve) sql::repeat(insert, run.id, epoch.number, epoch.loss, epoch.dev, epoch.seconds);
 }
 
 void Store::deleteRun(std::int64_t run) {
+  // A vote with fewer seeds than its source would seem to differ from it, so it goes whole.
+  auto derivation = sql::query(database_, R"(
+    DELETE FROM derivations WHERE (corpus_id, system_id) IN (SELECT corpus_id, system_id FROM runs WHERE id = ? AND source_id)
+    RETURNING corpus_id, system_id)",
+                               run);
+  while (derivation.executeStep()) {
+    sql::query(database_, "DELETE FROM runs WHERE corpus_id = ? AND system_id = ? AND source_id",
+               derivation.getColumn(0).getInt64(), derivation.getColumn(1).getInt64())
+        .exec();
+  }
   sql::query(database_, "DELETE FROM runs WHERE id = ?", run).exec();
-  deleteUnusedSystems();
 }
 
-void Store::addResults(std::int64_t run, const Results& results) {
-  if (results.dev) addPrediction(run, SplitName::Dev, *results.dev);
-  addPrediction(run, SplitName::Test, results.test);
-  if (!results.model.empty()) addModel(run, results.model);
+std::int64_t Store::finishRun(RunRecord run, const Corpus& corpus, const Results& results) {
+  run.state = RunState::Finished;
+  run.test = score(corpus.test.gold, results.test.tagging).overall.f1();
+  if (results.dev) run.dev = score(corpus.dev.gold, results.dev->tagging).overall.f1();
+  run.fingerprints["corpus"] = Contents{corpora()}.corpus(run.corpus).fingerprint();
+  if (run.id == 0) {
+    run.id = addRun(run);
+  } else {
+    updateRun(run);
+  }
+
+  if (results.dev) addPrediction(run.id, SplitName::Dev, *results.dev);
+  addPrediction(run.id, SplitName::Test, results.test);
+  if (!results.model.empty()) addModel(run.id, results.model);
+  return run.id;
 }
 
 void Store::addModel(std::int64_t run, const Files& files) {
@@ -124,6 +151,12 @@ Store::Files Store::loadModel(std::int64_t run) const {
        rows.executeStep();) {
     files[rows.getColumn(0).getString()] += rows.getColumn(1).getString();
   }
+  const auto weights = files.find("model.safetensors");
+  if (weights != files.end() && !sql::query(database_, "SELECT 1 FROM runs WHERE id = ? AND origin = ?", run,
+                                            Sha256().add(weights->second).finish())
+                                     .executeStep())
+    throw InputError({database_.getFilename()},
+                     "is damaged: this run's model does not match its checksum; delete the run and train it again");
   return files;
 }
 

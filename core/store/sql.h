@@ -60,6 +60,7 @@ void applyMigrations(SQLite::Database& database, std::span<const Migration> step
 void rebuildTable(SQLite::Database& database, std::string_view table, std::string_view definition,
                   std::string_view values);
 void toFormat2(SQLite::Database& database);
+void toFormat3(SQLite::Database& database);
 
 void dropViews(SQLite::Database& database);
 void createViews(SQLite::Database& database);

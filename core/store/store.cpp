@@ -17,6 +17,16 @@ int secondsToWait() {
   return std::clamp(parseNumber<int>(environmentVariable("TAGSCOPE_LOCK_SECONDS")).value_or(kUsual), 0, kLongest);
 }
 
+/// After a failed write, SQLite leaves its journal for the next reader, and the file is not whole without it.
+bool rollBack(const std::string& file) {
+  try {
+    SQLite::Database(file, SQLite::OPEN_READWRITE, 1000 * secondsToWait()).exec("BEGIN IMMEDIATE; ROLLBACK");
+    return true;
+  } catch (const SQLite::Exception&) {
+    return !std::filesystem::exists(file + "-journal");
+  }
+}
+
 [[noreturn]] void explain(const std::string& file, const SQLite::Exception& error) {
   if (error.getExtendedErrorCode() == SQLITE_IOERR_LOCK || error.getExtendedErrorCode() == SQLITE_IOERR_RDLOCK)
     throw std::runtime_error(file + ": cannot be locked; keep the study on a file system that has POSIX locks");
@@ -33,8 +43,10 @@ int secondsToWait() {
       throw std::runtime_error(file + ": cannot be written, since it or its folder is read-only; work on a copy");
     case SQLITE_FULL:
     case SQLITE_IOERR:
-      throw std::runtime_error(
-          fmt::format("{}: {}; check the disk's free space and your quota. What it held is safe", file, error.what()));
+      throw std::runtime_error(fmt::format("{}: {}; check the disk's free space and your quota. {}", file, error.what(),
+                                           rollBack(file)
+                                               ? "The study is as it was"
+                                               : "Keep " + file + "-journal beside it until you have opened it again"));
     default: throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
   }
 }
@@ -71,13 +83,14 @@ void Store::transact(const std::filesystem::path& path, Access access, const std
     sql::prepareSchema(database, access == Access::Create);
     Store store(database);
     work(store);
+    if (access == Access::Write) store.settle();
     transaction.commit();
   });
 }
 
 Contents Store::contents() const {
   Contents contents{.corpora = corpora(), .runs = runs()};
-  for (auto rows = sql::query(database_, "SELECT name, settings, derivation FROM systems ORDER BY id");
+  for (auto rows = sql::query(database_, "SELECT name, settings, vote_over FROM systems ORDER BY id");
        rows.executeStep();) {
     contents.systems.push_back(
         {rows.getColumn(0).getString(), rows.getColumn(1).getString(), rows.getColumn(2).getString()});
@@ -88,18 +101,31 @@ Contents Store::contents() const {
 void Store::putSystem(const SystemRecord& system) {
   sql::query(database_,
              R"(
-    INSERT INTO systems (name, settings, derivation) VALUES (?, nullif(?, ''), ?)
-    ON CONFLICT (name) DO UPDATE SET settings = excluded.settings, derivation = excluded.derivation)",
-             system.name, system.settings, system.derivation)
+    INSERT INTO systems (name, settings, vote_over) VALUES (?, nullif(?, ''), ?)
+    ON CONFLICT (name) DO UPDATE SET settings = excluded.settings, vote_over = excluded.vote_over)",
+             system.name, system.settings, system.voteOver)
       .exec();
 }
 
 void Store::renameSystem(const std::string& name, const std::string& newName) {
   sql::query(database_, "UPDATE systems SET name = ? WHERE name = ?", newName, name).exec();
+  sql::query(database_, "UPDATE systems SET vote_over = ? WHERE vote_over = ?", newName, name).exec();
 }
 
-void Store::deleteUnusedSystems() {
-  database_.exec("DELETE FROM systems WHERE id NOT IN (SELECT system_id FROM runs)");
+void Store::completeMigration(SQLite::Database& database) {
+  Store store(database);
+  for (const CorpusRecord& corpus : store.corpora()) {
+    if (corpus.fingerprints.at("test").empty()) store.fingerprintSplits(corpus.id, store.loadCorpus(corpus));
+  }
+  for (const CorpusRecord& corpus : store.corpora()) {
+    sql::query(database, R"(
+      UPDATE runs SET fingerprints = json_patch(json_object('corpus', ?2), iif(best_epoch IS NULL, '{}',
+        (SELECT json_group_object(name, fingerprint) FROM splits WHERE corpus_id = ?1 AND name <> 'test')))
+      WHERE corpus_id = ?1 AND fingerprints = '{}')",
+               corpus.id, corpus.fingerprint())
+        .exec();
+  }
+  store.settle();
 }
 
 }  // namespace tagscope

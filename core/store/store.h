@@ -31,19 +31,29 @@ class Store {
     Files model;
   };
 
+  struct SystemOnCorpus {
+    std::string corpus;
+    std::string system;
+  };
+
   /// Commits if `work` returns, and changes nothing if it throws. A file that is no study, or comes from a newer
   /// version, is refused with an InputError. `Create` only makes the study: work that changes it takes `Write`.
   static void transact(const std::filesystem::path& path, Access access, const std::function<void(Store&)>& work);
+
+  /// Works out what no migration step can, since that takes today's code.
+  static void completeMigration(SQLite::Database& database);
 
   Contents contents() const;
   Corpus loadCorpus(const CorpusRecord& record) const;
   /// With their probabilities, but without the gates.
   Prediction loadSpans(std::int64_t run, SplitName split) const;
   Gates loadGates(std::int64_t run, SplitName split) const;
+  /// Throws an InputError if its weights do not match their checksum.
   Files loadModel(std::int64_t run) const;
 
   void addCorpus(const Corpus& corpus, const std::vector<std::string>& notes);
   void renameCorpus(const std::string& name, const std::string& newName);
+  /// The copies of its runs on a corrected corpus stay.
   void deleteCorpus(const std::string& name);
 
   /// Adds the system, or replaces its settings.
@@ -56,10 +66,13 @@ class Store {
   void restartRun(const RunRecord& run);
   /// Writes the run's state, figures and curve. Throws if it has been deleted.
   void updateRun(const RunRecord& run);
-  void addResults(std::int64_t run, const Results& results);
+  /// Scores the results and stores them, for a run that was started or, without an id, for a new one. Returns its id.
+  std::int64_t finishRun(RunRecord run, const Corpus& corpus, const Results& results);
+  /// From now on, each finished run of the source has its vote or, on another corpus, its copy.
+  void derive(const SystemOnCorpus& derived, const SystemOnCorpus& source);
   /// For the spans that the run already has.
   void setProbabilities(std::int64_t run, SplitName split, const Prediction& prediction);
-  /// A system goes with its last run.
+  /// With what was made from it. A system goes with its last run, and a vote or a copy with any of its runs there.
   void deleteRun(std::int64_t run);
 
   std::optional<Explanation> loadExplanation(std::int64_t run, Range tokens, const std::string& label) const;
@@ -85,7 +98,11 @@ class Store {
   std::vector<CorpusRecord> corpora() const;
   std::vector<RunRecord> runs() const;
   std::int64_t predictionOf(std::int64_t run, SplitName split) const;
-  void deleteUnusedSystems();
+  void fingerprintSplits(std::int64_t id, const Corpus& corpus);
+  Results derivedResults(const RunRecord& source, const Corpus& corpus) const;
+  bool addMissingDerivedRuns();
+  /// Ends every write: brings what is derived up to date, and drops the systems that have no runs.
+  void settle();
 
   SQLite::Database& database_;
 };

@@ -7,6 +7,7 @@ tagscope_library(study
     editing.cpp
     importing.cpp
     next_steps.cpp
+    overviews.cpp
     plans/catalog.cpp
     recurrence.cpp
     reviewing.cpp

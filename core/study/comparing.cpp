@@ -1,10 +1,12 @@
 #include "study/comparing.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 
-#include "analysis/verdict.h"
+#include "analysis/method.h"
+#include "analysis/significance.h"
 #include "base/strings.h"
 #include "settings/options.h"
 #include "study/sweeps.h"
@@ -27,27 +29,35 @@ void checkOptions(const CompareOptions& options, const Study& study, const std::
     if (corpora.empty() || std::ranges::any_of(corpora, isBuiltIn)) continue;
     Vocabulary known;
     for (const CorpusRecord* corpus : corpora) {
-      for (const SharedAttribute& attribute :
-           CompareOptions{.attributes = {"all"}}.attributesFor(*study.corpus(*corpus)))
-        known.add(attribute->name);
+      for (const SharedAttribute& attribute : attributesOf(*study.corpus(*corpus))) known.add(attribute->name);
     }
     if (!known.contains(name))
       throw InputError(unknownName(describe(corpora.front()->task).name + " attribute", name, known.strings()));
   }
 }
 
-/// Null unless both have runs there.
-std::shared_ptr<const Pairing> pairingOf(const Study& study, const Contents& contents, const CorpusRecord& corpus,
-                                         const std::string& baseline, const std::string& candidate) {
-  const auto originsOf = [&](const std::string& system) {
-    std::set<std::string> origins;
-    for (const RunRecord* run : contents.finishedRuns(corpus.name, system)) origins.insert(run->origin);
-    return origins;
-  };
-  if (originsOf(baseline).empty() || originsOf(candidate).empty()) return nullptr;
-  const auto load = [&](const std::string& system) {
+using Runs = std::vector<const RunRecord*>;
+/// The system that a side of a comparison has on a corpus. Null if it has none.
+using Side = std::function<const SystemRecord*(const std::string& corpus)>;
+
+std::set<std::string> originsOf(const Runs& runs) {
+  std::set<std::string> origins;
+  for (const RunRecord* run : runs) origins.insert(run->origin);
+  return origins;
+}
+
+/// If `other` comes from some of the same models, only those count, or a lucky seed would gain over its own system.
+void keepSharedWeights(Runs& runs, const Runs& other) {
+  const std::set<std::string> shared = originsOf(other);
+  if (std::ranges::includes(originsOf(runs), shared))
+    std::erase_if(runs, [&](const RunRecord* run) { return !shared.contains(run->origin); });
+}
+
+std::shared_ptr<const Pairing> pairingOf(const Study& study, const CorpusRecord& corpus, const Runs& baseline,
+                                         const Runs& candidate) {
+  const auto load = [&](const Runs& runs) {
     std::pair<std::vector<Tagging>, std::vector<std::vector<float>>> seeds;
-    for (Prediction& prediction : study.testPredictions(contents, corpus.name, system)) {
+    for (Prediction& prediction : study.testPredictions(runs)) {
       seeds.first.push_back(std::move(prediction.tagging));
       seeds.second.push_back(std::move(prediction.probabilities));
     }
@@ -55,124 +65,100 @@ std::shared_ptr<const Pairing> pairingOf(const Study& study, const Contents& con
   };
   auto [before, beforeProbabilities] = load(baseline);
   auto [after, afterProbabilities] = load(candidate);
+
   auto pairing = std::make_shared<Pairing>(study.profile(corpus), before, after);
   pairing->baselineProbabilities = std::move(beforeProbabilities);
   pairing->candidateProbabilities = std::move(afterProbabilities);
-  pairing->sameWeights = originsOf(baseline) == originsOf(candidate);
+  pairing->baselineOrigins = originsOf(baseline);
+  pairing->candidateOrigins = originsOf(candidate);
   return pairing;
 }
 
-CompareOptions overallOnly(const CompareOptions& options) {
-  return {.attributes = {std::string(CompareOptions::kNoAttributes)},
-          .replicates = options.replicates,
-          .fixed = options.fixed};
-}
-
-/// The system with the same settings but shuffled windows, if it has runs on the corpus. Empty if there is none.
-std::string controlOf(const Contents& contents, const std::string& corpus, Settings settings) {
-  if (std::exchange(settings.shuffleContext, true)) return {};
-  for (const SystemRecord& system : contents.systems) {
-    if (system.isControl && settingsOf(system) == settings && !contents.finishedRuns(corpus, system.name).empty())
-      return system.name;
-  }
-  return {};
-}
-
 /// What the study knows about the runs behind a row, beside their predictions.
-void addRunFacts(CorpusComparison& row, const Study& study, const Contents& contents, const CompareRequest& request,
-                 const Progress& progress) {
-  const CorpusRecord& corpus = contents.corpus(row.corpus().name);
-  for (const std::string& system : {request.baseline, request.candidate}) {
-    for (const RunRecord* run : contents.finishedRuns(corpus.name, system))
+void addRunFacts(CorpusComparison& row, const Contents& contents, const Runs& baseline, const Runs& candidate) {
+  row.baselineSystem = baseline.front()->system;
+  row.candidateSystem = candidate.front()->system;
+  const std::optional<Settings> before = settingsOf(contents.system(row.baselineSystem)),
+                                after = settingsOf(contents.system(row.candidateSystem));
+  for (const Runs* runs : {&baseline, &candidate}) {
+    for (const RunRecord* run : *runs)
       row.unfinishedRuns += !run->curve.empty() && run->bestEpoch == run->curve.back().number ? 1 : 0;
   }
-  const std::optional<Settings> settings = settingsOf(*contents.systemOn(corpus.name, request.candidate));
-  if (!settings) return;
-  for (const RunRecord* run : contents.finishedRuns(corpus.name, request.candidate))
-    row.candidateWindows.push_back(settings->windowRule(run->seed));
-  row.chosenK = contents.findSweep(request.candidate) ? settings->k : 0;
-  const std::string control = controlOf(contents, corpus.name, *settings);
-  if (control.empty() || control == request.baseline) return;
-  const auto pairing = pairingOf(study, contents, corpus, request.baseline, control);
-  row.control = {control, compareOnCorpus(pairing, overallOnly(request.options), progress).overall, pairing};
-}
-
-/// A gain says nothing about context if the systems differ in more than that. Empty unless they do.
-std::string confoundNote(const Contents& contents, const std::string& corpus, const CompareRequest& request) {
-  const std::optional<Settings> baseline = settingsOf(*contents.systemOn(corpus, request.baseline)),
-                                candidate = settingsOf(*contents.systemOn(corpus, request.candidate));
-  if (!baseline || !candidate || baseline->k == candidate->k) return {};
-  const std::vector<std::string> others = differencesBesideContext(*baseline, *candidate);
-  return others.empty() ? "" : fmt::format("Warning: besides their context, the systems differ in {}.", listed(others));
-}
-
-void addNotes(Comparison& comparison, const Contents& contents, const CompareRequest& request) {
-  std::vector<std::string> untrained;
-  for (const CorpusComparison& row : comparison.corpora) {
-    if (!row.pairing->profile->hasTraining()) untrained.push_back(row.corpus().name);
+  for (const RunRecord* run : candidate) {
+    row.candidateSeeds.push_back(run->seed);
+    if (after) row.candidateWindows.push_back(after->windowRule(run->seed));
   }
-  std::ranges::copy(methodNotes(comparison.corpora), std::back_inserter(comparison.notes));
+
+  if (before && after) row.differences = differencesOf(*before, *after);
+  for (const auto& [input, fingerprint] : baseline.front()->fingerprints) {
+    const auto other = candidate.front()->fingerprints.find(input);
+    if (other != candidate.front()->fingerprints.end() && other->second != fingerprint &&
+        std::ranges::count(row.differences, input, &Difference::setting) == 0)
+      row.differences.push_back({input, "other content"});
+  }
+}
+
+Comparison evaluate(const Study& study, const Contents& contents, const std::vector<const CorpusRecord*>& corpora,
+                    const Side& baselineOn, const Side& candidateOn, const CompareOptions& options,
+                    const Progress& progress) {
+  Comparison comparison{.buckets = options.buckets};
+  double done = 0;
+  for (const CorpusRecord* corpus : corpora) {
+    progress.report(done++ / static_cast<double>(corpora.size()), corpus->name);
+    const auto runsOf = [&](const Side& side) {
+      const SystemRecord* system = side(corpus->name);
+      return system ? contents.finishedRuns(corpus->name, system->name) : Runs();
+    };
+    Runs baseline = runsOf(baselineOn), candidate = runsOf(candidateOn);
+    if (baseline.empty() || candidate.empty()) continue;
+
+    const std::size_t all = baseline.size() + candidate.size();
+    keepSharedWeights(baseline, candidate);
+    keepSharedWeights(candidate, baseline);
+    if (baseline.size() + candidate.size() < all)
+      comparison.notes.push_back(
+          fmt::format("On {}, only the runs that come from the same models are compared.", corpus->name));
+    addRunFacts(comparison.corpora.emplace_back(
+                    compareOnCorpus(pairingOf(study, *corpus, baseline, candidate), options, progress)),
+                contents, baseline, candidate);
+  }
+  judge(comparison, options);
+  return comparison;
+}
+
+/// The system with the same settings but shuffled windows, if it has runs on the corpus.
+const SystemRecord* controlOf(const Contents& contents, const std::string& corpus, const SystemRecord* system) {
+  std::optional<Settings> settings = system ? settingsOf(*system) : std::nullopt;
+  if (!settings || std::exchange(settings->shuffleContext, true)) return nullptr;
+  const auto found = std::ranges::find_if(contents.systems, [&](const SystemRecord& other) {
+    return other.isControl && settingsOf(other) == settings && !contents.finishedRuns(corpus, other.name).empty();
+  });
+  return found == contents.systems.end() ? nullptr : &*found;
+}
+
+void addNotes(Comparison& comparison, const Contents& contents, const std::vector<const CorpusRecord*>& corpora) {
+  std::vector<std::string>& notes = comparison.notes;
+  for (const std::string& name : {comparison.baselineName, comparison.candidateName}) {
+    std::ranges::copy(sweepNotes(contents, name, comparison.corpusNames()), std::back_inserter(notes));
+    std::vector<std::string> missing;
+    for (const CorpusRecord* corpus : corpora) {
+      if (contents.finishedRuns(corpus->name, name).empty()) missing.push_back(corpus->name);
+    }
+    if (!missing.empty()) notes.push_back(fmt::format("{} has no runs on {}.", name, listed(missing, "or")));
+  }
+  std::ranges::copy(methodNotes(comparison.corpora), std::back_inserter(notes));
+
+  const std::vector<std::string> untrained = corporaWhere(
+      comparison.corpora, [](const CorpusComparison& row) { return !row.pairing->profile->hasTraining(); });
   if (!untrained.empty())
-    comparison.notes.push_back(
+    notes.push_back(
         fmt::format("Without a train split, the attributes that depend on it are unavailable{}.",
                     untrained.size() == comparison.corpora.size() ? "" : " (" + join(untrained, ", ") + ")"));
-  if (comparison.corpora.empty()) return;
-  if (std::string note = confoundNote(contents, comparison.corpora.front().corpus().name, request); !note.empty())
-    comparison.notes.push_back(std::move(note));
-}
-
-/// The overall gain of every chosen system on each of these corpora, by system and corpus, corrected for each other.
-struct AllGains {
-  AllGains(const Study& study, const Contents& contents, const CompareRequest& request,
-           const std::vector<const CorpusRecord*>& corpora, const Progress& progress) {
-    std::vector<CorpusComparison> rows;
-    std::vector<Cell*> all;
-    for (const std::string& system : contents.comparables()) {
-      if (system == request.baseline || !request.includes(system)) continue;
-      for (const CorpusRecord* corpus : corpora) {
-        if (const auto pairing = pairingOf(study, contents, *corpus, request.baseline, system))
-          all.push_back(
-              &(cells[system][corpus->name] =
-                    rows.emplace_back(compareOnCorpus(pairing, overallOnly(request.options), progress)).overall));
-      }
-    }
-    correctTogether(all);
-    method = methodNotes(rows);
+  Vocabulary differences;
+  for (const CorpusComparison& row : comparison.corpora) {
+    for (const Difference& each : row.differences) differences.add(fmt::format("{} ({})", each.setting, each.values));
   }
-
-  std::map<std::string, std::map<std::string, Cell>> cells;
-  std::vector<std::string> method;
-};
-
-std::vector<double> testScores(const Contents& contents, const std::string& corpus, const std::string& system) {
-  std::vector<double> scores;
-  for (const RunRecord* run : contents.finishedRuns(corpus, system)) scores.push_back(run->test.value_or(0));
-  return scores;
-}
-
-std::vector<const CorpusRecord*> corporaOfTask(const Contents& contents, const CompareRequest& request, Task task) {
-  std::vector<const CorpusRecord*> corpora = request.corporaIn(contents);
-  std::erase_if(corpora, [&](const CorpusRecord* corpus) { return corpus->task != task; });
-  return corpora;
-}
-
-/// Gives systems that differ only in k one family name, such as "seq" or "bow jtd".
-void nameFamilies(const Contents& contents, std::vector<SystemResults>& systems) {
-  std::vector<std::pair<Settings, std::string>> families;
-  for (SystemResults& system : systems) {
-    std::optional<Settings> settings =
-        contents.findSweep(system.name) ? std::nullopt : settingsOf(contents.system(system.name));
-    if (!settings) continue;
-    system.k = settings->k;
-    settings = familyOf(*settings);
-    auto family = std::ranges::find(families, *settings, &std::pair<Settings, std::string>::first);
-    if (family == families.end()) {
-      const std::string name = withoutWindow(settings->suggestedName(), 1);
-      const bool taken = std::ranges::any_of(families, [&](const auto& other) { return other.second == name; });
-      family = families.insert(family, {*settings, taken ? "like " + system.name : name});
-    }
-    system.family = family->second;
-  }
+  if (differences.size() > 0) notes.push_back(fmt::format("The systems differ in {}.", listed(differences.strings())));
 }
 
 }  // namespace
@@ -191,7 +177,7 @@ std::vector<const CorpusRecord*> CompareRequest::corporaIn(const Contents& conte
 std::vector<Task> CompareRequest::tasksIn(const Contents& contents) const {
   std::vector<Task> tasks;
   for (const Task each : kTasks) {
-    if (!corporaOfTask(contents, *this, each).empty()) tasks.push_back(each);
+    if (std::ranges::count(corporaIn(contents), each, &CorpusRecord::task) > 0) tasks.push_back(each);
   }
   return tasks;
 }
@@ -199,34 +185,29 @@ std::vector<Task> CompareRequest::tasksIn(const Contents& contents) const {
 Comparison compare(const Study& study, const CompareRequest& request, const Progress& progress) {
   const Contents contents = study.contents();
   for (const std::string& name : {request.baseline, request.candidate}) contents.checkComparable(name);
-  Comparison comparison{.baseline = contents.titleOf(request.baseline),
-                        .candidate = contents.titleOf(request.candidate),
-                        .buckets = request.options.buckets,
-                        .baselineName = request.baseline,
-                        .candidateName = request.candidate,
-                        .systemNumbers = {contents.numberOf(request.baseline), contents.numberOf(request.candidate)}};
   const std::vector<const CorpusRecord*> corpora = request.corporaIn(contents);
   checkOptions(request.options, study, corpora);
-  std::map<std::string, std::vector<std::string>> missing;
-  std::vector<std::string> compared;
-  double done = 0;
-  for (const CorpusRecord* corpus : corpora) {
-    progress.report(done++ / static_cast<double>(corpora.size()), corpus->name);
-    const auto pairing = pairingOf(study, contents, *corpus, request.baseline, request.candidate);
-    if (!pairing) {
-      missing[contents.finishedRuns(corpus->name, request.baseline).empty() ? request.baseline : request.candidate]
-          .push_back(corpus->name);
-      continue;
-    }
-    addRunFacts(comparison.corpora.emplace_back(compareOnCorpus(pairing, request.options, progress)), study, contents,
-                request, progress);
-    compared.push_back(corpus->name);
-  }
-  for (const std::string& name : {request.baseline, request.candidate})
-    std::ranges::copy(sweepNotes(contents, name, compared), std::back_inserter(comparison.notes));
-  for (const auto& [system, names] : missing)
-    comparison.notes.push_back(fmt::format("{} has no runs on {}.", system, listed(names, "or")));
-  addNotes(comparison, contents, request);
+
+  const Side baseline = [&](const std::string& corpus) { return contents.systemOn(corpus, request.baseline); };
+  const Side candidate = [&](const std::string& corpus) { return contents.systemOn(corpus, request.candidate); };
+  Comparison comparison = evaluate(study, contents, corpora, baseline, candidate, request.options, progress);
+  comparison.baseline = contents.titleOf(comparison.baselineName = request.baseline);
+  comparison.candidate = contents.titleOf(comparison.candidateName = request.candidate);
+  comparison.systemNumbers = {contents.numberOf(request.baseline), contents.numberOf(request.candidate)};
+  for (CorpusComparison& row : comparison.corpora)
+    row.chosenK = contents.findSweep(request.candidate) ? row.candidateWindows.front().k : 0;
+
+  const Side control = [&](const std::string& corpus) {
+    const SystemRecord* found = controlOf(contents, corpus, candidate(corpus));
+    return found == baseline(corpus) ? nullptr : found;
+  };
+  const auto withControl = [&](const Side& one, const Side& other) {
+    Comparison result = evaluate(study, contents, corpora, one, other, request.options.overallOnly(), {progress.stop});
+    return result.corpora.empty() ? nullptr : std::make_shared<const Comparison>(std::move(result));
+  };
+  comparison.control = withControl(baseline, control);
+  comparison.overControl = withControl(control, candidate);
+  addNotes(comparison, contents, corpora);
   return comparison;
 }
 
@@ -237,68 +218,6 @@ Comparison compareOrRefuse(const Study& study, const CompareRequest& request, co
                                  inQuotes(request.candidate), join(comparison.notes, " ")));
   }
   return comparison;
-}
-
-Overview overview(const Study& study, const CompareRequest& request, Task task, const Progress& progress) {
-  const Contents contents = study.contents();
-  contents.checkComparable(request.baseline);
-  Overview result{.task = task, .systems = {{request.baseline}}};
-  for (const std::string& name : contents.comparables()) {
-    if (name != request.baseline && request.includes(name)) result.systems.push_back({name});
-  }
-  const std::vector<const CorpusRecord*> corpora = corporaOfTask(contents, request, task);
-  AllGains gains(study, contents, request, corpora, progress);
-  result.method = gains.method;
-  for (SystemResults& system : result.systems) system.gains = gains.cells[system.name];
-  for (const CorpusRecord* corpus : corpora) {
-    for (SystemResults& system : result.systems) {
-      const std::vector<double> scores = testScores(contents, corpus->name, system.name);
-      if (scores.empty()) continue;
-      if (result.corpora.empty() || result.corpora.back() != corpus->name) result.corpora.push_back(corpus->name);
-      system.scores[corpus->name] = scores;
-      if (const std::vector<double> dev = devScores(contents, corpus->name, system.name); dev.size() == scores.size())
-        system.devScores[corpus->name] = dev;
-    }
-  }
-  std::erase_if(result.systems,
-                [&](const SystemResults& system) { return system.scores.empty() && system.name != request.baseline; });
-  nameFamilies(contents, result.systems);
-  for (SystemResults& system : result.systems) {
-    std::ranges::copy(sweepNotes(contents, system.name, result.corpora), std::back_inserter(result.notes));
-    system.number = contents.numberOf(system.name);
-    system.family = systemTitle(system.family, !system.family.empty() && contents.isControl(system.name));
-    system.name = contents.titleOf(system.name);
-  }
-  return result;
-}
-
-Evidence evidence(const Study& study, const CompareRequest& request, Task task, const Progress& progress) {
-  const Contents contents = study.contents();
-  if (!request.baseline.empty()) contents.checkComparable(request.baseline);
-  Evidence result{.source = "this study", .task = task};
-  for (const SharedAttribute& attribute : CompareOptions().attributesFor(task))
-    result.attributes.push_back(attribute->name);
-  const std::vector<const CorpusRecord*> corpora = corporaOfTask(contents, request, task);
-  for (const CorpusRecord* record : corpora) {
-    progress.throwIfStopped();
-    result.corpora.emplace_back(record->name, measuresOf(*study.profile(*record)));
-  }
-  const AllGains gains(study, contents, request, corpora, progress);
-  for (const std::string& system : contents.comparables()) {
-    if (!gains.cells.contains(system)) continue;
-    result.systems.push_back(system);
-    if (contents.isControl(system)) result.controls.insert(system);
-    for (const auto& [name, cell] : gains.cells.at(system)) {
-      MeasuredCorpus& corpus = *std::ranges::find(result.corpora, name, &MeasuredCorpus::name);
-      corpus.gains[system] = cell.delta;
-      corpus.tested[system] = cell;
-      if (const std::optional<Settings> settings = settingsOf(*contents.systemOn(name, system));
-          settings && !settings->isOutside())
-        result.methods[system] = settings->context;
-    }
-  }
-  result.correlate();
-  return result;
 }
 
 GatedRun gatedRun(const Study& study, const Contents& contents, const RunRecord& run) {

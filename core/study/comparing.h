@@ -34,17 +34,18 @@ struct CompareRequest {
   bool operator==(const CompareRequest&) const = default;
 };
 
-/// It has no corpora if the two systems share none.
+/// The one evaluation of a candidate against a baseline: every page, export and piece of advice shows what it returns.
+/// No other system changes its gains or stars. It has no corpora if the two systems share none.
 Comparison compare(const Study& study, const CompareRequest& request, const Progress& progress = {});
 
 /// The same, but throws an InputError if they share none.
 Comparison compareOrRefuse(const Study& study, const CompareRequest& request, const Progress& progress = {});
 
-/// Every system against the request's baseline. The candidate plays no part.
-Overview overview(const Study& study, const CompareRequest& request, Task task, const Progress& progress = {});
+/// The comparison of every system with the request's baseline. The candidate plays no part.
+Overview overview(const Study& study, CompareRequest request, Task task, const Progress& progress = {});
 
 /// The measures of the task's corpora, and each system's gains over the request's baseline, if it has one.
-Evidence evidence(const Study& study, const CompareRequest& request, Task task, const Progress& progress = {});
+Evidence evidence(const Study& study, CompareRequest request, Task task, const Progress& progress = {});
 
 /// Throws an InputError if the run has no gates.
 GatedRun gatedRun(const Study& study, const Contents& contents, const RunRecord& run);

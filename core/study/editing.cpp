@@ -55,7 +55,7 @@ void renameCorpus(Study& study, const std::string& name, const std::string& newN
 
 void deleteCorpus(Study& study, const std::string& name) {
   study.write([&](Store& store) { store.deleteCorpus(store.contents().corpus(name).name); });
-  study.write(&Store::tidyRunFiles);
+  study.tidyRunFiles();
 }
 
 void renameSystem(Study& study, const std::string& name, const std::string& newName) {
@@ -70,7 +70,7 @@ void deleteRuns(Study& study, const std::vector<std::int64_t>& runs) {
   study.write([&](Store& store) {
     for (const std::int64_t run : runs) store.deleteRun(run);
   });
-  study.write(&Store::tidyRunFiles);
+  study.tidyRunFiles();
 }
 
 }  // namespace tagscope

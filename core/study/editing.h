@@ -21,6 +21,7 @@ void renameCorpus(Study& study, const std::string& name, const std::string& newN
 void deleteCorpus(Study& study, const std::string& name);
 
 void renameSystem(Study& study, const std::string& name, const std::string& newName);
+/// With the votes, copies and applied models that were made from them.
 void deleteRuns(Study& study, const std::vector<std::int64_t>& runs);
 
 }  // namespace tagscope

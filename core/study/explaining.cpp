@@ -13,12 +13,13 @@ namespace {
 /// A gain with nothing explained yet, and what there is to explain.
 struct GainToExplain {
   GainToExplain(const Study& study, CompareRequest request) {
-    request.options = {.attributes = {std::string(CompareOptions::kNoAttributes)}, .replicates = 2};
+    request.options = request.options.overallOnly();
     const Comparison comparison = compareOrRefuse(study, request);
     gain = {comparison.baseline, comparison.candidate, comparison.corpora.front().pairing};
     const Contents contents = study.contents();
-    for (const RunRecord* run : contents.finishedRuns(comparison.corpora.front().corpus().name, request.candidate))
-      runs.push_back(*run);
+    const CorpusComparison& row = comparison.corpora.front();
+    for (const int seed : row.candidateSeeds)
+      runs.push_back(contents.chosenRun(row.corpus().name, row.candidateSystem, seed));
     for (const Example& example : examplesOf(*gain.pairing, nullptr, {}, {})) {
       if (example.change != Change::Fixed && example.change != Change::Broken) continue;
       ++(example.change == Change::Fixed ? gain.fixed : gain.broken).total;

@@ -49,9 +49,10 @@ std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& requ
   for (std::size_t i = 0; i < request.devFiles.size(); ++i)
     predictions[i].dev = readPredictions(request.devFiles[i], corpus->dev, options, report, progress);
 
-  std::vector<RunRecord> runs;
+  std::vector<std::int64_t> runs;
   study.write([&](Store& store) {
     const Contents contents = store.contents();
+    contents.corpus(request.corpus);
     int seed = 0;
     for (const RunRecord* run : contents.finishedRuns(request.corpus, request.system)) {
       switch (request.ifPresent) {
@@ -69,19 +70,14 @@ std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& requ
     }
     claimSystem(store, system);
     for (std::size_t i = 0; i < predictions.size(); ++i) {
-      RunRecord& run =
-          runs.emplace_back(RunRecord{.corpus = request.corpus,
+      runs.push_back(store.finishRun({.corpus = request.corpus,
                                       .system = request.system,
                                       .seed = ++seed,
-                                      .note = "imported from " + request.files[i].filename().string(),
-                                      .test = score(corpus->test.gold, predictions[i].test.tagging).overall.f1()});
-      if (const std::optional<Prediction>& dev = predictions[i].dev)
-        run.dev = score(corpus->dev.gold, dev->tagging).overall.f1();
-      run.id = store.addRun(run);
-      store.addResults(run.id, predictions[i]);
+                                      .note = "imported from " + request.files[i].filename().string()},
+                                     *corpus, predictions[i]));
     }
   });
-  return runs;
+  return study.runs(runs);
 }
 
 }  // namespace tagscope

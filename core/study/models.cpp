@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "context/mapped_tagger.h"
 #include "corpus/io/plain_text.h"
+#include "corpus/overlap.h"
 #include "nn/models/model.h"
 #include "store/store.h"
 #include "study/systems.h"
@@ -37,75 +38,120 @@ bool isSavedModel(const std::filesystem::path& folder) {
          (std::filesystem::exists(config, ignored) && readFile(config).find("\"tagscope_model\"") != std::string::npos);
 }
 
-/// What becomes a run.
-struct Candidate {
-  const Tagger& tagger;
-  Settings settings;
-  int seed = 1;
-  std::string note;
-  ModelFiles files;
-  std::string origin;  ///< For one without files.
-};
+/// Tags for one command, and stores all its runs in one transaction.
+class TaggedRuns {
+ public:
+  explicit TaggedRuns(Study& study) : study_(study), contents_(study.contents()) {}
 
-void checkFree(const Contents& contents, const ModelUse& use, Settings settings, int seed) {
-  settings.labelMap = use.labelMap;
-  contents.corpus(use.corpus);
-  checkSystem(contents, {use.system, settings.toJson()});
-  const RunRecord* other = contents.findRun(use.corpus, use.system, seed);
-  if (other && other->standing()) {
-    throw InputError(fmt::format("{} already has a run with seed {} on {}; choose another name", inQuotes(use.system),
-                                 seed, inQuotes(use.corpus)));
+  const Contents& contents() const { return contents_; }
+
+  void addTagger(const Tagger& tagger, Settings settings, RunRecord run, const ModelUse& use,
+                 const Progress& progress) {
+    settings.labelMap = use.labelMap;
+    run.corpus = use.corpus;
+    run.system = use.system;
+    Pending pending{.system = {use.system, settings.toJson()},
+                    .run = std::move(run),
+                    .corpus = study_.corpus(contents_.corpus(use.corpus))};
+    checkFree(contents_, pending);
+
+    const Corpus& corpus = *pending.corpus;
+    const auto tag = [&](const Text& text, const Progress& part) {
+      Prediction prediction = tagger.tagWindows(text, windowsOf(text, settings.windowRule(pending.run.seed)), part);
+      LabelMap(use.labelMap).apply(prediction, corpus.task);
+      return prediction;
+    };
+    const double testShare = static_cast<double>(corpus.test.text.tokenCount()) /
+                             (corpus.test.text.tokenCount() + corpus.dev.text.tokenCount());
+    Store::Results& results = pending.results;
+    results.test = tag(corpus.test.text, progress.between(0, testShare));
+    if (!corpus.dev.empty()) results.dev = tag(corpus.dev.text, progress.between(testShare, 1));
+    const std::string warning = results.dev ? foreignLabelsWarning(corpus.dev.gold, results.dev->tagging)
+                                            : foreignLabelsWarning(corpus.test.gold, results.test.tagging);
+    if (use.warn && !warning.empty()) use.warn(use.system + " " + warning);
+    pending_.push_back(std::move(pending));
   }
-}
 
-RunRecord addRunOf(Study& study, Candidate candidate, const ModelUse& use, const Progress& progress) {
-  candidate.settings.labelMap = use.labelMap;
-  const Contents before = study.contents();
-  checkFree(before, use, candidate.settings, candidate.seed);
-  const auto tag = [&](const Text& text, const Progress& part) {
-    return candidate.tagger.tagWindows(text, windowsOf(text, candidate.settings.windowRule(candidate.seed)), part);
+  void addModel(const Model& model, RunRecord run, const ModelUse& use, const Progress& progress) {
+    const CorpusRecord& corpus = contents_.corpus(use.corpus);
+    if (corpus.task != model.task()) {
+      throw InputError(fmt::format("the model is for {}, but the corpus {} is for {}", describe(model.task()).name,
+                                   inQuotes(use.corpus), describe(corpus.task).name));
+    }
+    ModelFiles files = model.files();
+    run.seed = model.seed();
+    run.origin = Sha256().add(files.at(kWeightsFile)).finish();
+    run.fingerprints = model.fingerprints();
+    for (const RunRecord& other : contents_.runs) {  // An old model has none of its own.
+      if (other.origin == run.origin) run.fingerprints.insert(other.fingerprints.begin(), other.fingerprints.end());
+    }
+    if (!use.allowOverlap) checkUnseen(corpus, run.fingerprints);
+
+    // A sweep holds the weights only once.
+    weights_[run.origin] = std::move(files.extract(kWeightsFile).mapped());
+    addTagger(model, model.settings(), std::move(run), use, progress);
+    pending_.back().results.model = std::move(files);
+  }
+
+  std::vector<std::int64_t> store() {
+    std::vector<std::int64_t> ids;
+    study_.write([&](Store& store) {
+      for (const Pending& pending : pending_) {
+        checkFree(store.contents(), pending);
+        claimSystem(store, pending.system);
+        Store::Results results = pending.results;
+        if (!results.model.empty()) results.model[kWeightsFile] = weights_.at(pending.run.origin);
+        ids.push_back(store.finishRun(pending.run, *pending.corpus, results));
+      }
+    });
+    return ids;
+  }
+
+ private:
+  static constexpr const char* kWeightsFile = kModelFileNames[2];
+
+  struct Pending {
+    SystemRecord system;
+    RunRecord run;
+    std::shared_ptr<const Corpus> corpus;
+    Store::Results results;
   };
 
-  const std::shared_ptr<const Corpus> corpus = study.corpus(before.corpus(use.corpus));
-  const double testShare = static_cast<double>(corpus->test.text.tokenCount()) /
-                           (corpus->test.text.tokenCount() + corpus->dev.text.tokenCount());
-  Store::Results results{tag(corpus->test.text, progress.between(0, testShare))};
-  if (!corpus->dev.empty()) results.dev = tag(corpus->dev.text, progress.between(testShare, 1));
-  const LabelMap map(use.labelMap);
-  map.apply(results.test, corpus->task);
-  if (results.dev) map.apply(*results.dev, corpus->task);
-  const std::string warning = results.dev ? foreignLabelsWarning(corpus->dev.gold, results.dev->tagging)
-                                          : foreignLabelsWarning(corpus->test.gold, results.test.tagging);
-  if (use.warn && !warning.empty()) use.warn(use.system + " " + warning);
-  results.model = std::move(candidate.files);
-  RunRecord run{.corpus = use.corpus,
-                .system = use.system,
-                .seed = candidate.seed,
-                .note = candidate.note + (use.labelMap.empty() ? "" : ", with the map " + use.labelMap),
-                .test = score(corpus->test.gold, results.test.tagging).overall.f1(),
-                .hasModel = !results.model.empty(),
-                .hasGates = !results.test.gates.tokens.empty(),
-                .origin = candidate.origin,
-                .hasProbabilities = !results.test.probabilities.empty()};
-  if (results.dev) run.dev = score(corpus->dev.gold, results.dev->tagging).overall.f1();
-
-  study.write([&](Store& store) {
-    checkFree(store.contents(), use, candidate.settings, candidate.seed);
-    claimSystem(store, {use.system, candidate.settings.toJson()});
-    run.id = store.addRun(run);
-    store.addResults(run.id, results);
-  });
-  return run;
-}
-
-RunRecord addRunOf(Study& study, const Model& model, const ModelUse& use, const std::string& note,
-                   const Progress& progress) {
-  if (const Task task = study.contents().corpus(use.corpus).task; task != model.task()) {
-    throw InputError(fmt::format("the model is for {}, but the corpus {} is for {}", describe(model.task()).name,
-                                 inQuotes(use.corpus), describe(task).name));
+  static void checkFree(const Contents& contents, const Pending& pending) {
+    const RunRecord& run = pending.run;
+    checkSystem(contents, pending.system);
+    checkFingerprints(contents, run.system, run.fingerprints);
+    const RunRecord* other = contents.findRun(contents.corpus(run.corpus).name, run.system, run.seed);
+    if (other && other->standing()) {
+      throw InputError(fmt::format("{} already has a run with seed {} on {}; choose another name", inQuotes(run.system),
+                                   run.seed, inQuotes(run.corpus)));
+    }
   }
-  return addRunOf(study, {model, model.settings(), model.seed(), note, model.files()}, use, progress);
-}
+
+  /// Sets the corpus against the model's training text, if the study has that.
+  void checkUnseen(const CorpusRecord& target, const Fingerprints& model) const {
+    const auto trainedOn = [&](const CorpusRecord& corpus, const char* split) {
+      return model.contains(split) && corpus.fingerprints.contains(split) &&
+             corpus.fingerprints.at(split) == model.at(split);
+    };
+    if (trainedOn(target, "train") && trainedOn(target, "dev")) return;  // Its splits were checked when it was added.
+
+    const std::shared_ptr<const Corpus> tagged = study_.corpus(target);
+    for (const CorpusRecord& record : contents_.corpora) {
+      if (!trainedOn(record, "train")) continue;
+      const std::shared_ptr<const Corpus> seen = study_.corpus(record);
+      std::vector<NamedText> texts{{"the model's train split, from " + inQuotes(record.name), &seen->train.text}};
+      checkApart({"the dev split of " + inQuotes(target.name), &tagged->dev.text}, texts);
+      if (trainedOn(record, "dev")) texts.push_back({"the dev split that chose its epoch", &seen->dev.text});
+      checkApart({"the test split of " + inQuotes(target.name), &tagged->test.text}, texts);
+    }
+  }
+
+  Study& study_;
+  Contents contents_;
+  std::vector<Pending> pending_;
+  std::map<std::string, std::string> weights_;  ///< By origin.
+};
 
 }  // namespace
 
@@ -127,52 +173,71 @@ std::vector<ModelUse> sweepOf(const ModelUse& use) {
 std::vector<RunRecord> runCommand(Study& study, const GivenCommand& command, const std::vector<ModelUse>& uses,
                                   const Progress& progress) {
   if (trimBlanks(command.line).empty() || !isValidUtf8(command.line)) throw InputError("found no command to run");
-  const Contents contents = study.contents();
+  TaggedRuns runs(study);
   const Settings own = Settings::from({{"command", command.line}});
-  for (const ModelUse& use : uses) checkFree(contents, use, own.withWindows(use.windows), 1);
-  const CommandTagger tagger(command.line, contents.corpus(uses.front().corpus).task, command.timeout);
-  std::vector<RunRecord> runs;
-  runs.reserve(uses.size());
-  for (const ModelUse& use : uses) {
-    const Candidate candidate{tagger, own.withWindows(use.windows),       1, "tagged by a command",
-                              {},     Sha256().add(command.line).finish()};
-    runs.push_back(addRunOf(study, candidate, use, progress.part(runs.size(), uses.size())));
+  const CommandTagger tagger(command.line, runs.contents().corpus(uses.front().corpus).task, command.timeout);
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    runs.addTagger(tagger, own.withWindows(uses[i].windows),
+                   {.note = "tagged by a command", .origin = Sha256().add(command.line).finish()}, uses[i],
+                   progress.part(i, uses.size()));
   }
-  return runs;
+  tagger.finish();
+  return study.runs(runs.store());
 }
 
 void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
-  const ModelFiles files = modelFilesOf(study, run);
-  makeFolder(folder);
-  for (const auto& [name, bytes] : files) {
-    if (std::filesystem::exists(folder / name))
-      throw InputError({(folder / name).string()}, "exists already; choose a new folder");
-  }
-  for (const auto& [name, bytes] : files) writeFile(folder / name, bytes);
+  writeFolder(folder, withChecksums(modelFilesOf(study, run)));
 }
 
-RunRecord loadModel(Study& study, const std::filesystem::path& folder, const ModelUse& use, const Progress& progress) {
-  const Contents contents = study.contents();
-  const CorpusRecord& corpus = contents.corpus(use.corpus);
-  checkName("system", use.system);
-  if (!isSavedModel(folder)) {
-    const Model model = Model::fromTokenClassifier(folder.string(), *study.corpus(corpus), LabelMap(use.labelMap),
-                                                   use.windows, use.execution, progress);
-    return addRunOf(study, model, use, "loaded from " + folder.string(), progress);
-  }
+std::vector<RunRecord> loadModel(Study& study, const std::filesystem::path& folder, const std::vector<ModelUse>& uses,
+                                 const Progress& progress) {
+  TaggedRuns runs(study);
+  const bool isOurs = isSavedModel(folder);
   ModelFiles files;
   for (const char* name : kModelFileNames) {
-    if (std::filesystem::exists(folder / name)) files[name] = readFile(folder / name);
+    if (isOurs && std::filesystem::exists(folder / name)) files[name] = readFile(folder / name);
   }
-  const std::string name = (folder.has_filename() ? folder : folder.parent_path()).filename().string();
-  return addRunOf(study, Model::fromFiles(files, folder.string(), use.execution, use.windows, progress), use,
-                  "loaded from " + name, progress);
+  const std::string name = isOurs ? (folder / "").parent_path().filename().string() : folder.string();
+
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    const ModelUse& use = uses[i];
+    const Progress part = progress.part(i, uses.size());
+    const std::shared_ptr<const Corpus> corpus = study.corpus(runs.contents().corpus(use.corpus));
+    checkName("system", use.system);
+    runs.addModel(
+        isOurs ? Model::fromFiles(files, folder.string(), use.execution, use.windows, part)
+               : Model::fromTokenClassifier(name, *corpus, LabelMap(use.labelMap), use.windows, use.execution, part),
+        {.note = "loaded from " + name}, use, part);
+  }
+  return study.runs(runs.store());
 }
 
-RunRecord applyModel(Study& study, const RunRecord& source, const ModelUse& use, const Progress& progress) {
-  const Model model =
-      Model::fromFiles(modelFilesOf(study, source), study.path().string(), use.execution, use.windows, progress);
-  return addRunOf(study, model, use, fmt::format("the model of {} on {}", source.system, source.corpus), progress);
+std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const std::vector<ModelUse>& uses,
+                                   const Progress& progress) {
+  TaggedRuns runs(study);
+  const Contents& contents = runs.contents();
+  std::vector<const RunRecord*> sources{&source.in(contents)};
+  if (!source.seed) sources = contents.finishedRuns(source.corpus, source.system);
+
+  std::vector<std::int64_t> ids;
+  std::size_t step = 0;
+  for (const ModelUse& use : uses) {
+    for (const RunRecord* run : sources) {
+      const Progress part = progress.part(step++, uses.size() * sources.size());
+      const Model model =
+          Model::fromFiles(modelFilesOf(study, *run), study.path().string(), use.execution, use.windows, part);
+      const RunRecord* earlier = contents.findRun(use.corpus, use.system, run->seed);
+      Settings settings = model.settings();
+      settings.labelMap = use.labelMap;
+      if (earlier && earlier->source == run->id && settingsOf(contents.system(use.system)) == settings) {
+        ids.push_back(earlier->id);
+      } else {
+        runs.addModel(model, {.note = "the model", .source = run->id}, use, part);
+      }
+    }
+  }
+  std::ranges::copy(runs.store(), std::back_inserter(ids));
+  return study.runs(ids);
 }
 
 std::vector<LanguageEpoch> pretrain(const PretrainingRequest& request,

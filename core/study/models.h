@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/progress.h"
 #include "context/command_tagger.h"
@@ -36,16 +37,19 @@ struct ModelUse {
   Execution execution;
   std::string labelMap;
   std::function<void(const std::string&)> warn;  ///< May be empty.
+  bool allowOverlap = false;  ///< Between the corpus's dev or test split and the model's training text.
 };
 
 /// One for each k of a list such as "1,3,all", named "NAME k=1" and so on. A single k keeps the name as it is.
 std::vector<ModelUse> sweepOf(const ModelUse& use);
 
-/// Both tag the corpus's dev and test splits, and add the result as a run. The first takes a saved model, or a
-/// token classifier from a folder or by its name on the hub.
-RunRecord loadModel(Study& study, const std::filesystem::path& folder, const ModelUse& use,
-                    const Progress& progress = {});
-RunRecord applyModel(Study& study, const RunRecord& source, const ModelUse& use, const Progress& progress = {});
+/// These tag the corpus's dev and test splits for each use, and add all the results as runs, or none. The first takes a
+/// saved model, or a token classifier from a folder or by its name on the hub.
+std::vector<RunRecord> loadModel(Study& study, const std::filesystem::path& folder, const std::vector<ModelUse>& uses,
+                                 const Progress& progress = {});
+/// Takes every seed unless one is named, and does not repeat those that it has applied before.
+std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const std::vector<ModelUse>& uses,
+                                   const Progress& progress = {});
 
 /// A program that the user has given, or confirmed, just now. A command that is stored in a study never becomes one.
 struct GivenCommand {
@@ -76,7 +80,9 @@ struct RunTagger {
   WindowRule windows;
 
   Prediction tag(const Text& text, const Progress& progress) const {
-    return tagger->tagWindows(text, windowsOf(text, windows), progress);
+    Prediction prediction = tagger->tagWindows(text, windowsOf(text, windows), progress);
+    tagger->finish();
+    return prediction;
   }
 };
 

@@ -1,4 +1,4 @@
-#include "core/study/next_steps.h"
+#include "study/next_steps.h"
 
 #include <algorithm>
 #include <iterator>
@@ -46,7 +46,7 @@ NextStep moreSeeds(const Contents& contents, const Comparison& comparison, int w
   for (const CorpusComparison& row : comparison.corpora) {
     const std::string& corpus = row.corpus().name;
     if (row.basis != Basis::OneRunEach && row.basis != Basis::Seeds) continue;
-    for (const std::string& name : {comparison.baselineName, comparison.candidateName}) {
+    for (const std::string& name : {row.baselineSystem, row.candidateSystem}) {
       if (const std::optional<Settings> settings = trainedSettings(contents, corpus, name))
         addSeeds(step.runs, contents, corpus, contents.systemOn(corpus, name)->name, *settings, wanted);
     }
@@ -86,25 +86,41 @@ FirstRuns firstRuns(const Contents& contents, const std::string& corpus) {
   return first;
 }
 
-std::optional<NextStep> nextStep(const Contents& contents, const Comparison& comparison) {
+NextStep nextStep(const Contents& contents, const Comparison& comparison) {
+  if (comparison.corpora.empty()) return {};
   const Verdict verdict = verdictOf(comparison);
   std::vector<NextStep> steps{moreSeeds(contents, comparison, kEnoughSeeds,
                                         "With fewer than three seeds each, training noise is barely known.")};
-  if (verdict.claims && verdict.mean.delta > 0)
+  if (verdict.gains)
     steps.push_back(
         variant({"Train the control", "With shuffled sentences, the gain should vanish if it comes from context."},
                 contents, comparison, [](Settings& settings) { settings.shuffleContext = true; }));
-  if (!verdict.claims && verdict.mean.noise.estimated > verdict.mean.noise.known) {
-    const int seeds = std::ranges::min(comparison.corpora, {}, &CorpusComparison::candidateRuns).candidateRuns;
-    steps.push_back(moreSeeds(contents, comparison, std::min(2 * seeds, kMostSeedsProposed),
-                              "Most of the noise comes from training, so more seeds would narrow the interval."));
+  const bool isUncredited = verdict.gains && comparison.overControl && !verdict.creditsContext;
+  const Comparison& open = isUncredited ? *comparison.overControl : comparison;
+  const Noise& noise = open.mean().noise;
+  const int seeds = std::ranges::min(open.corpora, {}, &CorpusComparison::candidateRuns).candidateRuns;
+  if ((isUncredited || !verdict.claims) &&
+      (Noise{noise.seeds}.reach(Cell::kAlpha) > Noise{noise.test}.reach(Cell::kAlpha))) {
+    steps.push_back(moreSeeds(
+        contents, open, std::min(2 * seeds, kMostSeedsProposed),
+        isUncredited ? "More seeds of the candidate and its control would show whether the gain comes from context."
+                     : "Most of the noise comes from training, so more seeds would narrow the interval."));
   }
-  NextStep& wider = steps.emplace_back(
-      variant({"Train a larger k", "The candidate's window may not reach the sentences that would help."}, contents,
-              comparison, widen));
-  if (!wider.runs.empty()) wider.candidate = wider.runs.front().system;
+  if (!isUncredited) {
+    NextStep& wider = steps.emplace_back(
+        variant({"Train a larger k", "The candidate's window may not reach the sentences that would help."}, contents,
+                comparison, widen));
+    if (!wider.runs.empty()) wider.candidate = wider.runs.front().system;
+  }
+
   const auto step = std::ranges::find_if(steps, [](const NextStep& each) { return !each.runs.empty(); });
-  return step == steps.end() ? std::nullopt : std::optional(*step);
+  if (step != steps.end()) return *step;
+  return {.reason = verdict.needsSeeds
+                        ? "Import two more runs of each system, so that training noise can be told from a gain."
+                    : isUncredited ? "More test data would show whether the gain comes from context: add a larger test "
+                                     "split, or another corpus."
+                    : verdict.claims ? "Click a cell to read its examples, or try the same systems on another corpus."
+                                     : "More test data would tell most: add a larger test split, or another corpus."};
 }
 
 }  // namespace tagscope

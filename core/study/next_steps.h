@@ -17,14 +17,13 @@ struct FirstRuns {
 };
 FirstRuns firstRuns(const Contents& contents, const std::string& corpus);
 
-/// The training that would tell most about a comparison.
+/// What would tell most about a comparison.
 struct NextStep {
-  std::string title;
+  std::string title;  ///< Empty if it takes something else than training.
   std::string reason;
   std::vector<RunPlan> runs;
   std::string candidate;  ///< The system to look at afterwards, if that is a new one.
 };
-/// Nothing if no training would add much, or if the systems cannot be trained here.
-std::optional<NextStep> nextStep(const Contents& contents, const Comparison& comparison);
+NextStep nextStep(const Contents& contents, const Comparison& comparison);
 
 }  // namespace tagscope

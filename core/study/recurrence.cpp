@@ -15,7 +15,7 @@ SystemHeadroom headroom(const Study& study, const std::string& corpus, const std
           system,
           loaded->task,
           static_cast<int>(seeds.size()),
-          loaded->test.text.documentCount() > 1,
+          loaded->test.text.hasDocumentMarks(),
           headroomOf(loaded->test, seeds),
           contents.numberOf(system)};
 }
@@ -24,30 +24,22 @@ std::vector<RunRecord> addVote(Study& study, const std::string& corpus, const st
                                const std::string& name) {
   const Contents before = study.contents();
   before.chosenRun(corpus, source);
-  const SystemRecord system{name, "", "the document vote over " + source};
-  checkSystem(before, system);
-  const std::shared_ptr<const Corpus> loaded = study.corpus(before.corpus(corpus));
-
-  std::vector<std::pair<RunRecord, Store::Results>> votes;
-  for (const RunRecord* run : before.finishedRuns(corpus, source)) {
-    const auto voteOn = [&](SplitName split, std::optional<double>& f1) {
-      Prediction prediction{voted(loaded->split(split).text, study.prediction(*run, split).tagging)};
-      f1 = score(loaded->split(split).gold, prediction.tagging).overall.f1();
-      return prediction;
-    };
-    auto& [record, results] = votes.emplace_back();
-    record = {.corpus = corpus, .system = name, .seed = run->seed, .note = system.derivation, .origin = run->origin};
-    results.test = voteOn(SplitName::Test, record.test);
-    if (run->dev) results.dev = voteOn(SplitName::Dev, record.dev);
+  if (!study.corpus(before.corpus(corpus))->test.text.hasDocumentMarks()) {
+    throw InputError(fmt::format(
+        "a vote is within documents, but the test split of {} has no document marks; begin each document with a line "
+        "-DOCSTART- or \"# newdoc\", or give a folder with a file for each, and add the corpus again",
+        inQuotes(corpus)));
   }
 
+  const std::string& sourceSystem = before.systemOn(corpus, source)->name;
   study.write([&](Store& store) {
-    claimSystem(store, system);
-    const Contents contents = store.contents();
-    for (const auto& [record, results] : votes) {
-      const RunRecord* old = contents.findRun(corpus, name, record.seed);
-      if (!old || old->origin != record.origin) store.addResults(store.addRun(record), results);
+    store.contents().chosenRun(corpus, sourceSystem);
+    claimSystem(store, {.name = name, .voteOver = sourceSystem});
+    // Votes whose source was once deleted may still have its seeds.
+    for (const RunRecord& run : store.contents().runs) {
+      if (run.corpus == corpus && run.system == name && !run.source) store.deleteRun(run.id);
     }
+    store.derive({corpus, name}, {corpus, sourceSystem});
   });
   const Contents after = study.contents();
   std::vector<RunRecord> runs;

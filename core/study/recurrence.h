@@ -18,8 +18,8 @@ struct SystemHeadroom {
 /// On the test split. Throws an InputError if the system has no finished run there.
 SystemHeadroom headroom(const Study& study, const std::string& corpus, const std::string& system);
 
-/// Adds the system `name`, with one run for each of the source's that it lacks: the same spans after a vote in each
-/// document. Returns all its runs on the corpus.
+/// Adds the system `name`: the source's spans after a vote in each document. It follows the source's runs on the corpus
+/// from then on. Returns its runs there.
 std::vector<RunRecord> addVote(Study& study, const std::string& corpus, const std::string& source,
                                const std::string& name);
 

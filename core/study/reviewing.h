@@ -17,10 +17,8 @@ struct Review {
 /// Without systems, all that have runs there, but for controls and votes.
 Review review(const Study& study, const std::string& corpus, std::vector<std::string> systems = {});
 
-/// It is on the disk when this returns. The gold never changes.
-void decide(Study& study, const std::string& corpus, const Correction& correction, Decision decision);
-
-/// A copy with the accepted corrections, and with the predictions of its runs scored again. Models are not copied.
-CorpusRecord addCorrectedCorpus(Study& study, const std::string& corpus, const std::string& name);
+/// Stores the decisions, which never change the gold. With a name, it also adds a copy of the corpus that has all
+/// accepted corrections. The predictions of its systems are scored there too, and follow their runs from then on.
+void decide(Study& study, const std::string& corpus, const Decisions& decisions, const std::string& correctedName = {});
 
 }  // namespace tagscope

@@ -54,6 +54,15 @@ void Study::write(const std::function<void(Store&)>& work) {
   Store::transact(path_, Store::Access::Write, work);
 }
 
+bool Study::tidyRunFiles() noexcept {
+  try {
+    write(&Store::tidyRunFiles);
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
 void Study::checkIsNot(const std::filesystem::path& output) const {
   std::error_code missing;
   if (std::filesystem::equivalent(output, path_, missing))
@@ -71,6 +80,16 @@ Contents Study::contents() const {
   }
   contents.sweeps = findSweeps(contents);
   return contents;
+}
+
+std::vector<RunRecord> Study::runs(const std::vector<std::int64_t>& ids) const {
+  const Contents all = contents();
+  std::vector<RunRecord> found;
+  for (const std::int64_t id : ids) {
+    if (!all.findRun(id)) throw std::runtime_error("another program has just deleted the run");
+    found.push_back(*all.findRun(id));
+  }
+  return found;
 }
 
 Study::Cached& Study::cached(const CorpusRecord& record) const {
@@ -116,17 +135,15 @@ Prediction Study::prediction(const RunRecord& run, SplitName split) const {
 std::vector<Tagging> Study::testTaggings(const Contents& contents, const std::string& corpus,
                                          const std::string& system) const {
   std::vector<Tagging> taggings;
-  for (Prediction& prediction : testPredictions(contents, corpus, system))
+  for (Prediction& prediction : testPredictions(contents.finishedRuns(corpus, system)))
     taggings.push_back(std::move(prediction.tagging));
   return taggings;
 }
 
-std::vector<Prediction> Study::testPredictions(const Contents& contents, const std::string& corpus,
-                                               const std::string& system) const {
+std::vector<Prediction> Study::testPredictions(const std::vector<const RunRecord*>& runs) const {
   std::vector<Prediction> predictions;
   read([&](const Store& store) {
-    for (const RunRecord* run : contents.finishedRuns(corpus, system))
-      predictions.push_back(store.loadSpans(run->id, SplitName::Test));
+    for (const RunRecord* run : runs) predictions.push_back(store.loadSpans(run->id, SplitName::Test));
   });
   return predictions;
 }

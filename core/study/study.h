@@ -29,6 +29,8 @@ class Study {
   /// Throws an InputError if writing this file would overwrite the study.
   void checkIsNot(const std::filesystem::path& output) const;
   Contents contents() const;
+  /// As they are now.
+  std::vector<RunRecord> runs(const std::vector<std::int64_t>& ids) const;
 
   /// Corpora never change, so each is loaded and profiled once.
   std::shared_ptr<const Corpus> corpus(const CorpusRecord& record) const;
@@ -39,14 +41,15 @@ class Study {
   std::vector<Tagging> testTaggings(const Contents& contents, const std::string& corpus,
                                     const std::string& system) const;
 
-  /// The same with their probabilities.
-  std::vector<Prediction> testPredictions(const Contents& contents, const std::string& corpus,
-                                          const std::string& system) const;
+  /// With their probabilities.
+  std::vector<Prediction> testPredictions(const std::vector<const RunRecord*>& runs) const;
 
   bool isReadOnly() const;
   /// Each is one transaction.
   void read(const std::function<void(const Store&)>& work) const;
   void write(const std::function<void(Store&)>& work);
+  /// Removes the files of runs that have ended. False if it leaves them for next time, since the study is busy.
+  bool tidyRunFiles() noexcept;
 
  private:
   struct Cached {

@@ -20,7 +20,7 @@ std::optional<Settings> settingsInUse(const Contents& contents, const std::strin
 }
 
 bool sameConfiguration(const SystemRecord& a, const SystemRecord& b) {
-  return a.derivation == b.derivation && settingsOf(a) == settingsOf(b);
+  return a.voteOver == b.voteOver && settingsOf(a) == settingsOf(b);
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ std::optional<Settings> settingsOf(const SystemRecord& system) {
 
 std::string describeSystem(const SystemRecord& system) {
   const std::optional<Settings> settings = settingsOf(system);
-  if (!settings) return system.derivation.empty() ? "outside predictions" : system.derivation;
+  if (!settings) return system.voteOver.empty() ? "outside predictions" : "the document vote over " + system.voteOver;
   if (!settings->isTrainable()) {
     const std::string what = settings->tokenClassifier
                                  ? fmt::format("the token classifier {} as it is", settings->encoder)
@@ -92,6 +92,21 @@ void claimSystem(Store& store, const SystemRecord& system) {
   store.putSystem(system);
 }
 
+void checkFingerprints(const Contents& contents, const std::string& system, const Fingerprints& fingerprints) {
+  for (const RunRecord& run : contents.runs) {
+    if (run.system != system || !run.standing()) continue;
+    for (const char* option : {"vectors", "encoder", "language-model"}) {
+      if (!run.fingerprints.contains(option) || !fingerprints.contains(option) ||
+          run.fingerprints.at(option) == fingerprints.at(option))
+        continue;
+      throw InputError({optionNamed(option).get(settingsOf(contents.system(system)).value())},
+                       fmt::format("has changed since seed {} of {} on {} was made from it; put the old {} back, or "
+                                   "choose another name for the system",
+                                   run.seed, inQuotes(system), inQuotes(run.corpus), option));
+    }
+  }
+}
+
 std::string defaultBaseline(const Contents& contents) {
   std::string first;
   for (const SystemRecord& system : contents.systems) {
@@ -103,15 +118,21 @@ std::string defaultBaseline(const Contents& contents) {
   return first;
 }
 
-std::vector<std::string> differencesBesideContext(const Settings& baseline, const Settings& candidate) {
+std::vector<Difference> differencesOf(const Settings& baseline, const Settings& candidate) {
   const Vocabulary ofContext({"context", "k", "window", "shuffle-context", "train-window", "residual"});
-  std::vector<std::string> others;
+  const auto shown = [](const std::string& value) { return value.empty() ? "none" : value; };
+  const bool bothTrainable = baseline.isTrainable() && candidate.isTrainable();
+  std::vector<Difference> differences;
   for (const Option& option : modelOptions()) {
-    if (!ofContext.contains(option.name) && option.appliesTo(candidate) &&
-        option.get(baseline) != option.get(candidate))
-      others.push_back(option.name);
+    const std::string before = option.get(baseline), after = option.get(candidate);
+    const bool isContext = ofContext.contains(option.name),
+               defines = isContext || option.path != Option::Path::None || option.level == Option::Level::Recorded,
+               shapesBoth = option.appliesTo(baseline) && option.appliesTo(candidate) &&
+                            (bothTrainable || option.name == "precision");
+    if (before != after && (defines || shapesBoth))
+      differences.push_back({option.name, fmt::format("from {} to {}", shown(before), shown(after)), isContext});
   }
-  return others;
+  return differences;
 }
 
 std::vector<std::pair<std::string, std::string>> naturalPairs(const Contents& contents,
@@ -140,7 +161,7 @@ std::vector<std::pair<std::string, std::string>> naturalPairs(const Contents& co
     if (!alone || alone->k > 1) continue;
     for (const SystemRecord& wide : contents.systems) {
       const std::optional<Settings> settings = settingsOf(wide);
-      if (settings && settings->k > 1 && differencesBesideContext(*alone, *settings).empty())
+      if (settings && settings->k > 1 && std::ranges::all_of(differencesOf(*alone, *settings), &Difference::isContext))
         add(narrow.name, wide.name);
     }
   }

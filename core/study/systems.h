@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/comparison.h"
 #include "settings/settings.h"
 #include "store/records.h"
 
@@ -30,11 +31,12 @@ int sharedVersion(const Contents& contents, const std::vector<std::string>& name
 void checkSystem(const Contents& contents, const SystemRecord& system);
 /// Checks as above, and then records the system.
 void claimSystem(Store& store, const SystemRecord& system);
+/// A name stands for one set of vectors and one encoder too: throws an InputError if its runs were made from others.
+void checkFingerprints(const Contents& contents, const std::string& system, const Fingerprints& fingerprints);
 
 /// The first sentence-level system with finished runs, or else the first with any. Empty if there is none.
 std::string defaultBaseline(const Contents& contents);
-/// The options in which they differ, other than those that say which sentences are read and how.
-std::vector<std::string> differencesBesideContext(const Settings& baseline, const Settings& candidate);
+std::vector<Difference> differencesOf(const Settings& baseline, const Settings& candidate);
 
 /// Baselines and candidates that leave no system out: all against the first baseline, then against another on each
 /// corpus that lacks one, and each wider system against its own sentence-level twin.

@@ -27,9 +27,10 @@ class RunRecorder {
              .device = plan.execution.device,
              .threads = plan.execution.threads} {}
 
-  void start(std::string note) {
+  void start(std::string note, const Fingerprints& fingerprints) {
     RunRecord started = run_;
     started.note = std::move(note);
+    started.fingerprints = fingerprints;
     study_.write([&](Store& store) {
       const Contents contents = store.contents();
       const RunRecord* other = contents.findRun(contents.corpus(plan_.corpus).name, plan_.system, plan_.seed);
@@ -38,6 +39,7 @@ class RunRecorder {
                          fmt::format("{} is already {}", plan_.title(), nameOf(other->state)));
       const bool resumes = other && settingsOf(contents.system(plan_.system)) == plan_.settings;
       claimSystem(store, {plan_.system, plan_.settings.toJson()});
+      checkFingerprints(contents, plan_.system, fingerprints);
       started.id = resumes ? other->id : store.addRun(started);
       if (resumes) store.restartRun(started);
       lock_ = store.holdRun(started.id);
@@ -53,15 +55,9 @@ class RunRecorder {
     study_.write([&](Store& store) { store.updateRun(run_); });
   }
 
-  /// False if the files are left for the next run to tidy.
-  bool release() noexcept {
-    try {
-      lock_.reset();
-      if (run_.id != 0) study_.write(&Store::tidyRunFiles);
-      return true;
-    } catch (const std::exception&) {
-      return false;
-    }
+  void release() noexcept {
+    lock_.reset();
+    if (run_.id != 0) study_.tidyRunFiles();
   }
 
   void add(const Epoch& epoch) {
@@ -73,21 +69,14 @@ class RunRecorder {
 
   RunRecord finish(const Corpus& corpus, const TrainingResult& result) {
     RunRecord done = run_;
-    done.state = RunState::Finished;
+
     done.bestEpoch = result.bestEpoch;
-    done.dev = score(corpus.dev.gold, result.dev.tagging).overall.f1();
-    done.test = score(corpus.test.gold, result.test.tagging).overall.f1();
     done.trainTokensPerSecond = result.trainTokensPerSecond;
     done.tagTokensPerSecond = result.tagTokensPerSecond;
-    done.hasModel = true;
-    done.hasGates = !result.test.gates.tokens.empty();
     const Store::Results results{result.test, result.dev, result.model.files()};
-    study_.write([&](Store& store) {
-      store.updateRun(done);
-      store.addResults(done.id, results);
-    });
+    study_.write([&](Store& store) { store.finishRun(done, corpus, results); });
     release();
-    return done;
+    return study_.runs({done.id}).front();
   }
 
   /// False if the study cannot be written either. The run then shows as interrupted.
@@ -96,7 +85,8 @@ class RunRecorder {
       run_.state = state;
       run_.note = cause;
       if (run_.id != 0) study_.write([&](Store& store) { store.updateRun(run_); });
-      return release();
+      release();
+      return true;
     } catch (const std::exception&) {
       return false;
     }
@@ -116,7 +106,7 @@ class RunRecorder {
 RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listener, const Progress& progress) {
   const std::shared_ptr<const Corpus> corpus = study.corpus(study.contents().corpus(plan.corpus));
   RunRecorder recorder(study, plan);
-  const auto onStart = [&](double coverage, int brokenKeys) {
+  const auto onStart = [&](double coverage, int brokenKeys, const Fingerprints& fingerprints) {
     if (brokenKeys > 0 && listener.onWarning)
       listener.onWarning(fmt::format("{}: skipped {} whose key is not valid UTF-8", plan.settings.vectors,
                                      counted(brokenKeys, "vector")));
@@ -124,7 +114,7 @@ RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listene
                                  ? ""
                                  : fmt::format("the vectors cover {}{}% of train tokens", coverage < 0.5 ? "only " : "",
                                                decimal(100 * coverage, 1));
-    recorder.start(note);
+    recorder.start(note, fingerprints);
     if (!note.empty() && coverage >= 0.5 && listener.onNote) listener.onNote(note);
     if (!note.empty() && coverage < 0.5 && listener.onWarning)
       listener.onWarning(note + "; are they for this language?");

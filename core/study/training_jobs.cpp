@@ -63,6 +63,14 @@ std::vector<RunPlan> planTraining(const Contents& contents, TrainingRequest requ
   return plans;
 }
 
+void checkFingerprints(const Contents& contents, const std::vector<RunPlan>& plans, const Progress& progress) {
+  Vocabulary checked;
+  for (const RunPlan& plan : plans) {
+    if (checked.contains(plan.system) || !contents.hasResults(plan.system)) continue;
+    checkFingerprints(contents, checked[checked.add(plan.system)], fingerprintsOf(plan.settings, progress));
+  }
+}
+
 void shareThreads(std::vector<RunPlan>& plans, int threads) {
   for (RunPlan& plan : plans)
     plan.execution.threads = std::clamp(threads / static_cast<int>(plans.size()), 1,

@@ -43,6 +43,9 @@ void checkTrainable(const CorpusRecord& corpus);
 /// Checks what can be checked without a study, and makes the paths absolute.
 Settings checkedSettings(Settings settings);
 
+/// Throws an InputError if a system's vectors or encoder are no longer those of its earlier runs.
+void checkFingerprints(const Contents& contents, const std::vector<RunPlan>& plans, const Progress& progress = {});
+
 /// Gives each run more threads if it can use them, and if that leaves no run waiting for one.
 void shareThreads(std::vector<RunPlan>& plans, int threads);
 

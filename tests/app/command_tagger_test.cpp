@@ -16,7 +16,7 @@ TEST(CommandTagger, AsksWithTokensAndTextAndTakesTagsOrSpans) {
   const Text text = splitFrom("Zoë won . | US-UK left").text;
   const Window both(text, Range{0, 2}), second(text, {0, 1}, {1, 2});
   EXPECT_EQ(requestFor(text, both, Task::Ner),
-            R"({"sentences":[["Zo\u00eb","won","."],["US-UK","left"]],"text":"Zo\u00eb won . US-UK left"})");
+            R"({"window":1,"sentences":[["Zo\u00eb","won","."],["US-UK","left"]],"text":"Zo\u00eb won . US-UK left"})");
   const auto answered = [&](const Window& window, const char* line) {
     Prediction prediction;
     addAnswer(line, text, window, Task::Ner, prediction);
@@ -61,6 +61,17 @@ class OwnProgram : public ProgramTest {
       R"(echo started >> starts; while read -r line; do echo '{"spans": [{"start": 0, "end": 3, "label": "PERSON"}]}'; done)";
   const std::string withChild = "sleep 600 & echo $! > child; ";
 };
+
+TEST_F(OwnProgram, AnswersThatAreOutOfStepAreRefused) {
+  const std::string before = readFile(scratch / "s"), answer = R"(echo '{"spans": []}';)";
+  for (const std::string& script : {fmt::format("while read -r line; do {0} {0} done", answer),
+                                    fmt::format("while read -r line; do {0} done; sleep 0.2; {0}", answer),
+                                    std::string(R"(while read -r line; do echo '{"window": 1, "spans": []}'; done)")}) {
+    EXPECT_EQ(load(script, "--k 1,2"), 2) << script;
+    EXPECT_THAT(errors, testing::AnyOf(HasSubstr("out of step"), HasSubstr("is for window 1, and not for 2")));
+    EXPECT_TRUE(readFile(scratch / "s") == before);
+  }
+}
 
 TEST_F(OwnProgram, ASweepStartsItOnceAndItsBestKCanBeCompared) {
   ASSERT_EQ(load(firstWord, "--k 1,2,all --map PERSON=PER"), 0) << errors;

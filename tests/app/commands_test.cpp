@@ -28,6 +28,7 @@ class Commands : public ProgramTest {
     const Corpus corpus = easyCorpus();
     for (const SplitName name : kSplitNames)
       scratch.write(nameOf(name), toConll(corpus.split(name).text, nullptr, corpus.split(name).gold, Task::Ner));
+    scratch.write("test", toConllDocuments(corpus.test, Task::Ner));
     Tagging worse = corpus.test.gold;
     worse.spans.resize(worse.spans.size() - 3);
     scratch.write("worse", toConll(corpus.test.text, &corpus.test.gold, worse, Task::Ner));
@@ -82,8 +83,9 @@ TEST_F(Commands, AModelIsTrainedSavedLoadedAndUsed) {
   const json runs =
       jsonOf(std::string("train s --corpus c --name m --decoder jtd --k 2 --seeds 1,2") + kTinyOptions)["runs"];
   ASSERT_EQ(runs.size(), 2);
-  EXPECT_EQ(keysOf(runs[0]),
-            "best_epoch corpus dev note seed state system tag_tokens_per_s test train_tokens_per_s version");
+  EXPECT_EQ(
+      keysOf(runs[0]),
+      "best_epoch corpus dev fingerprints note seed state system tag_tokens_per_s test train_tokens_per_s version");
   ASSERT_EQ(run("model save s --corpus c --system m --seed 2 --out folder"), 0) << errors;
   EXPECT_EQ(jsonOf("model load s folder --corpus c --name again")["runs"][0]["test"], runs[1]["test"]);
   EXPECT_EQ(jsonOf("gates s --corpus c --system m")["all"]["count"], added["splits"]["test"]["tokens"]);
@@ -114,7 +116,7 @@ TEST_F(Commands, TheVerdictKnowsItsBasisItsControlAndWhatElseDiffers) {
   EXPECT_EQ(result["corpora"]["c"]["basis"], "one run each");
   EXPECT_EQ(result["corpora"]["c"]["control"]["system"], "c");
   EXPECT_EQ(result["corpora"]["c"]["undertrained_runs"], 2);
-  EXPECT_THAT(result["notes"].dump(), HasSubstr("the systems differ in clip"));
+  EXPECT_THAT(result["notes"].dump(), HasSubstr("clip (from 5 to 1)"));
   ASSERT_EQ(run("export s report --out r.html"), 0) << errors;
   const std::string untypeset = replaced(replaced(readFile(scratch / "r.html"), "−", "-"), "\u00A0", " ");
   EXPECT_THAT(untypeset, testing::AllOf(HasSubstr(result["findings"]["ner"]), HasSubstr("c (control) against a")));

@@ -61,8 +61,7 @@ void analysis(const Setup& setup) {
     record(2, measureProgram(line));
   }
 
-  Table table{fmt::format("compare on CoNLL-2003, all attributes, 2,000 replicates: medians of {}",
-                          counted(setup.rounds, "round")),
+  Table table{fmt::format("compare on CoNLL-2003, all attributes: medians of {}", counted(setup.rounds, "round")),
               {"", "Seconds", "× first row", "Peak MB", "× first row"}};
   const std::array names{"Tagscope", "Tagscope, ten times the data", "Baseline"};
   for (std::size_t i = 0; i < names.size() && !seconds[i].empty(); ++i) {

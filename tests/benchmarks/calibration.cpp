@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "analysis/significance.h"
 #include "base/strings.h"
 #include "report/table.h"
 #include "study/comparing.h"
@@ -10,9 +11,7 @@
 namespace tagscope::benchmarks {
 namespace {
 
-constexpr int kTrials = 400;
-/// Fewer than a comparison takes, which only adds noise.
-const CompareOptions kOptions{.replicates = 256};
+constexpr int kTrials = 400, kTrialsWithoutBuckets = 2000;
 
 void addRow(Table& table, const std::string& name, const Rates& rates) {
   Table::Row& row = table.rows.emplace_back(1, name);
@@ -24,8 +23,8 @@ void addRow(Table& table, const std::string& name, const Rates& rates) {
 }
 
 Table ratesTable() {
-  return {fmt::format("Per cent of {} trials", kTrials),
-          {"Case", "Any star", "Claim", "Covers", "Not zero", "Overall star", "Stands out", "sLen", "Detectable"}};
+  return {"Per cent of the trials",
+          {"Case", "Anything", "Claim", "Covers", "Not zero", "Overall star", "Stands out", "sLen", "Detectable"}};
 }
 
 }  // namespace
@@ -33,30 +32,47 @@ Table ratesTable() {
 void calibration(const Setup&) {
   Table table = ratesTable();
   std::uint64_t seed = 0;
-  const auto add = [&](const std::string& what, const Scenario& scenario, const CompareOptions& options = kOptions) {
-    const Rates rates = simulate(scenario, kTrials, options, seed);
+  const auto add = [&](const std::string& what, const Scenario& scenario, int trials,
+                       const CompareOptions& options = {}) {
+    const Rates rates = simulate(scenario, trials, options, ++seed);
     addRow(
         table,
-        fmt::format("{}: {} documents, {} seeds, spread {}", what, scenario.documents, scenario.seeds, scenario.spread),
+        fmt::format("{}: {} × {} documents, {} × {}, spread {}, interaction {}", what, scenario.corpora,
+                    scenario.documents, scenario.seeds, nameOf(scenario.basis), scenario.spread, scenario.interaction),
         rates);
     return rates;
   };
-  const CompareOptions overall{.attributes = {"none"}, .replicates = kOptions.replicates};
-  for (const int documents : {12, 40, 231}) {
-    for (const int seeds : {1, 2, 3, 5}) {
-      for (const double spread : {0.0, 0.5, 1.0}) {
-        ++seed;
-        const double detectable = add("no difference", {documents, seeds, spread}).detectable;
-        if (seeds > 1) add("detectable", {documents, seeds, spread, detectable}, overall);
+  // Buckets are tested only after an overall star, so they add no trial to the false alarms.
+  const CompareOptions overall = CompareOptions().overallOnly();
+  for (const int corpora : {1, 6}) {
+    for (const int documents : {5, 10, 40, 231}) {
+      for (const auto& [basis, seeds, spread] : {std::tuple(Basis::Seeds, 2, 1.0),
+                                                 {Basis::Seeds, 3, 0.0},
+                                                 {Basis::Seeds, 3, 1.0},
+                                                 {Basis::Fixed, 1, 0.0},
+                                                 {Basis::SameWeights, 3, 0.0}}) {
+        add("no difference",
+            {.documents = documents,
+             .seeds = seeds,
+             .spread = spread,
+             .corpora = corpora,
+             .interaction = 2,
+             .basis = basis},
+            kTrialsWithoutBuckets, overall);
       }
     }
   }
-  for (const auto& [documents, seeds, spread] :
-       {std::tuple(12, 2, 1.0), {12, 5, 0.0}, {40, 2, 0.5}, {40, 3, 1.0}, {40, 5, 1.0}, {231, 3, 1.0}})
-    add("six corpora", {.documents = documents, .seeds = seeds, .spread = spread, .corpora = 6});
-  add("gain of 2", {.gain = 2}, overall);
-  for (const double dropped : {0.04, 0.16}) add(fmt::format("{} in every bucket", 50 * dropped), {.dropped = dropped});
-  add("10 in short sentences", {.dropped = 0.185, .droppedUpToLength = 9});
+  for (const double interaction : {0.0, 2.0})
+    add("gain of 2", {.gain = 2, .interaction = interaction}, kTrialsWithoutBuckets, overall);
+  for (const int documents : {10, 40, 231}) {
+    Scenario scenario{.documents = documents, .interaction = 2};
+    scenario.gain = simulate(scenario, kTrials, overall).detectable;
+    add("detectable", scenario, kTrials, overall);
+  }
+  add("8 in every bucket", {.dropped = 0.16}, kTrials);
+  for (const double spread : {0.5, 1.0})
+    add("10 in short sentences", {.spread = spread, .dropped = 0.185, .droppedUpToLength = 9, .interaction = 2},
+        kTrials);
   std::cout << table.toText();
 }
 
@@ -78,7 +94,9 @@ void seeds(const Setup& setup) {
       const auto pairing =
           std::make_shared<Pairing>(study->profile(contents.corpora.front()), std::vector(runs.begin(), middle),
                                     std::vector(middle, middle + each));
-      return Comparison{.corpora = {compareOnCorpus(pairing, {})}};
+      Comparison comparison{.corpora = {compareOnCorpus(pairing, {})}};
+      judge(comparison, {});
+      return comparison;
     };
     addRow(table, fmt::format("WikiGold, {} real seeds each", each), ratesOf(kTrials, trial, 0));
   }

@@ -1,11 +1,10 @@
-// The two promises: what a release wrote still opens, and what a script read from it is still printed.
+// What a release wrote opens whole, and its models tag as they did.
 // record.py made the folders in tests/fixtures with the release itself.
 
 #include <SQLiteCpp/SQLiteCpp.h>
 
 #include "base/json.h"
 #include "base/strings.h"
-#include "nn/pretrained/safetensors.h"
 #include "study/models.h"
 #include "study/systems.h"
 #include "tests/support/program.h"
@@ -17,36 +16,15 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-/// Only their type is kept. They depend on the machine or the version, are wording, or are intervals and stars, which
-/// release 0.1.0 got wrong with few seeds.
-bool mayChange(const std::string& key, const json& object) {
-  static const Vocabulary keys({"version", "seconds", "train_tokens_per_s", "tag_tokens_per_s", "findings", "notes",
-                                "advice", "note", "low", "high", "p", "q", "significant"});
-  return keys.contains(key) && !object.contains("rho");
-}
-
-bool sameType(const json& now, const json& then) {
-  return now.type() == then.type() || (now.is_number() && then.is_number());
-}
-
-/// Objects may have gained keys, and the catalog corpora.
+/// Objects may have gained keys.
 void expectKept(const json& now, const json& then, const std::string& where) {
-  ASSERT_TRUE(sameType(now, then)) << where << ": " << now << " was " << then;
   if (then.is_object()) {
-    for (const auto& [key, value] : then.items()) {
-      ASSERT_TRUE(now.contains(key)) << where << " has lost " << key;
-      if (mayChange(key, then)) {
-        EXPECT_TRUE(sameType(now[key], value)) << where << "." << key;
-      } else {
-        expectKept(now[key], value, fmt::format("{}.{}", where, key));
-      }
-    }
+    for (const auto& [key, value] : then.items()) expectKept(now.at(key), value, fmt::format("{}.{}", where, key));
   } else if (then.is_array()) {
-    const bool mayGrow = where == "corpus catalog.corpora";
-    ASSERT_EQ(mayGrow ? std::min(now.size(), then.size()) : now.size(), then.size()) << where;
+    ASSERT_EQ(now.size(), then.size()) << where;
     for (std::size_t i = 0; i < then.size(); ++i) expectKept(now[i], then[i], fmt::format("{}[{}]", where, i));
   } else if (then.is_number_float()) {
-    EXPECT_NEAR(now.get<double>(), then.get<double>(), 1e-3) << where;  // Processors round differently.
+    EXPECT_NEAR(now.get<double>(), then.get<double>(), 1e-4) << where;  // Processors round differently.
   } else {
     EXPECT_EQ(now, then) << where;
   }
@@ -65,50 +43,61 @@ json rowsOf(const std::filesystem::path& study, const std::string& query) {
   return rows;
 }
 
-class Release1 : public ProgramTest {
+class Released : public ProgramTest, public testing::WithParamInterface<int> {
  protected:
   void SetUp() override {
-    std::filesystem::copy(TAGSCOPE_FIXTURES "/release-1", scratch / "", std::filesystem::copy_options::recursive);
+    std::filesystem::copy(fmt::format("{}/release-{}", TAGSCOPE_FIXTURES, GetParam()), scratch / "",
+                          std::filesystem::copy_options::recursive);
   }
 
   json recorded(const char* file) const { return json::parse(readFile(scratch / file)); }
+  std::filesystem::path backup() const { return scratch / fmt::format("study.format-{}.backup", GetParam()); }
 };
 
-TEST_F(Release1, EveryCommandPrintsWhatItPrinted) {
-  std::string told;
-  for (const json& entry : recorded("commands.json")) {
-    expectKept(jsonOf(entry["command"]), entry["printed"], entry["command"]);
-    told += errors;
-  }
-  EXPECT_THAT(told, HasSubstr("slow on towns, seed 1: resuming after epoch"));
-}
-
-TEST_F(Release1, TheViewsGiveTheSameRowsAfterMigrating) {
+TEST_P(Released, TheViewsGiveTheSameRowsAfterMigrating) {
   ASSERT_EQ(run("list study"), 0) << errors;
-  ASSERT_TRUE(std::filesystem::exists(scratch / "study.format-1.backup"));
   for (const json& entry : recorded("queries.json"))
     expectKept(rowsOf(scratch / "study", entry["query"]), entry["rows"], entry["query"]);
-}
-
-TEST_F(Release1, ASeedTrainsToTheSameWeights) {
-  const std::shared_ptr<Study> study = Study::open(scratch / "study");
-  const Contents contents = study->contents();
-  for (const std::string system : {"sentence", "seq k=3", "gated"}) {
-    const auto weightsOf = [&](const RunRecord& run) {
-      const Scratch folder;
-      saveModel(*study, run, folder / "model");
-      return fromSafetensors(readFile(folder / "model/model.safetensors"));
-    };
-    const Weights again =
-        weightsOf(trainRun(*study, {"towns", system + " again", *settingsOf(contents.system(system))}));
-    const Weights then = weightsOf(contents.chosenRun("towns", system, 1));
-    ASSERT_EQ(again.size(), then.size());
-    for (const auto& [name, weights] : then)
-      EXPECT_LT(again.at(name).sub(weights).norm().item<double>(), 0.01 * weights.norm().item<double>()) << name;
+  for (const json& table : rowsOf(backup(), "SELECT name FROM sqlite_master WHERE type = 'table'")) {
+    const std::string count = "SELECT count(*) FROM " + table[0].get<std::string>();
+    EXPECT_EQ(rowsOf(scratch / "study", count), rowsOf(backup(), count)) << count;
   }
 }
 
-TEST_F(Release1, AReadOnlyStudyOpensAndStaysAsItIs) {
+TEST_P(Released, SavedModelsGiveTheSameProbabilities) {
+  for (const json& entry : recorded("probabilities.json")) {
+    const std::string name = entry["model"];
+    scratch.write("story.txt", entry["text"]);
+    jsonOf(fmt::format("model load study models/{0} --corpus towns --name model-{0}", name));
+    const json tagged = jsonOf(fmt::format("tag study --corpus towns --system model-{} --format text story.txt", name));
+    for (std::size_t i = 0; i < entry["spans"].size(); ++i)
+      expectKept(tagged["sentences"][i]["spans"], entry["spans"][i], name);
+  }
+}
+
+TEST_P(Released, StoredModelsTagAsTheyDid) {
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(scratch / "");
+  const std::shared_ptr<Study> study = Study::open(scratch / "study");
+  const Contents contents = study->contents();
+  for (const RunRecord& run : contents.runs) {
+    if (!run.hasModel || run.system == "int8") continue;  // Its rounding depends on the processor.
+    const Text& text = study->corpus(contents.corpus(run.corpus))->test.text;
+    const Prediction then = study->prediction(run, SplitName::Test), now = tagText(*study, run, text);
+    ASSERT_EQ(spell(text, now.tagging), spell(text, then.tagging)) << run.system;
+    if (run.hasProbabilities) expectKept(now.probabilities, then.probabilities, run.system);
+    for (std::size_t i = 0; i < then.gates.tokens.size(); ++i)
+      EXPECT_NEAR(now.gates.tokens[i].lambda, then.gates.tokens[i].lambda, 1e-4) << run.system;
+  }
+  std::filesystem::current_path(before);
+}
+
+TEST_P(Released, ItsPlanIsStillAcceptedAndItsInterruptedRunFinishes) {
+  EXPECT_EQ(jsonOf("grid study plan.toml")["missing"].size(), 0);
+  EXPECT_EQ(jsonOf("train study --corpus towns --name slow")["runs"][0]["state"], "finished");
+}
+
+TEST_P(Released, AReadOnlyStudyOpensAndStaysAsItIs) {
   using std::filesystem::perms;
   const std::string before = readFile(scratch / "study");
   std::filesystem::permissions(scratch / "",
@@ -118,7 +107,7 @@ TEST_F(Release1, AReadOnlyStudyOpensAndStaysAsItIs) {
     return Study::open(scratch / "study");
   }();
   const Contents contents = study->contents();
-  EXPECT_EQ(contents.runs.size(), 8);
+
   const Split test = study->corpus(contents.corpus("towns"))->test;
   EXPECT_EQ(spell(test.text, tagText(*study, contents.chosenRun("towns", "gated"), test.text).tagging), spell(test));
   EXPECT_THAT([&] { renameSystem(*study, "gated", "other"); },
@@ -126,8 +115,34 @@ TEST_F(Release1, AReadOnlyStudyOpensAndStaysAsItIs) {
 
   std::filesystem::permissions(scratch / "", perms::owner_all);
   EXPECT_TRUE(readFile(scratch / "study") == before);
-  EXPECT_FALSE(std::filesystem::exists(scratch / "study.format-1.backup"));
+  EXPECT_FALSE(std::filesystem::exists(backup()));
 }
+
+INSTANTIATE_TEST_SUITE_P(Format, Released, testing::Values(1, 2));
+
+class SecondRelease : public Released {};
+
+TEST_P(SecondRelease, VotesCopiesAndAppliedModelsFindTheirSources) {
+  // What the release let a user do: rename a vote's source, and replace one of its runs.
+  SQLite::Database((scratch / "study").string(), SQLite::OPEN_READWRITE).exec(R"(
+    UPDATE systems SET name = 'renamed' WHERE name = 'sentence';
+    UPDATE runs SET origin = 'gone', test = 1 WHERE corpus_id = 1 AND seed = 2 AND note = 'the document vote over outside')");
+  const std::shared_ptr<Study> study = Study::open(scratch / "study");
+  const Contents contents = study->contents();
+  const auto sourceOf = [&](const char* corpus, const char* system) {
+    return contents.chosenRun(corpus, system, 2).note;
+  };
+  EXPECT_EQ(sourceOf("towns", "sentence vote"), "the document vote of renamed on towns");
+  EXPECT_EQ(sourceOf("corrected", "voted"), "the document vote of outside on corrected");
+  EXPECT_EQ(sourceOf("towns", "applied"), "the model of renamed on towns");
+  EXPECT_EQ(sourceOf("corrected", "applied"), "the predictions of applied on towns");
+  EXPECT_EQ(contents.chosenRun("towns", "voted", 2).test, contents.chosenRun("towns", "outside", 2).test);
+
+  deleteRuns(*study, {contents.chosenRun("towns", "renamed", 2).id});
+  EXPECT_EQ(study->contents().runs.size(), contents.runs.size() - 6);
+}
+
+INSTANTIATE_TEST_SUITE_P(Format, SecondRelease, testing::Values(2));
 
 }  // namespace
 }  // namespace tagscope

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/scores.h"
+#include "analysis/significance.h"
 #include "analysis/statistics.h"
 #include "analysis/verdict.h"
 #include "base/strings.h"
@@ -12,6 +13,13 @@ namespace tagscope {
 namespace {
 
 constexpr int kLabels = 4, kStrings = 12'000;
+
+/// What all runs of one system have in common.
+struct SimulatedSystem {
+  double level = 0;
+  double dropped = 0;
+  std::uint64_t ofDocuments = 0;
+};
 
 /// Low numbers are drawn most, about as words are.
 int zipf(Random& random, int count, double offset) {
@@ -45,7 +53,8 @@ class SimulatedCorpus {
     const auto meanScore = [&](double level) {
       Random random(1);
       double sum = 0;
-      for (int i = 0; i < kRuns; ++i) sum += score(profile_->corpus().test.gold, run(level, 0, 0, random)).overall.f1();
+      for (int i = 0; i < kRuns; ++i)
+        sum += score(profile_->corpus().test.gold, run({.spread = 0}, {level}, random)).overall.f1();
       return sum / kRuns;
     };
     double apart = gain;
@@ -54,19 +63,24 @@ class SimulatedCorpus {
     return apart;
   }
 
-  Tagging run(double points, double dropped, int droppedUpToLength, Random& random) const {
+  Tagging run(const Scenario& scenario, const SimulatedSystem& system, Random& random) const {
     constexpr double kThreshold = 1.45, kPointsPerUnit = 13;
     const Tagging& gold = profile_->corpus().test.gold;
+    const double points = system.level + scenario.spread * random.normal(),
+                 quirks = scenario.basis == Basis::Seeds ? 0.25 : 0;
     const std::uint64_t ofStrings = random.next(), ofDocuments = random.next();
     Tagging found{gold.labels};
     for (std::size_t i = 0; i < gold.spans.size(); ++i) {
       const Span& span = gold.spans[i];
-      const double margin = kThreshold + points / kPointsPerUnit - hardness_[i];
-      const bool errs = margin < 1.5 && margin < 0.25 * Random(ofStrings + strings_[i]).normal() +
+      const double ofDocument =
+          scenario.interaction == 0 ? 0 : scenario.interaction * Random(system.ofDocuments + documentOf(i)).normal();
+      const double margin = kThreshold + (points + ofDocument) / kPointsPerUnit - hardness_[i];
+      const bool errs = margin < 1.5 && margin < quirks * Random(ofStrings + strings_[i]).normal() +
                                                      0.08 * Random(ofDocuments + documentOf(i)).normal() +
                                                      0.25 * random.normal();
       if (!errs) {
-        if (dropped == 0 || profile_->factsAt(span.begin).length > droppedUpToLength || !random.chance(dropped))
+        if (system.dropped == 0 || profile_->factsAt(span.begin).length > scenario.droppedUpToLength ||
+            !random.chance(system.dropped))
           found.spans.push_back(span);
       } else if (const double kind = random.uniform(); kind < 0.55) {
         found.spans.push_back({span.begin, span.end, (span.label + 1) % kLabels});
@@ -137,14 +151,15 @@ Rates ratesOf(int trials, const std::function<Comparison()>& trial, std::optiona
       }
     }
     const Verdict verdict = verdictOf(comparison);
-    count(rates.starred, starred);
-    count(rates.overallStarred, verdict.mean.significant());
-    count(rates.excludesZero, verdict.mean.low > 0 || verdict.mean.high < 0);
+    count(rates.starred, starred || standsOut || verdict.claims);
+    const Cell& gain = comparison.mean();
+    count(rates.overallStarred, gain.significant());
+    count(rates.excludesZero, gain.low > 0 || gain.high < 0);
     count(rates.claimed, verdict.claims);
     count(rates.standsOut, standsOut);
     count(rates.lengthStandsOut, lengthStandsOut);
-    gains.push_back(means.emplace_back(verdict.mean).delta);
-    detectable.push_back(verdict.mean.detectable);
+    gains.push_back(means.emplace_back(gain).delta);
+    detectable.push_back(gain.detectable());
   }
   const double target = truth.value_or(mean(gains));
   for (const Cell& cell : means) count(rates.covers, cell.low <= target && target <= cell.high);
@@ -152,27 +167,36 @@ Rates ratesOf(int trials, const std::function<Comparison()>& trial, std::optiona
   return rates;
 }
 
-Rates simulate(const Scenario& scenario, int trials, const CompareOptions& options, std::uint64_t seed) {
+Rates simulate(const Scenario& scenario, int trials, CompareOptions options, std::uint64_t seed) {
+  constexpr int kTrialsOnOneDraw = 50;
+  options.fixed = scenario.basis == Basis::Fixed;
   Random random(seed);
   std::vector<SimulatedCorpus> corpora;
-  corpora.reserve(scenario.corpora);
-  for (int i = 0; i < scenario.corpora; ++i) corpora.emplace_back(scenario.documents, random);
-  std::vector<double> apart(corpora.size());
-  std::ranges::transform(corpora, apart.begin(),
-                         [&](const SimulatedCorpus& corpus) { return corpus.levelsApart(scenario.gain); });
+  std::vector<double> apart;
+  int done = 0;
   const auto trial = [&] {
+    // With few documents their sizes matter, so the corpora are drawn again. That is too slow with a gain to set.
+    if (done++ % (scenario.gain == 0 ? kTrialsOnOneDraw : trials) == 0) {
+      corpora.clear();
+      apart.clear();
+      for (int i = 0; i < scenario.corpora; ++i)
+        apart.push_back(corpora.emplace_back(scenario.documents, random).levelsApart(scenario.gain));
+    }
+
     Comparison comparison{"a", "b"};
     for (const SimulatedCorpus& corpus : corpora) {
       const double half = apart[comparison.corpora.size()] / 2;
+      const SimulatedSystem worse{-half, scenario.dropped, random.next()}, better{half, 0, random.next()};
       std::vector<Tagging> baseline, candidate;
       for (int i = 0; i < scenario.seeds; ++i) {
-        baseline.push_back(
-            corpus.run(scenario.spread * random.normal() - half, scenario.dropped, scenario.droppedUpToLength, random));
-        candidate.push_back(corpus.run(scenario.spread * random.normal() + half, 0, 0, random));
+        baseline.push_back(corpus.run(scenario, worse, random));
+        candidate.push_back(corpus.run(scenario, better, random));
       }
-      comparison.corpora.push_back(
-          compareOnCorpus(std::make_shared<Pairing>(corpus.profile(), baseline, candidate), options));
+      const auto pairing = std::make_shared<Pairing>(corpus.profile(), baseline, candidate);
+      if (scenario.basis == Basis::SameWeights) pairing->baselineOrigins = pairing->candidateOrigins = {"one model"};
+      comparison.corpora.push_back(compareOnCorpus(pairing, options));
     }
+    judge(comparison, options);
     return comparison;
   };
   return ratesOf(trials, trial, scenario.gain == 0 && scenario.dropped == 0 ? std::optional(0.0) : std::nullopt);

@@ -90,7 +90,7 @@ Split randomSplit(Random& random, int documents, int sentencesEach) {
   return split;
 }
 
-Corpus easyCorpus(Task task, const std::string& name) {
+Corpus easyCorpus(Task task, const std::string& name, int seed) {
   const std::vector<std::string> phrases =
       task == Task::Pos ? std::vector<std::string>{"the/DET", "a/DET", "cat/NOUN", "dog/NOUN", "sees/VERB", "ran/VERB"}
       : task == Task::Cws
@@ -98,7 +98,7 @@ Corpus easyCorpus(Task task, const std::string& name) {
           : std::vector<std::string>{
                 "Ann/B-PER", "Bob/B-PER Lee/I-PER", "New/B-LOC Port/I-LOC Bay/I-LOC", "Oslo/B-LOC", "saw", "in", "the",
                 "left"};
-  Random random(7);
+  Random random(seed);
   const auto make = [&](int documents) {
     std::string text;
     for (int sentence = 1; sentence <= 4 * documents; ++sentence) {

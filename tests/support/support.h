@@ -58,7 +58,7 @@ inline std::string spell(const Split& split, Task task = Task::Ner) { return spe
 Split randomSplit(Random& random, int documents, int sentencesEach);
 
 /// A corpus that any model can learn in a few epochs: each word always has the same tag.
-Corpus easyCorpus(Task task = Task::Ner, const std::string& name = "easy");
+Corpus easyCorpus(Task task = Task::Ner, const std::string& name = "easy", int seed = 7);
 
 /// The message of the InputError that `action` throws, as the command line words it.
 std::string refusalOf(const std::function<void()>& action);

@@ -1,7 +1,9 @@
+#include <QClipboard>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QScrollBar>
 
+#include "analysis/verdict.h"
 #include "report/result_tables.h"
 #include "study/next_steps.h"
 #include "tests/ui/window_fixture.h"
@@ -42,6 +44,22 @@ TEST_F(Window, TheAnswerHasBothSystemsScores) {
   EXPECT_DOUBLE_EQ(table.rows[1][1].value.value_or(0), study->contents().chosenRun("easy", "new").test.value_or(-1));
 }
 
+TEST_F(Window, CompareIsNarrowedToSomeCorporaAndItsMethodCopied) {
+  importTwoSystems();
+  addCorpus(*study, easyCorpus(Task::Ner, "other"));
+  for (const char* system : {"old", "new"})
+    importImperfect(*study, easyCorpus(Task::Ner, "other"), system, system[0] == 'o' ? 3 : 5);
+  openStudy("Compare");
+  waitForLabel("Finding", "on average");
+  chooseFromMenu("Corpora", "other");
+  waitForLabel("Finding", "on other");
+  click("Copy method");
+  EXPECT_EQ(QApplication::clipboard()->text().toStdString(),
+            verdictOf(compare(*study, {"old", "new", {"other"}})).method);
+  chooseFromMenu("1 of 2 corpora", "All corpora");
+  waitForLabel("Finding", "on average");
+}
+
 TEST_F(Window, TheBaselinesHeadroomIsShownWhileTheCandidateTrains) {
   addCorpus(*study, easyCorpus());
   trainTiny(*study, "easy", "sentence");
@@ -58,7 +76,7 @@ TEST_F(Window, TheNextStepIsSeedsThenTheControlThenALargerK) {
     trainTiny(*study, "easy", "weak", {{"epochs", "1"}, {"lr", "0.0001"}}, seed);
     trainTiny(*study, "easy", "wide", {{"k", "3"}}, seed);
   };
-  const auto step = [&] { return nextStep(study->contents(), compare(*study, {"weak", "wide"})).value_or(NextStep()); };
+  const auto step = [&] { return nextStep(study->contents(), compare(*study, {"weak", "wide"})); };
   addSeed(1);
   EXPECT_EQ(step().title, "Train more seeds");
   EXPECT_EQ(step().runs.size(), 4);
@@ -66,9 +84,15 @@ TEST_F(Window, TheNextStepIsSeedsThenTheControlThenALargerK) {
   openStudy("Compare");
   click("Train the control");
   waitFor([&] { return find<TableView>("Scores")->table().rows.size() == 3; }, "the control's row");
-  find<QPushButton>("Train a larger k");
-  EXPECT_EQ(step().candidate, "seq k=10");
-  EXPECT_EQ(step().runs.at(2).settings, tinySettings({{"k", "10"}}));
+  // The gain comes from the longer training, so the control has it too.
+  waitForLabel("Finding", "cannot be credited to context");
+  waitForLabel("Reason", "whether the gain comes from context");
+
+  const NextStep wider =
+      nextStep(study->contents(), compare(*study, {"seq k=3 shuffled", "wide", {}, {}, {.fixed = true}}));
+  EXPECT_EQ(wider.title, "Train a larger k");
+  EXPECT_EQ(wider.candidate, "seq k=10");
+  EXPECT_EQ(wider.runs.at(2).settings, tinySettings({{"k", "10"}}));
 }
 
 TEST_F(Window, SharedErrorsAreListedAndAConfusionOpensItsExamples) {
@@ -77,7 +101,7 @@ TEST_F(Window, SharedErrorsAreListedAndAConfusionOpensItsExamples) {
   importImperfect(*study, easyCorpus(), "new", 4);
   openStudy("Compare");
   clickPart(find<FigureView>("Heatmap"), {"easy", "", ""});
-  waitForLabel("Cell", "fixed");
+  waitForLabel("Cell", "spans");
   auto* changes = find<QTabBar>("Changes");
   EXPECT_EQ(changes->tabText(4), qformat("Both wrong {}", easyCorpus().test.gold.spans.size() / 4));
 

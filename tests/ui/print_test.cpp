@@ -36,7 +36,7 @@ class Printing : public testing::Test {
  protected:
   void addCorpora(int count) {
     for (int i = 0; i < count; ++i) {
-      const Corpus corpus = easyCorpus(Task::Ner, fmt::format("corpus-{}", i + 1));
+      const Corpus corpus = easyCorpus(Task::Ner, fmt::format("corpus-{}", i + 1), i);
       addCorpus(*study, corpus);
       importImperfect(*study, corpus, "sentence", 2 + i % 3);
       importImperfect(*study, corpus, "mentions k=all", 5 + i % 4);

@@ -42,7 +42,7 @@ double drawGainBars(Canvas& canvas, double top, double width, const Overview& ov
   }
   if (width < kNarrow) top = canvas.legend(top, width, legend);
   const double namesWidth = width < kNarrow ? 0 : std::min(widestText(names, 11), 230.0),
-               right = std::min(width, 1200.0) - namesWidth - (width < kNarrow ? 42 : 56);
+               right = std::min(width, 1200.0) - namesWidth - (width < kNarrow ? 47 : 56);
   const QRectF rect(0, top, right, row * kRowHeight + 38);
   Plot plot(canvas, rect,
             Axis::around(values, qformat("Gain in {} over {}", describe(overview.task).score, overview.baseline()), 7),
@@ -58,12 +58,14 @@ double drawGainBars(Canvas& canvas, double top, double width, const Overview& ov
     const std::string& name = overview.systems[bar.system].name;
     canvas.line(low, high, theme.text);
     for (const QPointF end : {low, high}) canvas.line(end - cap, end + cap, theme.text);
-    canvas.label({right + 40, low.y()}, kRight, gainLabel(bar.cell.delta, 2), {11, {}, bar.cell.significant()});
+    const bool starred = bar.cell.significant();
+    canvas.label({right + (starred ? 45 : 40), low.y()}, kRight, gainLabel(bar.cell.delta, 2) + (starred ? "*" : ""),
+                 {11, {}, starred});
     if (namesWidth > 0)
       canvas.text({right + 52, low.y() - 8, namesWidth, 16}, kLeft, qs(name),
                   {11, systemColour(theme, overview.systems[bar.system].number)});
     canvas.hotspot({plot.area().left(), low.y() - kRowHeight / 2, plot.area().width(), kRowHeight}, [&] {
-      return qformat("{} on {}\nGain {}\nq = {:.3f}", name, bar.corpus, bar.cell.gainText(), bar.cell.q);
+      return qformat("{} on {}\nGain {}\nq = {:.3f}", name, bar.corpus, bar.cell.starredText(), bar.cell.q);
     });
   }
   return rect.bottom();
@@ -86,7 +88,7 @@ Exhibit gainBars(const Overview& overview) {
   };
   return {"gains",
           {title,
-           qs("Whiskers are 95% intervals. A bold gain is significant after correcting for all the bars. " +
+           qs("Whiskers are 95% intervals. A star is that of the system's own comparison (q < 0.05).  " +
               join(overview.method, " ")),
            body, 820},
           table};

@@ -73,13 +73,12 @@ QString cellTooltip(const Comparison& comparison, const CorpusComparison& row, c
                           : cell.significant()             ? tr("Significant")
                                                            : tr("Not distinguishable from noise");
   return qformat(
-      "{}\n{} in the gold test split\n{}: {} {}\n{}: {} {}\nGain {} (95% interval)\n{}: q = {}{}\nFixed {} · broken {}",
+      "{}\n{} in the gold test split\n{}: {} {}\n{}: {} {}\nGain {} (95% interval)\n{}: q = {}{}",
       cellTitle(row, attribute, cell) + (zero.empty() ? "" : "\n" + capitalised(zero)),
       counted(cell.count, unitName(row, attribute)), comparison.baseline, decimal(cell.baseline, 2), task.score,
       comparison.candidate, decimal(cell.candidate, 2), task.score, cell.gainText(), verdict.toStdString(),
       decimal(cell.q, 3),
-      cell.standsOut ? fmt::format("\nStands out: {} against all other buckets", signedDecimal(cell.contrast, 2)) : "",
-      Table::Entry::count(cell.fixed).text, Table::Entry::count(cell.broken).text);
+      cell.standsOut ? fmt::format("\nStands out: {} against all other buckets", signedDecimal(cell.contrast, 2)) : "");
 }
 
 void drawTooSmall(Canvas& canvas, const QRectF& box, const QString& value) {

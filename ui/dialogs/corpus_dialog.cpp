@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDir>
 #include <QFileDialog>
@@ -83,7 +84,7 @@ class CorpusDialog : public FormDialog {
     for (std::size_t i = 0; i < files_.size(); ++i) {
       const QString split = qs(capitalised(nameOf(kSplitNames[i])));
       files_[i] = makeLineEdit(split, i == 0 ? tr("Columns, JSON, CSV, Parquet, brat, PubTator, WebAnno and more")
-                                             : tr("If empty, a tenth from the end of train"));
+                                             : tr("If empty, a tenth of train"));
       QLayout* row = withBrowseButton(files_[i], {split + " file"});
       row->addWidget(makeButton(tr("Folder…"), [this, split, edit = files_[i]] {
         askForFiles(this, {tr("A folder of ") + split.toLower() + " files", QFileDialog::Directory},
@@ -100,6 +101,8 @@ class CorpusDialog : public FormDialog {
     grouping->addRow(tr("Attribute from ids"), idAttribute_);
     grouping->addRow(tr("Attribute columns"), attributeColumns_);
     grouping->addRow(tr("Split by"), splitBy_);
+    grouping->addRow("", allowOverlap_);
+    connect(allowOverlap_, &QCheckBox::toggled, this, &CorpusDialog::readSoon);
     addBelow(folded(tr("Correct how the files are read"), widgetOf(columnOf({fields_, grouping}))));
     preview_->setObjectName("Preview of the file");
     preview_->setMinimumHeight(210);
@@ -174,6 +177,7 @@ class CorpusDialog : public FormDialog {
                         typedIn(files_[2]),
                         fields_->options(kTasks[task_->currentIndex()]),
                         typedIn(splitBy_)};
+    source.allowOverlap = allowOverlap_->isChecked();
     source.options.labelMap = LabelMap::checked(typedIn(map_));
     if (!typedIn(idAttribute_).empty()) addNamedValue(source.idAttributes, typedIn(idAttribute_), "attribute-from-id");
     for (const QString& pair : attributeColumns_->text().split(',', Qt::SkipEmptyParts))
@@ -228,6 +232,7 @@ class CorpusDialog : public FormDialog {
       makeLineEdit(tr("Attribute from ids"), tr("A name and a regular expression, such as genre=^[a-z]+"));
   QLineEdit* attributeColumns_ =
       makeLineEdit(tr("Attribute columns"), tr("Names and columns or fields, such as pos=2,chunk=3"));
+  QCheckBox* allowOverlap_ = new QCheckBox(tr("Allow overlap between the splits"));
   FigureView* preview_ = new FigureView;
 };
 

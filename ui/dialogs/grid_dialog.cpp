@@ -109,8 +109,9 @@ class GridDialog : public FormDialog {
     const auto work = [source = planSource(), study = session_.study()](const Progress& progress) {
       return withPlan(source, [&](const Plan& plan) {
         const std::vector<ReadCorpus> corpora = missingCorpora(study->contents(), plan, {}, progress);
-        if (gridOf(withCorpora(study->contents(), corpora), plan).missing().empty())
-          throw InputError("These runs have all finished, or are running already.");
+        const std::vector<RunPlan> missing = gridOf(withCorpora(study->contents(), corpora), plan).missing();
+        checkFingerprints(study->contents(), missing, progress);
+        if (missing.empty()) throw InputError("These runs have all finished, or are running already.");
         addMissingCorpora(*study, corpora);
         return plan;
       });

@@ -1,6 +1,7 @@
 #include <QCheckBox>
 #include <QSpinBox>
 
+#include "analysis/statistics.h"
 #include "corpus/label_map.h"
 #include "settings/options.h"
 #include "study/models.h"
@@ -31,7 +32,8 @@ class ModelDialog : public FormDialog {
         return corpus.task != session.contents().corpus(source->corpus).task;
       });
       form()->addRow(tr("Model"),
-                     makeLabel(qformat("{} on {}, seed {}", source->system, source->corpus, source->seed)));
+                     rowOf({makeLabel(qformat("{} on {}", source->system, source->corpus)), 8, oneSeed_, Stretch()}));
+      oneSeed_->setText(qformat("Only seed {}", source->seed));
       command_->setText(qs(settingsOf(session.contents().system(source->system)).value_or(Settings()).command));
       if (!command_->text().isEmpty())
         form()->addRow(makeLabel(
@@ -57,7 +59,7 @@ class ModelDialog : public FormDialog {
     k_->setValue(0);
     k_->setSpecialValueText(tr("The model's own"));
     alsoAlone_->setChecked(true);
-    form()->addRow(tr("Corpus"), corpus_);
+    form()->addRow(tr("Corpus"), rowOf({corpus_, 8, allowOverlap_}));
     form()->addRow(tr("Window size k"), rowOf({k_, 8, alsoAlone_}));
     form()->addRow(tr("More sizes"), moreSizes_);
     form()->addRow(tr("Window"), rowOf({window_, 8, inEightBits_}));
@@ -76,6 +78,7 @@ class ModelDialog : public FormDialog {
     if (!source_ && model.empty() && command.line.empty())
       throw InputError("Choose a folder, give a model's name on Hugging Face, or give a command.");
     ModelUse wanted{chosenIn(corpus_), name, {}, {.threads = availableCores()}, LabelMap::checked(typedIn(map_))};
+    wanted.allowOverlap = allowOverlap_->isChecked();
     if (inEightBits_->isEnabled() && inEightBits_->isChecked()) wanted.windows["precision"] = "int8";
     if (k_->value() > 0) wanted.windows.insert({{"k", windowSizeText(k_->value())}, {"window", chosenIn(window_)}});
     std::vector uses{wanted};
@@ -96,21 +99,24 @@ class ModelDialog : public FormDialog {
       std::copy_if(sweep.begin() + 1, sweep.end(), std::back_inserter(uses),
                    [&](const ModelUse& use) { return use.system != alone; });
     }
-    const auto work = [given = uses, model, command, source = source_,
-                       study = session_.study()](const Progress& progress) {
+    std::optional<RunChoice> source;
+    if (source_)
+      source = {source_->corpus, source_->system, oneSeed_->isChecked() ? std::optional(source_->seed) : std::nullopt};
+    const auto work = [given = uses, model, command, source, study = session_.study()](const Progress& progress) {
       std::string warning;
       std::vector<ModelUse> all = given;
       for (ModelUse& use : all) use.warn = [&](const std::string& text) { warning = "\nWarning: " + text; };
-      std::vector<RunRecord> runs =
-          command.line.empty() ? std::vector<RunRecord>() : runCommand(*study, command, all, progress);
-      for (std::size_t i = runs.size(); i < all.size(); ++i) {
-        const Progress part = progress.part(i, all.size());
-        runs.push_back(source ? applyModel(*study, *source, all[i], part) : loadModel(*study, model, all[i], part));
+      const std::vector<RunRecord> runs = !command.line.empty() ? runCommand(*study, command, all, progress)
+                                          : source              ? applyModels(*study, *source, all, progress)
+                                                                : loadModel(*study, model, all, progress);
+      std::vector<std::string> scores;
+      for (const ModelUse& use : all) {
+        std::vector<double> seeds;
+        for (const RunRecord& run : runs) {
+          if (run.system == use.system) seeds.push_back(run.test.value_or(0));
+        }
+        scores.push_back(fmt::format("{} scores {:.2f}", use.system, mean(seeds)));
       }
-      std::vector<std::string> scores(runs.size());
-      std::ranges::transform(runs, scores.begin(), [](const RunRecord& run) {
-        return fmt::format("{} scores {:.2f}", run.system, run.test.value_or(0));
-      });
       return qformat("{} on the test split of {}.{}", listed(scores), all[0].corpus, warning);
     };
     submitJob(session_, qs("Running the model on " + uses[0].corpus), work,
@@ -144,6 +150,8 @@ class ModelDialog : public FormDialog {
   Session& session_;
   Selection& selection_;
   std::optional<RunRecord> source_;
+  QCheckBox* oneSeed_ = source_ ? new QCheckBox : nullptr;
+  QCheckBox* allowOverlap_ = new QCheckBox(tr("Allow overlap with its training text"));
   QComboBox* model_ = nullptr;
   QComboBox* corpus_ = makeCombo(tr("Corpus"));
   QSpinBox* k_ = new WindowSizeBox;

@@ -29,9 +29,10 @@ Exhibit tableOnly(Table table) { return {.table = std::move(table)}; }
 void addComparison(Report& report, const Study& study, CompareRequest request, const Progress& progress) {
   const Comparison comparison = compare(study, request, progress);
   if (comparison.corpora.empty()) return;
+  const Verdict verdict = verdictOf(comparison);
   Report::Section section{fmt::format("{}: {} against {}", describe(comparison.tasks().front()).title,
                                       comparison.candidate, comparison.baseline),
-                          {typesetGains(qs(verdictOf(comparison).text())).toStdString()}};
+                          {typesetGains(qs(verdict.text())).toStdString(), "Method. " + verdict.method}};
   request.options.attributes = {kLengthAttribute};
   section.exhibits = {tableOnly(answerTable(comparison)), tableOnly(overallTable(comparison)), heatmap(comparison),
                       scoreByLength(compare(study, request, progress))};
@@ -80,7 +81,7 @@ void addSuspects(Report& report, const Study& study, const Contents& contents,
   for (const CorpusRecord* corpus : corpora) {
     const auto counts = [&](const RunRecord& run) {
       return run.corpus == corpus->name && run.finished() && !run.isControl &&
-             contents.system(run.system).derivation.empty();
+             contents.system(run.system).voteOver.empty();
     };
     if (std::ranges::none_of(contents.runs, counts)) continue;
     Table table = suspectsTable(review(study, corpus->name));

@@ -1,4 +1,6 @@
+#include <QApplication>
 #include <QCheckBox>
+#include <QClipboard>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSplitter>
@@ -42,7 +44,7 @@ class ComparePage : public Page {
         tooltipHtml(tr("Ask about these finished models, and not about the methods that made them. Training noise is "
                        "then left out.")));
 
-    scoresPart_ = widgetOf(columnOf({scores_, detectable_, Stretch()}));
+    scoresPart_ = widgetOf(columnOf({scores_, rowOf({detectable_, Stretch(), copyMethod_}), Stretch()}));
     scoresPart_->layout()->setSpacing(2);
     QBoxLayout* whether =
         rowOf({columnOf({makeLabel(tr("Whether"), "heading"), finding_, details_, Stretch()}), 12, scoresPart_});
@@ -156,11 +158,15 @@ class ComparePage : public Page {
     scores_->showWhole(table);
   }
 
+  void copyMethod() {
+    QApplication::clipboard()->setText(method_);
+    Q_EMIT session().announced(tr("The method is on the clipboard, in three sentences for a paper."));
+  }
+
   void takeNextStep() {
-    if (!step_) return;
     nextButton_->setEnabled(false);
     // The runs that finish must not change the pair, unless they are its new candidate.
-    const NextStep step = *step_;
+    const NextStep step = step_;
     selection().setSystems(comparison_->baselineName,
                            step.candidate.empty() ? comparison_->candidateName : step.candidate);
     session().train(step.runs);
@@ -174,16 +180,14 @@ class ComparePage : public Page {
     details_->setVisible(!verdict.details.empty());
     showScores();
     step_ = nextStep(contents(), *comparison_);
-    nextButton_->setVisible(step_.has_value());
-    reason_->setText(
-        verdict.needsSeeds ? tr("Import two more runs of each system, so that training noise can be told from a gain.")
-        : verdict.claims   ? tr("Click a cell to read its examples, or try the same systems on another corpus.")
-                           : tr("More test data would tell most: add a larger test split, or another corpus."));
-    if (step_) {
-      reason_->setText(qformat("{} It takes {}.", step_->reason, counted(std::ssize(step_->runs), "run")));
-      nextButton_->setText(tr(step_->title.c_str()));
-      nextButton_->setEnabled(session().plannedRuns().empty());
-    }
+    nextButton_->setVisible(!step_.runs.empty());
+    nextButton_->setEnabled(session().plannedRuns().empty());
+    if (!step_.runs.empty()) nextButton_->setText(tr(step_.title.c_str()));
+    reason_->setText(step_.runs.empty()
+                         ? qs(step_.reason)
+                         : qformat("{} It takes {}.", step_.reason, counted(std::ssize(step_.runs), "run")));
+    method_ = qs(verdict.method);
+    copyMethod_->setToolTip(tooltipHtml(method_));
     where_->setVisible(!comparison_->corpora.empty());
     exhibit_ = comparison_->corpora.empty() ? Exhibit() : heatmap(*comparison_);
     Figure shown = exhibit_.hasFigure()
@@ -230,9 +234,11 @@ class ComparePage : public Page {
   QLabel* details_ = makeLabel({}, "muted", true);
   TableView* scores_ = new TableView(tr("Scores"));
   QLabel* detectable_ = makeLabel({}, "muted");
+  QString method_;
+  QPushButton* copyMethod_ = makeButton(tr("Copy method"), [this] { copyMethod(); }, "link");
   QWidget* scoresPart_;
   QLabel* where_ = makeLabel(tr("Where"), "heading");
-  std::optional<NextStep> step_;
+  NextStep step_;
   bool wasTraining_ = false;
   QLabel* reason_ = makeLabel({}, "muted", true);
   QPushButton* nextButton_ = makeButton(tr("Train more seeds"), [this] { takeNextStep(); }, "primary");

@@ -32,11 +32,8 @@ QString headingOf(const CorpusComparison& row, const Selection::Cell& cell) {
   const Cell& figures = *row.findCell(cell.attribute, cell.bucket);
   const Attribute* attribute = row.findAttribute(cell.attribute);
   const std::string zero = zeroBucketNote(attribute, figures.bucket);
-  return qformat("{}{} · {} · {} · fixed {} · broken {}{}", cellTitle(row, attribute, figures),
-                 zero.empty() ? "" : ": " + zero, counted(figures.count, unitName(row, attribute)),
-                 typeset(figures.gainText()).toStdString(), Table::Entry::count(figures.fixed).text,
-                 Table::Entry::count(figures.broken).text,
-                 pairing.baseline.size() + pairing.candidate.size() > 2 ? " (means over seeds)" : "");
+  return qformat("{}{} · {} · {}", cellTitle(row, attribute, figures), zero.empty() ? "" : ": " + zero,
+                 counted(figures.count, unitName(row, attribute)), typeset(figures.starredText()).toStdString());
 }
 
 }  // namespace

@@ -143,7 +143,7 @@ class LabelsPage : public Page {
   /// One at a time, so that a quick change of mind is not overtaken by what it undoes.
   void saveNext() {
     const auto work = [next = unsaved_.front()](const Progress&) {
-      decide(*next.study, next.corpus, next.correction, next.decision);
+      decide(*next.study, next.corpus, {{next.correction, next.decision}});
       return true;
     };
     const auto goOn = [this](bool) {
@@ -163,7 +163,7 @@ class LabelsPage : public Page {
     const std::string corpus = review_.corpus->name;
     askForName(this, tr("Name the corrected corpus"), corpus + " corrected", [this, corpus](const std::string& name) {
       session().change(
-          tr("Correcting"), [corpus, name](Study& study, const Progress&) { addCorrectedCorpus(study, corpus, name); },
+          tr("Correcting"), [corpus, name](Study& study, const Progress&) { decide(study, corpus, {}, name); },
           [this, name] { Q_EMIT session().announced(qformat("Added {}, and scored the runs on it.", name)); });
     });
   }

@@ -36,7 +36,7 @@ class OverviewPage : public Page {
     if (lacksRuns(tr("The overview sets every system against a baseline, on every corpus."))) return loading_.cancel();
     showContent();
     CompareRequest request = selection().request();
-    request.options = {.attributes = {kLengthAttribute}, .fixed = request.options.fixed};
+    request.options.attributes = {kLengthAttribute};
     const auto work = [request, task = selection().task(), study = session().study()](const Progress& progress) {
       return Results{overview(*study, request, task, progress),
                      request.candidate.empty() ? Comparison() : compare(*study, request, progress)};

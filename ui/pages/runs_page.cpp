@@ -223,7 +223,9 @@ class RunsPage : public Page {
   void remove() {
     const std::vector<RunRow> rows = chosen();
     askToConfirm(this, qformat("Delete {}?", counted(std::ssize(rows), "run")),
-                 tr("Predictions and models cannot be brought back."), tr("Delete"), [this, rows] {
+                 tr("Predictions and models cannot be brought back. The votes and applied models that were made from "
+                    "them go too."),
+                 tr("Delete"), [this, rows] {
                    cancel(rows);
                    std::vector<std::int64_t> ids(rows.size());
                    std::ranges::transform(rows, ids.begin(), [](const RunRow& row) { return row.run.id; });

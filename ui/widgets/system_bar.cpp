@@ -1,5 +1,7 @@
 #include "ui/widgets/system_bar.h"
 
+#include <QMenu>
+
 #include "study/systems.h"
 #include "ui/text.h"
 #include "ui/widgets/controls.h"
@@ -26,7 +28,10 @@ SystemBar::SystemBar(Session& session, Selection& selection) : session_(session)
   candidatePart_ = widgetOf(rowOf({swapButton, tr("Candidate"), candidate_}));
   candidate_->setPlaceholderText(tr("none yet"));
   taskPart_ = widgetOf(rowOf({8, tr("Task"), task_}));
-  setLayout(rowOf({tr("Baseline"), baseline_, candidatePart_, taskPart_}));
+  corpora_->setObjectName("Corpora");
+  corpora_->setProperty("hasMenu", true);
+  corpora_->setMenu(new QMenu(corpora_));
+  setLayout(rowOf({tr("Baseline"), baseline_, candidatePart_, taskPart_, corpora_}));
   connect(&session, &Session::resultsChanged, this, &SystemBar::showSelection);
   connect(&selection, &Selection::requestChanged, this, &SystemBar::showSelection);
 }
@@ -44,6 +49,32 @@ void SystemBar::showSelection() {
   setItems(task_, tasks, qs(describe(selection_.task()).title));
   baseline_->setEnabled(!systems.isEmpty());
   taskPart_->setVisible(tasks.size() > 1);
+  showCorpora();
+}
+
+void SystemBar::showCorpora() {
+  const std::vector<std::string> chosen = selection_.request().corpora;
+  const auto all = CompareRequest{.task = selection_.task()}.corporaIn(session_.contents());
+  corpora_->setVisible(all.size() > 1);
+  corpora_->setText(chosen.empty() ? tr("All corpora") : qformat("{} of {} corpora", chosen.size(), all.size()));
+
+  // The menu is filled again once the action that changed the choice has ended.
+  QMenu* menu = corpora_->menu();
+  menu->clear();
+  const auto add = [&](QString text, bool isChecked, const std::vector<std::string>& then) {
+    QAction* action = menu->addAction(text.replace("&", "&&"));
+    action->setCheckable(true);
+    action->setChecked(isChecked);
+    connect(action, &QAction::triggered, this, [this, then] { selection_.setCorpora(then); }, Qt::QueuedConnection);
+  };
+  add(tr("All corpora"), chosen.empty(), {});
+  menu->addSeparator();
+  for (const CorpusRecord* corpus : all) {
+    std::vector<std::string> toggled = chosen;
+    const bool isChosen = std::erase(toggled, corpus->name) > 0;
+    if (!isChosen) toggled.push_back(corpus->name);
+    add(qs(corpus->name), isChosen, toggled);
+  }
 }
 
 }  // namespace tagscope::ui

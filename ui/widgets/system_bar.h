@@ -2,13 +2,14 @@
 
 #include <QComboBox>
 #include <QCoreApplication>
+#include <QPushButton>
 #include <QWidget>
 
 #include "ui/selection.h"
 
 namespace tagscope::ui {
 
-/// Chooses the selection's baseline, candidate and task.
+/// Chooses the selection's baseline, candidate, task and corpora.
 class SystemBar : public QWidget {
   Q_DECLARE_TR_FUNCTIONS(Tagscope)
 
@@ -19,6 +20,7 @@ class SystemBar : public QWidget {
 
  private:
   void showSelection();
+  void showCorpora();
 
   Session& session_;
   Selection& selection_;
@@ -27,6 +29,7 @@ class SystemBar : public QWidget {
   QComboBox* task_;
   QWidget* candidatePart_;
   QWidget* taskPart_;
+  QPushButton* corpora_ = new QPushButton;
 };
 
 }  // namespace tagscope::ui

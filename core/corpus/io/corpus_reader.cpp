@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "corpus/corpus_check.h"
+#include "corpus/overlap.h"
 #include "corpus/tokenising.h"
 
 namespace tagscope {
@@ -86,38 +87,15 @@ Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, 
   return split;
 }
 
-/// Never shuffles, so that sentences keep their context.
-void holdOutMissingSplits(Corpus& corpus, const std::string& origin, ReadReport& report) {
-  constexpr int kShare = 10;
-  const Text& text = corpus.train.text;
-  const bool byDocument = text.documentCount() >= kShare;
-  int remaining = byDocument ? text.documentCount() : text.sentenceCount();
-  const int tenth = std::max(1, (remaining + kShare / 2) / kShare);
-  int end = text.sentenceCount();
-  for (const SplitName name : {SplitName::Test, SplitName::Dev}) {
-    if (!corpus.split(name).empty()) continue;
-    remaining -= tenth;
-    if (remaining < 1) {
-      throw InputError({origin},
-                       fmt::format("has only {}, too few to take a {} split from",
-                                   counted(text.sentenceCount(), "sentence"), nameOf(name)),
-                       {{"give one with", nameOf(name)}});
-    }
-    const int begin = byDocument ? text.sentencesOf(remaining).begin : remaining;
-    corpus.split(name) = corpus.train.slice({begin, end});
-    report.notes.push_back(fmt::format("The {} split is {} from the end of train.", nameOf(name),
-                                       counted(tenth, byDocument ? "document" : "sentence")));
-    end = begin;
-  }
-  if (end < text.sentenceCount()) corpus.train = corpus.train.slice({0, end});
-}
-
-void complete(Corpus& corpus, const std::string& origin, ReadReport& report) {
+/// `group` is empty, or names the part of the files that the corpus has.
+void complete(Corpus& corpus, const CorpusSource& source, const std::string& group, ReadReport& report) {
   if (corpus.train.empty()) {
     report.notes.emplace_back("Without a train split, this corpus takes outside predictions and loaded models only.");
   } else {
-    holdOutMissingSplits(corpus, origin, report);
+    for (std::string& note : atPlace({source.train.string() + group}, [&] { return source.holdOut(corpus); }))
+      report.notes.push_back(std::move(note));
   }
+  if (!source.allowOverlap) atPlace({"the corpus " + inQuotes(corpus.name)}, [&] { checkSplitsApart(corpus); });
   for (std::string& warning : checkCorpus(corpus)) report.warnings.push_back(std::move(warning));
 }
 
@@ -167,7 +145,7 @@ void ReadReport::add(const TaggedRows& rows, Scheme scheme) {
 Corpus readCorpus(const CorpusSource& source, ReadReport& report, const Progress& progress) {
   Corpus corpus{.name = source.name, .task = source.options.task};
   for (const SplitName name : kSplitNames) corpus.split(name) = readSplit(source, name, report, progress);
-  complete(corpus, source.train.string(), report);
+  complete(corpus, source, "", report);
   return corpus;
 }
 
@@ -185,7 +163,7 @@ std::vector<ReadCorpus> readCorpora(const CorpusSource& source, const Progress& 
     corpus.name = source.name + "-" + group;
     corpus.task = source.options.task;
     ReadCorpus& read = all.emplace_back(std::move(corpus), shared);
-    complete(read.corpus, fmt::format("{}, group {}", source.train.string(), inQuotes(group)), read.report);
+    complete(read.corpus, source, ", group " + inQuotes(group), read.report);
   }
   return all;
 }

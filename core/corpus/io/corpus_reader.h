@@ -6,6 +6,7 @@
 
 #include "base/progress.h"
 #include "corpus/corpus.h"
+#include "corpus/hold_out.h"
 #include "corpus/io/format.h"
 
 namespace tagscope {
@@ -19,6 +20,8 @@ struct CorpusSource {
   ReadOptions options;
   std::string splitBy;  ///< A regular expression that finds each document's group in its id.
   std::map<std::string, std::string> idAttributes;  ///< By an attribute's name: the like, for its value.
+  bool allowOverlap = false;                        ///< Between dev or test and another split.
+  std::vector<std::string> (*holdOut)(Corpus&) = holdOutMissingSplits;
 
   const std::filesystem::path& fileOf(SplitName split) const {
     return split == SplitName::Train ? train : split == SplitName::Dev ? dev : test;
@@ -40,7 +43,7 @@ struct ReadReport {
 /// Adds the sentence breaks that the split's file lacked. Throws an InputError if a sentence stays too long.
 void cutIntoSentences(Split& split, TaggedRows& rows, Task task);
 
-/// A missing dev or test split is taken from the end of train.
+/// A missing dev or test split is held out from train. Throws an InputError if the splits overlap.
 Corpus readCorpus(const CorpusSource& source, ReadReport& report, const Progress& progress = {});
 
 struct ReadCorpus {

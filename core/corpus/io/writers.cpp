@@ -71,6 +71,12 @@ void addToDigest(Sha256& digest, const Split& split, Task task) {
     digest.add(fmt::format(" {}", split.text.sentencesOf(document).end));
 }
 
+std::string fingerprintOf(const Split& split, Task task) {
+  Sha256 digest;
+  addToDigest(digest, split, task);
+  return digest.finish();
+}
+
 std::string toJsonLines(const Text& text, const Prediction& prediction, Task task) {
   const TagColumn tags = encodeTags(text, prediction.tagging, writtenScheme(task));
   std::string out;

@@ -6,6 +6,7 @@
 #include "nn/compute/compute_scope.h"
 #include "nn/models/encoders/word_encoder.h"
 #include "nn/models/network.h"
+#include "nn/pretrained/character_model.h"
 #include "nn/pretrained/pretrained_files.h"
 
 namespace tagscope {
@@ -13,10 +14,16 @@ namespace tagscope {
 Task Model::task() const { return network_->spec().task; }
 const Settings& Model::settings() const { return network_->spec().settings; }
 int Model::seed() const { return network_->spec().seed; }
+const Fingerprints& Model::fingerprints() const { return network_->spec().fingerprints; }
 
 bool Model::hasVectorFile() const {
   std::error_code error;
-  return readsVectorFile_ && network_->table().defined() && std::filesystem::is_regular_file(settings().vectors, error);
+  if (!readsVectorFile_ || !network_->table().defined() || !std::filesystem::is_regular_file(settings().vectors, error))
+    return false;
+  if (fingerprints().contains("vectors") && fingerprints().at("vectors") != sha256OfFile(settings().vectors))
+    throw InputError({settings().vectors},
+                     "has changed since this model was trained with it; put the old file back, or train again");
+  return true;
 }
 
 void Model::indexVectors(const Progress& progress) {
@@ -92,6 +99,17 @@ std::vector<Reading> Model::readIn(const Text& text, const Windows& windows, con
     readings.back().probability = std::min(probe.probability, 1.0);
   }
   return readings;
+}
+
+Fingerprints fingerprintsOf(const Settings& settings, const Progress& progress) {
+  Fingerprints found;
+  if (!settings.vectors.empty()) found["vectors"] = sha256OfFile(settings.vectors);
+  if (!settings.encoder.empty())
+    found["encoder"] = PretrainedFiles(ModelSource(settings.encoder), progress).fingerprint();
+  if (!settings.languageModel.empty())
+    found["language-model"] =
+        sha256OfFile(std::filesystem::path(settings.languageModel) / CharacterModel::kWeightsFile);
+  return found;
 }
 
 void downloadEncoder(const std::string& name, const Progress& progress) {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "base/progress.h"
+#include "base/sha256.h"
 #include "context/tagger.h"
 #include "corpus/corpus.h"
 #include "corpus/label_map.h"
@@ -22,6 +23,9 @@ class VectorIndex;
 /// A model's bytes, by file name.
 using ModelFiles = std::map<std::string, std::string>;
 inline constexpr std::array kModelFileNames{"config.json", "vocabulary.json", "model.safetensors", "extras.json"};
+
+/// Lists the checksums of the other files in config.json.
+ModelFiles withChecksums(ModelFiles files);
 
 /// A trained network of ours, or a token classifier.
 class Model : public Tagger {
@@ -43,6 +47,8 @@ class Model : public Tagger {
   Task task() const;
   const Settings& settings() const;
   int seed() const;
+  /// Of what it was made from. Models of releases up to 0.2 have none.
+  const Fingerprints& fingerprints() const;
 
   /// Words that the model has not met get their vectors from its vector file, if that is still there.
   Prediction tagWindows(const Text& text, const Windows& windows, const Progress& progress) const override;
@@ -67,6 +73,9 @@ class Model : public Tagger {
   bool readsVectorFile_ = true;
   std::shared_ptr<const VectorIndex> vectors_;
 };
+
+/// Of the files that the settings name, by option: the vectors, the encoder and the language model.
+Fingerprints fingerprintsOf(const Settings& settings, const Progress& progress = {});
 
 /// Throws an InputError if the device is unknown or absent.
 void checkExecution(const Execution& execution);

@@ -27,6 +27,16 @@ auto readPart(const ModelFiles& files, const std::string& folder, const std::str
   });
 }
 
+void checkWhole(const ModelFiles& files, const std::string& folder) {
+  const auto readChecksums = [](const std::string& text) { return parseJson(text).value("checksums", Fingerprints()); };
+  for (const auto& [name, checksum] : readPart(files, folder, kConfigFile, readChecksums)) {
+    readPart(files, folder, name, [&expected = checksum](const std::string& bytes) {
+      if (Sha256().add(bytes).finish() != expected)
+        throw InputError("is damaged: it does not match its checksum in config.json; save or copy the model again");
+    });
+  }
+}
+
 NetworkSpec readConfig(const std::string& text) {
   const nlohmann::json config = parseJson(text);
   if (!config.contains("tagscope_model")) throw InputError("does not describe a Tagscope model");
@@ -38,7 +48,8 @@ NetworkSpec readConfig(const std::string& text) {
                    config.at("seed"),
                    config.at("labels"),
                    config.at("lookup_size"),
-                   {task, {}, {}}};
+                   {task, {}, {}},
+                   config.value("fingerprints", Fingerprints())};
   if (spec.labels.empty()) throw InputError("lists no labels");
   return spec;
 }
@@ -53,11 +64,23 @@ ModelFiles Model::files() const {
                     {"labels", spec.labels},
                     {"seed", spec.seed},
                     {"lookup_size", spec.lookupSize},
-                    {"settings", Json::parse(spec.settings.toJson())}};
+                    {"settings", Json::parse(spec.settings.toJson())},
+                    {"fingerprints", spec.fingerprints}};
   const Json vocabulary{{"words", spec.lexicon.words().strings()}, {"characters", spec.lexicon.alphabet().strings()}};
-  ModelFiles files{{kConfigFile, config.dump(2) + "\n"}, {kVocabularyFile, vocabulary.dump() + "\n"}};
+  ModelFiles files{{kVocabularyFile, vocabulary.dump() + "\n"}};
   files[kWeightsFile] = toSafetensors(network_->weights());
   if (!network_->extras().empty()) files[kExtrasFile] = Json(network_->extras()).dump() + "\n";
+  files[kConfigFile] = config.dump();
+  return withChecksums(std::move(files));
+}
+
+ModelFiles withChecksums(ModelFiles files) {
+  Json config = Json::parse(files.at(kConfigFile));
+  for (const auto& [name, bytes] : files) {
+    if (name != kConfigFile && !config["checksums"].contains(name))
+      config["checksums"][name] = Sha256().add(bytes).finish();
+  }
+  files[kConfigFile] = config.dump(2) + "\n";
   return files;
 }
 
@@ -66,6 +89,7 @@ Model Model::fromFiles(const ModelFiles& files, const std::string& folder, const
   const ComputeScope scope(execution);
   const c10::Device device = deviceOf(execution);
   NetworkSpec spec = readPart(files, folder, kConfigFile, readConfig);
+  checkWhole(files, folder);
   spec.settings = spec.settings.withWindows(windows);
   spec.lexicon = readPart(files, folder, kVocabularyFile, [&](const std::string& text) {
     const nlohmann::json vocabulary = parseJson(text);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/sha256.h"
 #include "context/tagger.h"
 #include "nn/models/decoders/decoder.h"
 
@@ -17,6 +18,7 @@ struct NetworkSpec {
   std::vector<std::string> labels;  ///< For a token classifier, its tags as they are.
   int lookupSize = 0;               ///< Zero under a pretrained encoder.
   Lexicon lexicon;
+  Fingerprints fingerprints;  ///< Of its train and dev splits, and as `fingerprintsOf` gives them.
 
   Windows windowsFor(const Text& text) const { return windowsOf(text, settings.windowRule(seed)); }
 };

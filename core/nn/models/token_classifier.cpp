@@ -47,7 +47,8 @@ Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, 
   Settings settings =
       Settings::from({{"encoder", name}, {"decoder", "mlp"}, {"token-classifier", "true"}}).withWindows(windows);
   settings.makePathsAbsolute();
-  NetworkSpec spec{corpus.task, std::move(settings), 1, tags, 0, {corpus.task, {}, {}}};
+  NetworkSpec spec{
+      corpus.task, std::move(settings), 1, tags, 0, {corpus.task, {}, {}}, {{"encoder", files.fingerprint()}}};
   return {std::make_shared<Network>(std::move(spec), Parameters(std::move(weights), files.weightsPlace(), device),
                                     nullptr, progress),
           execution};

@@ -160,9 +160,14 @@ Sha256 PretrainedFiles::digestOfTexts() const {
 }
 
 std::string PretrainedFiles::fingerprint() const {
+  static std::mutex mutex;
+  static std::map<std::string, std::string> byStamp;
+  const std::scoped_lock lock(mutex);
+  std::string& known = byStamp[stamp()];
+  if (!known.empty()) return known;
   Sha256 digest = digestOfTexts();
   for (const std::filesystem::path& file : weights_) digest.add(MappedFile(file).bytes());
-  return digest.finish();
+  return known = digest.finish();
 }
 
 std::string PretrainedFiles::stamp() const {

@@ -59,10 +59,14 @@ std::shared_ptr<Network> freshNetwork(const Corpus& corpus, const Settings& sett
                    seed,
                    labels,
                    hasLookup ? vectors.dimensions : 0,
-                   hasLookup ? Lexicon(corpus, vectors) : Lexicon(corpus.task, {}, {})};
+                   hasLookup ? Lexicon(corpus, vectors) : Lexicon(corpus.task, {}, {}),
+                   fingerprintsOf(settings, progress)};
+  for (const SplitName split : {SplitName::Train, SplitName::Dev})
+    spec.fingerprints[nameOf(split)] = fingerprintOf(corpus.split(split), corpus.task);
   const TrainingData data{corpus.train, vectors};
   auto network = std::make_shared<Network>(std::move(spec), Parameters(seed, device), &data, progress);
-  if (listener.onStart) listener.onStart(vectorCoverage(*network, corpus.train.text), vectors.brokenKeys);
+  if (listener.onStart)
+    listener.onStart(vectorCoverage(*network, corpus.train.text), vectors.brokenKeys, network->spec().fingerprints);
   return network;
 }
 

@@ -12,8 +12,8 @@ namespace tagscope {
 
 struct TrainingListener {
   /// Called once all input has been read, with the share of train tokens that have a word vector,
-  /// and the number of vectors that were skipped.
-  std::function<void(double coverage, int brokenKeys)> onStart;
+  /// the number of vectors that were skipped, and the fingerprints of that input.
+  std::function<void(double coverage, int brokenKeys, const Fingerprints&)> onStart;
   std::function<void(const Epoch&)> onEpoch;
   /// Asked after `onStart`. Training goes on from this file if it can, and keeps it up to date.
   std::function<std::filesystem::path()> checkpointFile;

@@ -96,6 +96,32 @@ const CorpusSource* sourceOf(const Plan& plan, const std::string& corpus) {
   return found == plan.sources.end() ? nullptr : &*found;
 }
 
+/// A study has its own copy of each corpus, so files that have gone since are no fault.
+void checkUnchanged(const Contents& contents, const PlacedName& name, CorpusSource source, const Progress& progress) {
+  const auto isThere = [&](SplitName split) {
+    return source.fileOf(split).empty() || std::filesystem::exists(source.fileOf(split));
+  };
+  const CorpusRecord& stored = contents.corpus(name.name);
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(name.place, fmt::format("the study's corpus {} {}; give the plan's corpus another name, or delete "
+                                             "the study's first",
+                                             inQuotes(name.name), cause));
+  };
+  if (stored.task != source.options.task)
+    refuse(fmt::format("is for {}, but the plan's is for {}", describe(stored.task).name,
+                       describe(source.options.task).name));
+  if (!std::ranges::all_of(kSplitNames, isThere)) return;
+
+  source.allowOverlap = true;
+  for (const auto holdOut : {holdOutMissingSplits, holdOutFromEnd}) {
+    source.holdOut = holdOut;
+    for (const ReadCorpus& read : readCorpora(source, {progress.stop})) {
+      if (read.corpus.name == name.name && fingerprintsOf(read.corpus) == stored.fingerprints) return;
+    }
+  }
+  refuse("is not what the plan's files and reading options give now");
+}
+
 std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& plan) {
   std::vector<PlacedName> missing = corporaOf(plan);
   std::erase_if(missing, [&](const PlacedName& corpus) { return contents.findCorpus(corpus.name); });
@@ -116,6 +142,11 @@ std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& pla
 std::vector<ReadCorpus> missingCorpora(const Contents& contents, const Plan& plan, const std::string& mirror,
                                        const Progress& progress) {
   const std::vector<PlacedName> missing = checkedMissing(contents, plan);
+  for (const PlacedName& corpus : corporaOf(plan)) {
+    const CorpusSource* source = sourceOf(plan, corpus.name);
+    if (source && contents.findCorpus(corpus.name)) checkUnchanged(contents, corpus, *source, progress);
+  }
+
   std::vector<ReadCorpus> read;
   std::map<std::string, std::vector<ReadCorpus>> bySource;
   for (const PlacedName& corpus : missing) {

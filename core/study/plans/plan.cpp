@@ -68,6 +68,7 @@ class PlanReader {
     ReadOptions& options = source.options;
     options.annotator = table.text("annotator");
     source.splitBy = table.text("split-by");
+    source.allowOverlap = table.flag("allow-overlap");
     options.splitSentences = table.flag("split-sentences");
     const auto forEach = [&](const char* key, const std::function<void(const std::string&)>& take) {
       for (const toml::node* node : table.list(key))
@@ -106,6 +107,7 @@ class PlanReader {
                        "annotator",
                        "split-sentences",
                        "split-by",
+                       "allow-overlap",
                        "attribute-column",
                        "attribute-from-id"});
       CorpusSource& source = plan_.sources.emplace_back(std::string(name.str()));

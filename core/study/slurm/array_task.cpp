@@ -65,6 +65,7 @@ bool ArrayTask::mergeInto(Study& study, const std::string& fingerprintNow) const
 
   if (fingerprintNow != corpusFingerprint)
     throw InputError(fmt::format("the corpus {} is no longer the one that was submitted", inQuotes(run.corpus)));
+  const std::shared_ptr<const Corpus> corpus = study.corpus(study.contents().corpus(run.corpus));
   bool added = false;
   study.write([&](Store& store) {
     const Contents contents = store.contents();
@@ -74,8 +75,9 @@ bool ArrayTask::mergeInto(Study& study, const std::string& fingerprintNow) const
     if (other && other->standing())
       throw InputError(InputError::Kind::RunTaken, "it is training here too; collect again when that has ended");
     claimSystem(store, {run.system, run.settings.toJson()});
-    record.id = store.addRun(record);
-    store.addResults(record.id, results);
+    checkFingerprints(contents, run.system, record.fingerprints);
+    record.id = 0;
+    store.finishRun(record, *corpus, results);
     added = true;
   });
   return added;

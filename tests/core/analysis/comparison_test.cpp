@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "analysis/examples.h"
+#include "analysis/method.h"
 #include "analysis/scores.h"
+#include "analysis/significance.h"
+#include "analysis/statistics.h"
 #include "analysis/verdict.h"
 #include "base/strings.h"
 #include "tests/support/support.h"
@@ -18,7 +21,20 @@ std::shared_ptr<const Pairing> pairingOf(const Corpus& corpus, const std::vector
   return std::make_shared<Pairing>(std::make_shared<Profile>(std::make_shared<Corpus>(corpus)), baseline, candidate);
 }
 
-Verdict verdictOn(const CorpusComparison& row) { return verdictOf({"a", "b", {}, {row}}); }
+Comparison judged(const std::vector<std::shared_ptr<const Pairing>>& pairings, const CompareOptions& options = {}) {
+  Comparison comparison{"a", "b"};
+  for (const auto& pairing : pairings) comparison.corpora.push_back(compareOnCorpus(pairing, options));
+  judge(comparison, options);
+  return comparison;
+}
+
+CorpusComparison rowOf(const std::shared_ptr<const Pairing>& pairing, const CompareOptions& options) {
+  return judged({pairing}, options).corpora.front();
+}
+
+Verdict verdictOn(const CorpusComparison& row) {
+  return verdictOf({"a", "b", {}, {row}, {{row.corpus().task, {row.overall}}}});
+}
 
 Corpus randomCorpus(Random& random, int documents) {
   return {"random", Task::Ner, "", randomSplit(random, 20, 5), {}, randomSplit(random, documents, 5)};
@@ -52,15 +68,14 @@ TEST(Scores, AreMicroAveragedOverExactSpans) {
 TEST(Comparison, SeedsAreAveraged) {
   const Corpus corpus{.test = splitFrom("a/B-X b/B-X")};
   const Cell cell =
-      compareOnCorpus(pairingOf(corpus, {splitFrom("a/B-X b").gold}, {corpus.test.gold, splitFrom("a b").gold}), {})
-          .overall;
+      rowOf(pairingOf(corpus, {splitFrom("a/B-X b").gold}, {corpus.test.gold, splitFrom("a b").gold}), {}).overall;
   EXPECT_DOUBLE_EQ(cell.baseline, 200.0 / 3);
   EXPECT_EQ(cell.candidate, 50);
   EXPECT_EQ(cell.fixed, 0.5);
   EXPECT_EQ(cell.broken, 0.5);
-  // With one sentence, only the seeds vary: their pooled variance is 5,000, with one degree of freedom.
-  EXPECT_DOUBLE_EQ(cell.noise.estimated, 5000 * (1 + 0.5));
-  EXPECT_EQ(cell.noise.known, 0);
+  // The seeds' pooled variance is 5,000, with one degree of freedom.
+  EXPECT_DOUBLE_EQ(cell.noise.seeds.value, 5000 * (1 + 0.5));
+  EXPECT_EQ(cell.noise.seeds.freedom, 1);
   EXPECT_EQ(cell.low, -100);
   EXPECT_TRUE(cell.tooSmall());
 }
@@ -70,9 +85,9 @@ TEST(Comparison, BucketsAddUpAndExamplesMatchTheirCell) {
   const Corpus corpus = randomCorpus(random, 25);
   const auto pairing =
       pairingOf(corpus, {withErrors(corpus.test, 0.3, random)}, {withErrors(corpus.test, 0.1, random)});
-  const CorpusComparison row = compareOnCorpus(pairing, {.attributes = {"all"}, .fixed = true});
+  const CorpusComparison row = rowOf(pairing, {.attributes = {"all"}, .fixed = true});
   ASSERT_EQ(row.panels.size(), 12);
-  EXPECT_TRUE(row.resampledDocuments);
+  EXPECT_TRUE(row.byDocument());
   EXPECT_TRUE(row.overall.significant());
   for (const Panel& panel : row.panels) {
     int count = 0;
@@ -95,15 +110,15 @@ TEST(Verdict, IdenticalRunsCountOnceAndSharedWeightsNeedNoSeeds) {
   const Corpus corpus = randomCorpus(random, 40);
   const Tagging worse = withErrors(corpus.test, 0.3, random), better = withErrors(corpus.test, 0.05, random);
   Pairing pairing = *pairingOf(corpus, {worse, worse, worse}, {better, better});
-  const CorpusComparison copies = compareOnCorpus(std::make_shared<Pairing>(pairing), {});
+  const CorpusComparison copies = rowOf(std::make_shared<Pairing>(pairing), {});
   EXPECT_GT(copies.overall.low, 0);
   EXPECT_FALSE(copies.overall.significant());
   EXPECT_THAT(verdictOn(copies).text(),
               testing::AllOf(HasSubstr("One run each"), HasSubstr(copies.overall.gainText())));
-  EXPECT_THAT(methodNotes({copies}), testing::Contains(HasSubstr("identical, and count once")));
+  EXPECT_THAT(methodNotes({&copies, 1}), testing::Contains(HasSubstr("identical, and count once")));
 
-  pairing.sameWeights = true;
-  EXPECT_TRUE(compareOnCorpus(std::make_shared<Pairing>(pairing), {}).overall.significant());
+  pairing.baselineOrigins = pairing.candidateOrigins = {"one model"};
+  EXPECT_TRUE(rowOf(std::make_shared<Pairing>(pairing), {}).overall.significant());
 }
 
 TEST(Verdict, ANullResultSaysWhatItRulesOutAndWhatWouldHelp) {
@@ -112,18 +127,148 @@ TEST(Verdict, ANullResultSaysWhatItRulesOutAndWhatWouldHelp) {
   const auto twoSeeds = [&](double first, double second) {
     return std::vector{withErrors(corpus.test, first, random), withErrors(corpus.test, second, random)};
   };
-  CorpusComparison row = compareOnCorpus(pairingOf(corpus, twoSeeds(0.1, 0.3), twoSeeds(0.3, 0.1)), {});
+  CorpusComparison row = rowOf(pairingOf(corpus, twoSeeds(0.1, 0.3), twoSeeds(0.3, 0.1)), {});
   row.unfinishedRuns = 1;
-  row.control = {"c", row.overall};
+
   EXPECT_THAT(
       verdictOn(row).details,
       testing::ElementsAre(fmt::format("A gain of up to {:.2f} could still hide there. This study would have found a "
                                        "gain of {:.2f} four times in five; more seeds would lower that most.",
-                                       row.overall.high, row.overall.detectable),
-                           HasSubstr("the control differs from a by " + row.overall.gainText()),
+                                       row.overall.high, row.overall.detectable()),
+
                            HasSubstr("1 run was still improving")));
-  row.overall.setNoise({9, 0.01, 8});
+  row.overall.setNoise({{9, 30}, {0.01, 8}});
   EXPECT_THAT(verdictOn(row).details.front(), HasSubstr("more test data"));
+}
+
+TEST(Comparison, TheTestVarianceIsThatOfLeavingOutEachDocument) {
+  Random random(8);
+  const Corpus corpus{.name = "c", .test = randomSplit(random, 6, 30)};
+  const Tagging before = withErrors(corpus.test, 0.4, random), after = withErrors(corpus.test, 0.1, random);
+  std::vector<double> gains;
+  for (int document = 0; document < 6; ++document) {
+    const auto without = [&](Tagging tagging) {
+      std::erase_if(tagging.spans,
+                    [&](const Span& span) { return corpus.test.text.sentenceOf(span.begin) / 30 == document; });
+      return tagging;
+    };
+    const Tagging gold = without(corpus.test.gold);
+    gains.push_back(score(gold, without(after)).overall.f1() - score(gold, without(before)).overall.f1());
+  }
+  const Variance found = rowOf(pairingOf(corpus, {before}, {after}), {.fixed = true}).overall.noise.test;
+  EXPECT_NEAR(found.value, variance(gains) * 25 / 6, 1e-9);
+  EXPECT_NEAR(found.freedom, 5, 0.1);
+}
+
+TEST(Comparison, DocumentsThatAgreeByChanceAreNoCertainty) {
+  const auto fiveTimes = [](const std::string& one) { return splitFrom(join(std::vector(5, one), " || ")); };
+  const std::string rest = " | b/B-X | c/B-X | d/B-X | e/B-X";
+  const Corpus corpus{.test = fiveTimes("a/B-X" + rest)};
+  EXPECT_FALSE(rowOf(pairingOf(corpus, {fiveTimes("a" + rest).gold}, {corpus.test.gold}), {.fixed = true})
+                   .overall.significant());
+}
+
+TEST(Verdict, WithUnderFiveDocumentsItIsAboutThoseAlone) {
+  Random random(9);
+  for (const int documents : {4, 5}) {
+    const Corpus corpus = randomCorpus(random, documents);
+    const Verdict verdict = verdictOf(
+        judged({pairingOf(corpus, {withErrors(corpus.test, 0.3, random)}, {corpus.test.gold})}, {.fixed = true}));
+    EXPECT_EQ(verdict.text().find("those documents alone") != std::string::npos, documents == 4);
+    EXPECT_THAT(verdict.method, HasSubstr(documents == 4 ? "the 20 test sentences" : "the 5 test documents"));
+  }
+}
+
+class ThreeCorpora : public testing::Test {
+ protected:
+  ThreeCorpora() {
+    for (const double rate : {0.05, 0.1, 0.3}) {
+      Corpus corpus = randomCorpus(random, 60);
+      corpus.name = fmt::format("c{}", pairings.size());
+      pairings.push_back(
+          pairingOf(corpus, {withErrors(corpus.test, 0.3, random)}, {withErrors(corpus.test, rate, random)}));
+    }
+  }
+
+  Random random{10};
+  std::vector<std::shared_ptr<const Pairing>> pairings;
+};
+
+TEST_F(ThreeCorpora, TheHeadlineCountsTheStarsAndNamesTheMarks) {
+  // The baseline also drops every span of two tokens on the first corpus.
+  Pairing first = *pairings[0];
+  std::erase_if(first.baseline[0], [](const Span& span) { return span.size() == 2; });
+  pairings[0] = std::make_shared<Pairing>(first);
+  const Comparison comparison = judged(pairings, {.fixed = true});
+  const Verdict verdict = verdictOf(comparison);
+
+  int stars = 0, marks = 0;
+  for (const CorpusComparison& row : comparison.corpora) {
+    EXPECT_EQ(row.overall.significant(), row.corpus().name != "c2");
+    for (const Panel& panel : row.panels) {
+      for (const Cell& cell : panel.cells) {
+        stars += cell.significant() ? 1 : 0;
+        marks += cell.standsOut ? 1 : 0;
+        if (cell.standsOut) {
+          EXPECT_THAT(verdict.headline, HasSubstr(panel.attribute->name));
+        }
+      }
+    }
+  }
+  EXPECT_GT(marks, 1);
+  EXPECT_THAT(verdict.headline,
+              testing::AllOf(HasSubstr("better on 2 of 3 corpora"), HasSubstr(fmt::format(", {} have a star", stars))));
+  EXPECT_THAT(verdict.method,
+              testing::MatchesRegex("[A-Z][^.]*60 test documents[^.]*\\. An [^.]*0\\.05[^.]* all 4\\. Only [^.]*\\."));
+}
+
+TEST_F(ThreeCorpora, WhichAttributesAreShownChangesNoStar) {
+  const Comparison all = judged(pairings, {.attributes = {"all"}, .fixed = true}),
+                   one = judged(pairings, {.attributes = {"sLen"}, .fixed = true});
+  EXPECT_EQ(one.corpora[1].panels.size(), 1);
+  EXPECT_EQ(one.corpora[1].findCell("sLen", "S")->q, all.corpora[1].findCell("sLen", "S")->q);
+  EXPECT_EQ(judged(pairings, CompareOptions{.fixed = true}.overallOnly()).corpora[1].overall.q,
+            all.corpora[1].overall.q);
+}
+
+TEST_F(ThreeCorpora, SharedTestTextCountsOnce) {
+  const Comparison once = judged(pairings, {.fixed = true});
+  pairings.insert(pairings.end(), 2, pairings[0]);
+  const Comparison thrice = judged(pairings, {.fixed = true});
+  EXPECT_NEAR(thrice.mean().delta, once.mean().delta, 1e-9);
+  EXPECT_NEAR(thrice.mean().low, once.mean().low, 1e-6);
+  EXPECT_EQ(thrice.independentGains().size(), 3);
+  EXPECT_THAT(verdictOf(thrice).text(), HasSubstr("count as one in the mean: c0."));
+}
+
+TEST_F(ThreeCorpora, OneSetOfModelsOnSeveralCorporaIsTrainedOnlyOnce) {
+  const auto seedVariance = [&](bool shared) {
+    Random own(1);
+    std::vector<std::shared_ptr<const Pairing>> seeded;
+    for (const auto& each : pairings) {
+      const Corpus& corpus = each->profile->corpus();
+      const auto two = [&] {
+        return std::vector{withErrors(corpus.test, 0.1, own), withErrors(corpus.test, 0.3, own)};
+      };
+      Pairing pairing = *pairingOf(corpus, two(), two());
+      pairing.baselineOrigins = {shared ? "a" : corpus.name};
+      seeded.push_back(std::make_shared<Pairing>(pairing));
+    }
+    return judged(seeded, CompareOptions().overallOnly()).mean().noise.seeds.value;
+  };
+  EXPECT_NEAR(seedVariance(true) / seedVariance(false), 3, 0.2);
+}
+
+TEST_F(ThreeCorpora, ContextIsCreditedOnlyIfTheCandidateBeatsItsControlToo) {
+  Comparison comparison = judged({pairings[0]}, {.fixed = true});
+  comparison.overControl = std::make_shared<Comparison>(comparison);
+  EXPECT_TRUE(verdictOf(comparison).creditsContext);
+  EXPECT_THAT(verdictOf(comparison).headline,
+              HasSubstr("also beats its shuffled control, by " + comparison.mean().gainText()));
+
+  comparison.overControl = std::make_shared<Comparison>(judged({pairings[2]}, {.fixed = true}));
+  EXPECT_FALSE(verdictOf(comparison).creditsContext);
+  EXPECT_THAT(verdictOf(comparison).headline, HasSubstr("cannot be credited to context"));
 }
 
 TEST(Comparison, MetadataAndFurtherColumnsAreAttributes) {
@@ -135,13 +280,13 @@ TEST(Comparison, MetadataAndFurtherColumnsAreAttributes) {
   text.fillColumn("case", "lower", 2);
   text.fillColumn("case", "upper", 3);
   const auto pairing = pairingOf(corpus, {splitFrom("a/B-X || b || c").gold}, {corpus.test.gold});
-  const CorpusComparison row = compareOnCorpus(pairing, {});
+  const CorpusComparison row = rowOf(pairing, {});
   EXPECT_EQ(row.findCell("age", "old")->delta, 0);
   EXPECT_EQ(row.findCell("age", "new")->delta, 100);
   EXPECT_EQ(row.findCell("case", "lower")->count, 2);
   EXPECT_EQ(row.findCell("own-label", "(none)")->count, 2);
   EXPECT_EQ(examplesOf(*pairing, row.findAttribute("age"), "new", {}).size(), 2);
-  EXPECT_EQ(compareOnCorpus(pairing, {.attributes = {"case"}}).panels.size(), 1);
+  EXPECT_EQ(rowOf(pairing, {.attributes = {"case"}}).panels.size(), 1);
 }
 
 TEST(Comparison, ManyNumbersAreCutIntoBucketsAndAddressesAreNoAttribute) {
@@ -150,7 +295,7 @@ TEST(Comparison, ManyNumbersAreCutIntoBucketsAndAddressesAreNoAttribute) {
   for (int i = 0; i < 30; ++i)
     corpus.test.text.documents()[i].metadata = {{"year", std::to_string(1990 + i)},
                                                 {"url", "page" + std::to_string(i)}};
-  const CorpusComparison row = compareOnCorpus(pairingOf(corpus, {corpus.test.gold}, {corpus.test.gold}), {});
+  const CorpusComparison row = rowOf(pairingOf(corpus, {corpus.test.gold}, {corpus.test.gold}), {});
   EXPECT_THAT(row.findCell("year", "XS")->bucket.range, testing::StartsWith("1990 to "));
   EXPECT_EQ(row.findAttribute("url"), nullptr);
 }
@@ -159,8 +304,8 @@ TEST(Comparison, ASystemAgainstItselfGainsNothing) {
   Random random(4);
   const Corpus corpus = randomCorpus(random, 5);
   const Tagging tagging = withErrors(corpus.test, 0.2, random);
-  const CorpusComparison row = compareOnCorpus(pairingOf(corpus, {tagging}, {tagging}), {.attributes = {"all"}});
-  EXPECT_FALSE(row.resampledDocuments);
+  const CorpusComparison row = rowOf(pairingOf(corpus, {tagging}, {tagging}), {.attributes = {"all"}});
+
   for (const Panel& panel : row.panels) {
     for (const Cell& cell : panel.cells)
       EXPECT_THAT((std::vector{cell.delta, cell.low, cell.high, cell.fixed, cell.broken, 1 - cell.p}),
@@ -178,20 +323,19 @@ TEST(Comparison, IntervalsCoverZeroNineteenTimesInTwentyWhenNothingDiffers) {
   for (int trial = 0; trial < kTrials; ++trial) {
     const auto pairing = std::make_shared<Pairing>(profile, std::vector{withErrors(test, 0.2, random)},
                                                    std::vector{withErrors(test, 0.2, random)});
-    const CorpusComparison row = compareOnCorpus(pairing, {.attributes = {"none"}, .replicates = 500, .fixed = true});
+    const CorpusComparison row = rowOf(pairing, {.attributes = {"none"}, .fixed = true});
     covered += row.overall.low <= 0 && row.overall.high >= 0 ? 1 : 0;
     noise += verdictOn(row).headline.starts_with("Nothing is distinguishable from noise") ? 1 : 0;
   }
   RecordProperty("covered", covered);
   EXPECT_NEAR(covered, 0.95 * kTrials, 0.02 * kTrials);
-  EXPECT_NEAR(noise, 0.96 * kTrials, 0.02 * kTrials);
+  EXPECT_NEAR(noise, covered, 0);
 }
 
 TEST(Comparison, ABucketOfPartsOfSpeechScoresAccuracy) {
   const auto tags = [](const std::string& text) { return splitFrom(text, Task::Pos); };
   const Corpus corpus{"c", Task::Pos, "", tags("a/X a/X b/Y"), {}, tags("a/X a/X a/Y b/Y")};
-  const CorpusComparison row =
-      compareOnCorpus(pairingOf(corpus, {tags("a/X a/Y a/X b/Y").gold}, {corpus.test.gold}), {});
+  const CorpusComparison row = rowOf(pairingOf(corpus, {tags("a/X a/Y a/X b/Y").gold}, {corpus.test.gold}), {});
   EXPECT_EQ(row.overall.baseline, 50);
   EXPECT_EQ(row.findCell("tCon", "XS")->baseline, 0);
   EXPECT_DOUBLE_EQ(row.findCell("tCon", "S")->baseline, 200.0 / 3);
@@ -200,8 +344,7 @@ TEST(Comparison, ABucketOfPartsOfSpeechScoresAccuracy) {
 TEST(Comparison, WithoutTrainingSomeAttributesAreUnavailable) {
   const Corpus corpus{.name = "c", .test = splitFrom("a/B-X")};
   const auto pairing = pairingOf(corpus, {corpus.test.gold}, {{}});
-  for (const Panel& panel : compareOnCorpus(pairing, {}).panels)
-    EXPECT_EQ(panel.cells.empty(), panel.attribute->needsTraining);
+  for (const Panel& panel : rowOf(pairing, {}).panels) EXPECT_EQ(panel.cells.empty(), panel.attribute->needsTraining);
   EXPECT_THAT(refusalOf([&] { examplesOf(*pairing, findAttribute(Task::Ner, "eCon"), "XS", {}); }),
               HasSubstr("needs a train split"));
   EXPECT_THAT(refusalOf([&] { examplesOf(*pairing, findAttribute(Task::Ner, "eLen"), "XL", {}); }),

@@ -83,6 +83,24 @@ TEST(Advice, SaysWhenThereIsNoEvidenceAndNeverRecommendsAMeasuredLoss) {
               testing::AllOf(testing::Contains("On a, avoid wide."), testing::Each(testing::Not(HasSubstr("seq")))));
 }
 
+TEST(Advice, FollowsAStarOnTheMeanAndSaysThatItPickedTheBest) {
+  Evidence study = withVerdicts(fallingGains(3), 1, 0.5);
+  study.means = {{"wide", {.delta = 4, .q = 0.01}}, {"other", {.delta = 1}}};
+  const Advice advice = advise(study);
+  EXPECT_THAT(advice.basis, testing::Not(HasSubstr("no evidence")));
+  EXPECT_EQ(advice.items.front().claim, "On average over the corpora, use wide.");
+  EXPECT_THAT(advice.items.front().evidence, HasSubstr("best of 2 systems"));
+}
+
+TEST(Correlations, CountCorporaThatShareTestTextOnce) {
+  Evidence study = fallingGains(4);
+  EXPECT_TRUE(study.correlation("wide", "tCon"));
+  study.corpora[1].sameTextAs = "a";
+  study.correlate();
+  EXPECT_FALSE(study.correlation("wide", "tCon"));
+  EXPECT_EQ(study.points("wide", "tCon").front().gain, 4.5);
+}
+
 TEST(Gates, AreSummarisedAndFiltered) {
   const auto profile =
       std::make_shared<Profile>(std::make_shared<Corpus>(Corpus{.test = splitFrom("Ann/B-PER ran | ann left")}));

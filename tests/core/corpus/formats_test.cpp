@@ -206,8 +206,8 @@ TEST_F(Formats, DocumentIdsSplitACorpusIntoGroups) {
   const std::vector<ReadCorpus> corpora = readCorpora(source);
   ASSERT_EQ(corpora.size(), 2);
   EXPECT_EQ(corpora[1].corpus.name, "c-web");
-  EXPECT_EQ(spell(corpora[1].corpus.train), "w0 || w2");
-  EXPECT_EQ(spell(corpora[0].corpus.test), "w7");
+  EXPECT_EQ(spell(corpora[1].corpus.train), "w0 || w6");
+  EXPECT_EQ(spell(corpora[0].corpus.test), "w5");
   const auto refusalWith = [&](const char* pattern) {
     source.splitBy = pattern;
     return refusalOf([&] { readCorpora(source); });

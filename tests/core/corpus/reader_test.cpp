@@ -151,20 +151,47 @@ TEST_F(Reader, InvalidSpansAreCounted) {
   EXPECT_THAT(report.warnings, Contains(HasSubstr("in.txt:5: 1 span is invalid in the scheme bio")));
 }
 
-TEST_F(Reader, MissingSplitsComeFromTheEndOfTrain) {
+TEST_F(Reader, MissingSplitsAreWholeDocumentsFromAllOverTrain) {
   std::string documents, sentences;
   for (int i = 0; i < 20; ++i) documents += fmt::format("-DOCSTART- O\na{0} B-X\n\nb{0} O\n", i);
   for (int i = 0; i < 10; ++i) sentences += fmt::format("s{} B-X\n\n", i);
   const Corpus byDocument = readCorpus({.train = scratch.write("documents", documents)}, report);
   EXPECT_EQ(byDocument.train.text.documentCount(), 16);
-  EXPECT_EQ(spell(byDocument.dev), "a16/B-X | b16 || a17/B-X | b17");
-  EXPECT_EQ(spell(byDocument.test), "a18/B-X | b18 || a19/B-X | b19");
+  EXPECT_EQ(spell(byDocument.dev), "a4/B-X | b4 || a14/B-X | b14");
+  EXPECT_EQ(spell(byDocument.test), "a5/B-X | b5 || a15/B-X | b15");
 
   const Corpus bySentence =
       readCorpus({.train = scratch.write("sentences", sentences), .test = scratch / "documents"}, report);
   EXPECT_EQ(bySentence.train.text.sentenceCount(), 9);
   EXPECT_EQ(spell(bySentence.dev), "s9/B-X");
+  EXPECT_THAT(report.notes, Contains(HasSubstr("its one document is cut")));
+  const Corpus three =
+      readCorpus({.train = scratch.write("three", documents.substr(0, 3 * documents.find("-DOC", 1)))}, report);
+  EXPECT_EQ(spell(three.train) + "; " + spell(three.dev) + "; " + spell(three.test),
+            "a0/B-X | b0; a2/B-X | b2; a1/B-X | b1");
   EXPECT_THAT(refusalOf([&] { readCorpus({.train = scratch.write("tiny", "a O\n")}, report); }), HasSubstr("too few"));
+}
+
+TEST_F(Reader, SplitsThatOverlapAreRefused) {
+  const auto file = [&](const std::string& name, Range numbers, const char* words = "a b c d") {
+    std::string text;
+    for (int i = numbers.begin; i < numbers.end; ++i)
+      text += fmt::format("-DOCSTART- O\n{} O\ns{} B-X\n\n", replaced(words, " ", " O\n"), i);
+    return scratch.write(name, text);
+  };
+  const auto refusal = [&](const CorpusSource& source) { return refusalOf([&] { readCorpus(source, report); }); };
+  const std::filesystem::path train = file("train", {0, 30}), dev = file("dev", {50, 60});
+  EXPECT_NO_THROW(readCorpus({"c", train, dev, file("fifth", {28, 38})}, report));
+  EXPECT_THAT(
+      refusal({"c", train, dev, file("more", {27, 37})}),
+      testing::AllOf(HasSubstr("30% of the test split is also in the train split"), HasSubstr("--allow-overlap")));
+  EXPECT_THAT(refusal({"c", train, dev, dev}), HasSubstr("100% of the test split is also in the dev split"));
+  EXPECT_THAT(refusal({"c", train, file("upper", {0, 10}, "A B C D"), dev}), HasSubstr("100% of the dev split"));
+  // The held-out dev split takes the test split's twin out of train.
+  EXPECT_THAT(refusal({"c", train, {}, file("twin", {15, 16})}), HasSubstr("also in the dev split"));
+  EXPECT_NO_THROW(readCorpus({.train = train, .dev = dev, .test = dev, .allowOverlap = true}, report));
+  const std::filesystem::path brief = file("brief", {0, 30}, "a b c");
+  EXPECT_NO_THROW(readCorpus({"c", brief, brief, brief}, report));
 }
 
 TEST_F(Reader, VectorsKeepOnlyTheWantedRows) {

@@ -234,6 +234,8 @@ TEST(Models, DamagedOrMismatchedFilesAreRefused) {
   const ModelFiles good = filesOf({{"epochs", "1"}});
   const auto refusal = [&](const std::string& name, const std::string& bytes) {
     ModelFiles files = good;
+    // As in the models of earlier releases, which have no checksums to catch these first.
+    files["config.json"] = replaced(files["config.json"], "checksums", "unused");
     files[name] = bytes;
     return refusalOf([&] { Model::fromFiles(files, "folder"); });
   };
@@ -270,7 +272,7 @@ TEST(Models, NewWordsGetTheirVectorsFromTheFileWhileItIsThere) {
       scratch.write("vectors.txt", "Ann 4 0 0\nOslo 0 4 0\nsaw 0 0 4\nEve 4 0 0\nRiga 0 4 0\n");
   double coverage = 0;
   const Model tagger = train(easyCorpus(), smallModel({{"vectors", file.string()}, {"chars", "none"}}), 1, {},
-                             {[&](double share, int) { coverage = share; }})
+                             {[&](double share, int, const Fingerprints&) { coverage = share; }})
                            .model;
   EXPECT_NEAR(coverage, 3.0 / 11, 0.05);
   const Text text = splitFrom("Eve saw RIGA").text;

@@ -33,7 +33,7 @@ class StudyFile : public testing::Test {
     write([&](Store& store) {
       store.addCorpus(corpus, {});
       store.putSystem({"s'; --"});
-      store.addResults(store.addRun({.corpus = corpus.name, .system = "s'; --", .seed = 7, .test = 50}), {prediction});
+      store.finishRun({.corpus = corpus.name, .system = "s'; --", .seed = 7}, corpus, {prediction});
     });
   }
 
@@ -60,8 +60,8 @@ TEST_F(StudyFile, GivesBackWhatWasPutIn) {
   write([&](Store& store) {
     store.addCorpus(corpus, {"a note"});
     store.putSystem({"s", "{}"});
-    store.addResults(store.addRun({.corpus = "c", .system = "s", .bestEpoch = 1, .curve = {{1, 0.5, 80, 2}}}),
-                     {.model = files});
+    store.finishRun({.corpus = "c", .system = "s", .bestEpoch = 1, .curve = {{1, 0.5, 80, 2}}}, corpus,
+                    {.model = files});
   });
   const Contents all = contents();
   EXPECT_THAT(all.corpus("c").notes, ElementsAre("a note"));
@@ -76,7 +76,7 @@ TEST_F(StudyFile, GivesBackWhatWasPutIn) {
 TEST_F(StudyFile, ViewsHaveTheDocumentedColumns) {
   const Gates gates{Vocabulary({"O"}), {{1}, {0.5}, {0.25}, {0}}};
   addRun({.name = "c", .test = splitFrom("a/B-X b/I-X c || d/B-Y")}, {splitFrom("a b/B-X c/B-X || d").gold, gates});
-  EXPECT_THAT(rowsOf("SELECT * FROM run_scores"), ElementsAre("c|s'; --|7||50.0"));
+  EXPECT_THAT(rowsOf("SELECT * FROM run_scores"), ElementsAre("c|s'; --|7||0.0"));
   EXPECT_THAT(rowsOf("SELECT * FROM token_predictions"),
               ElementsAre("c|s'; --|7|test|1|1|1|a|B-X|O", "c|s'; --|7|test|1|1|2|b|I-X|B-X",
                           "c|s'; --|7|test|1|1|3|c|O|B-X", "c|s'; --|7|test|2|2|1|d|B-Y|O"));

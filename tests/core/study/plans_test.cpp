@@ -26,9 +26,8 @@ class Plans : public testing::Test {
   void pretendFinished(const RunPlan& run, double dev) {
     study->write([&](Store& store) {
       claimSystem(store, {run.system, run.settings.toJson()});
-      store.addResults(
-          store.addRun({.corpus = run.corpus, .system = run.system, .seed = run.seed, .dev = dev, .test = 100 - dev}),
-          {{run.settings.k == 2 ? Tagging() : easyCorpus().test.gold}});
+      store.finishRun({.corpus = run.corpus, .system = run.system, .seed = run.seed, .dev = dev}, easyCorpus(),
+                      {{run.settings.k == 2 ? Tagging() : easyCorpus().test.gold}});
     });
   }
 

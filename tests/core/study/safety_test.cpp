@@ -19,30 +19,6 @@ class Safety : public testing::Test {
   RunPlan plan{"easy", "tiny", tinySettings()};
 };
 
-TEST_F(Safety, AStudyAndAModelOfEveryReleasedFormatOpenWhole) {
-  const std::filesystem::path fixtures = TAGSCOPE_FIXTURES;
-  for (const int format : {1}) {
-    const std::shared_ptr<Study> old =
-        Study::open(scratch.write("old", readFile(fixtures / ("study-" + std::to_string(format) + ".sqlite"))));
-    const Contents contents = old->contents();
-    const Corpus corpus = *old->corpus(contents.corpus("names"));
-    EXPECT_EQ(SplitSize::of(corpus.train).tokens, 149);
-    const RunRecord& run = contents.chosenRun("names", "gated");
-    EXPECT_EQ(run.curve.size(), 12);
-    EXPECT_EQ(spell(corpus.test.text, old->prediction(contents.chosenRun("names", "outside"), SplitName::Test).tagging),
-              spell(corpus.test));
-    const Prediction stored = old->prediction(run, SplitName::Test), again = tagText(*old, run, corpus.test.text);
-    EXPECT_EQ(spell(corpus.test.text, again.tagging), spell(corpus.test));
-    ASSERT_EQ(stored.gates.tokens.size(), 27);
-    for (std::size_t i = 0; i < 27; ++i) EXPECT_NEAR(again.gates.tokens[i].lambda, stored.gates.tokens[i].lambda, 1e-4);
-    EXPECT_EQ(loadModel(*old, fixtures / "model-1", {"names", "loaded"}).test, 100);
-    EXPECT_NEAR(SQLite::Database(old->path().string())
-                    .execAndGet("SELECT sum(lambda) FROM token_gates WHERE system = 'gated'")
-                    .getDouble(),
-                44.25649, 1e-5);
-  }
-}
-
 TEST_F(Safety, ACancelledRunResumesToTheSameResultAndLeavesNoFiles) {
   std::stop_source stop;
   EXPECT_THROW(trainRun(*study, plan, {.onEpoch = [&](const Epoch&) { stop.request_stop(); }}, {stop.get_token()}),

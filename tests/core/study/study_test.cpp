@@ -88,12 +88,13 @@ TEST_F(Workflow, SavedAndBorrowedModelsRunOnAnyCorpusOfTheirTask) {
   addCorpus(*study, easyCorpus(Task::Pos, "pos"));
   saveModel(*study, run, scratch / "model");
 
-  const RunRecord loaded = loadModel(*study, scratch / "model", {"easy", "loaded"});
+  const RunRecord loaded = loadModel(*study, scratch / "model", {{"easy", "loaded"}}).front();
   EXPECT_EQ(study->prediction(loaded, SplitName::Test).tagging.spans,
             study->prediction(run, SplitName::Test).tagging.spans);
-  EXPECT_GT(applyModel(*study, run, {"other", "borrowed", {{"k", "3"}}}).test, 0);
+  EXPECT_GT(applyModels(*study, {run.corpus, run.system}, {{"other", "borrowed", {{"k", "3"}}}}).front().test, 0);
   EXPECT_EQ(settingsOf(study->contents().system("borrowed")).value().suggestedName(), "seq k=3");
-  EXPECT_THAT(refusalOf([&] { applyModel(*study, run, {"pos", "wrong"}); }), HasSubstr("the model is for ner"));
+  EXPECT_THAT(refusalOf([&] { applyModels(*study, {run.corpus, run.system}, {{"pos", "wrong"}}); }),
+              HasSubstr("the model is for ner"));
   EXPECT_THAT(refusalOf([&] { saveModel(*study, run, scratch / "model"); }), HasSubstr("exists already"));
 }
 

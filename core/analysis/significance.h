@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/comparison.h"
+
+namespace tagscope {
+
+/// Gives every cell its q, and each task its mean. Then it drops the panels that the options do not show.
+///
+/// The overall gains of a task and their mean are one family. Its buckets are tested only if that has a star, so with
+/// no true difference the chance of any star or mark is that of the first family alone.
+void judge(Comparison& comparison, const CompareOptions& options);
+
+/// A cell of one corpus.
+struct Part {
+  const CorpusComparison* row = nullptr;
+  const Cell* cell = nullptr;
+};
+/// With its interval and p. Corpora that share test text count as one.
+Cell meanOf(std::span<const Part> parts);
+
+/// Numbers the corpora, so that those which share test text have the same number.
+std::vector<int> textGroupsOf(std::span<const Profile* const> profiles);
+
+}  // namespace tagscope
