@@ -68,20 +68,18 @@ std::string methodOf(const Comparison& comparison) {
   const int tests =
       std::max(comparison.mean().familySize,
                std::ranges::max(rows, {}, [](const auto& row) { return row.overall.familySize; }).overall.familySize);
-  const std::string overall =
-      rows.size() == 1
-          ? "The overall gain is starred if p < 0.05."
-          : fmt::format(
-                "An overall gain, of a corpus or of their mean, is starred if p < 0.05 after Benjamini and "
-                "Hochberg's correction for all {}.",
-                tests);
+  const std::string overall = rows.size() == 1 ? "The overall gain is starred if p < 0.05."
+                                               : fmt::format(
+                                                     "An overall gain, of a corpus or of their mean, is starred if p < "
+                                                     "0.05 after Holm's correction for all {}.",
+                                                     tests);
   const int buckets = comparison.summaries.begin()->second.buckets;
   if (buckets == 0) return fmt::format("{} {} No bucket is tested.", measured, overall);
   return fmt::format(
-      "{} {} Only {} are the {} of all attributes tested, with {} correction, for a gain and for one that stands out "
+      "{} {} Only {} are the {} of all attributes tested, with Benjamini and Hochberg's correction, for a gain and for "
+      "one that stands out "
       "from the rest, so that two equal systems get any star or mark at most 5% of the time.",
-      measured, overall, rows.size() == 1 ? "then" : "if one is starred", counted(buckets, "bucket"),
-      rows.size() == 1 ? "Benjamini and Hochberg's" : "the same");
+      measured, overall, rows.size() == 1 ? "then" : "if one is starred", counted(buckets, "bucket"));
 }
 
 std::vector<std::string> methodNotes(std::span<const CorpusComparison> rows) {

@@ -51,10 +51,10 @@ bool canBeJudged(const CorpusComparison& row, const Cell& cell) {
 }
 
 /// No q is below `least`. Returns the smallest.
-double correct(const std::vector<Cell*>& family, double least) {
+double correct(const std::vector<Cell*>& family, decltype(holm) method, double least) {
   std::vector<double> q(family.size());
   std::ranges::transform(family, q.begin(), &Cell::p);
-  q = benjaminiHochberg(q);
+  q = method(q);
   for (std::size_t i = 0; i < family.size(); ++i) {
     family[i]->q = std::max(q[i], least);
     family[i]->familySize = static_cast<int>(family.size());
@@ -82,7 +82,7 @@ double judgeOverallGains(const std::vector<CorpusComparison*>& rows, Cell& mean)
   mean = meanOf(parts);
   const auto allowsIt = [&](const CorpusComparison* row) { return canBeJudged(*row, mean); };
   if (rows.size() > 1 && std::ranges::all_of(rows, allowsIt)) family.push_back(&mean);
-  const double smallest = correct(family, 0);
+  const double smallest = correct(family, holm, 0);
   if (rows.size() == 1) mean = rows.front()->overall;
   return smallest;
 }
@@ -103,7 +103,7 @@ int judgeBuckets(const std::vector<CorpusComparison*>& rows, double overallQ) {
     }
   }
 
-  correct(buckets, overallQ);
+  correct(buckets, benjaminiHochberg,  overallQ);
   const std::vector<double> q = benjaminiHochberg(contrastP);
   for (std::size_t i = 0; i < q.size(); ++i) contrasted[i]->standsOut = std::max(q[i], overallQ) < Cell::kAlpha;
   return static_cast<int>(buckets.size());

@@ -72,6 +72,13 @@ std::vector<double> benjaminiHochberg(std::span<const double> p) {
   return q;
 }
 
+std::vector<double> holm(std::span<const double> p) {
+  std::vector<double> q(p.size());
+  double largest = 0, left = static_cast<double>(p.size());
+  for (const std::size_t i : ascendingOrder(p)) q[i] = largest = std::clamp(p[i] * left--, largest, 1.0);
+  return q;
+}
+
 double wilcoxon(std::span<const double> differences) {
   constexpr std::size_t kLargestExact = 50;
   std::vector<double> nonZero, sizes;

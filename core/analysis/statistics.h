@@ -18,6 +18,8 @@ double median(std::vector<double> values);
 std::vector<double> midRanks(std::span<const double> values);
 /// The q of each p.
 std::vector<double> benjaminiHochberg(std::span<const double> p);
+/// Stricter: it bounds the chance of any false claim, however the tests depend on each other.
+std::vector<double> holm(std::span<const double> p);
 
 /// The two-sided p of the signed-rank test. Zeros are dropped; exact up to 50 differences, and normal above.
 double wilcoxon(std::span<const double> differences);

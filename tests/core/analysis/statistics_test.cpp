@@ -47,6 +47,11 @@ TEST(Spearman, UsesStudentsTAboveNine) {
   EXPECT_NEAR(found.p, 0.0009595361170110003, 1e-15);
 }
 
+TEST(Holm, MultipliesByTheTestsThatAreLeftAndNeverFalls) {
+  EXPECT_THAT(holm(std::array{0.04, 0.01, 0.03, 0.6}),
+              testing::Pointwise(testing::DoubleEq(), {0.09, 0.04, 0.09, 0.6}));
+}
+
 TEST(BenjaminiHochberg, MatchesSciPy) {
   EXPECT_THAT(benjaminiHochberg(Values{0.01, 0.04, 0.03, 0.005, 0.5}),
               testing::Pointwise(testing::DoubleEq(), Values{0.025, 0.05, 0.05, 0.025, 0.5}));
