@@ -9,10 +9,17 @@
 #include "analysis/gates.h"
 #include "corpus/io/format.h"
 #include "settings/execution.h"
-#include "study/comparing.h"
-#include "study/models.h"
+#include "study/compare/comparing.h"
+#include "study/taggers/tagging.h"
 
 namespace tagscope::cli {
+
+struct JsonArguments {
+  bool json = false;
+};
+struct StudyArguments : JsonArguments {
+  std::string study;
+};
 
 /// A subcommand, with the struct that its arguments are parsed into. `run` gets that struct.
 template <class Arguments>
@@ -22,11 +29,13 @@ struct Command {
       : app(*parent.add_subcommand(name, description)) {
     app.footer("Example: tagscope " + example);
     app.callback([run, parsed = arguments] { run(*parsed); });
+    if constexpr (std::derived_from<Arguments, StudyArguments>)
+      app.add_option("study", arguments->study, "The study file")->required();
+    if constexpr (std::derived_from<Arguments, JsonArguments>)
+      app.add_flag("--json", arguments->json, "Print one JSON object");
   }
 
   Arguments* operator->() const { return arguments.get(); }
-  void addStudy() const { app.add_option("study", arguments->study, "The study file")->required(); }
-  void addJson() const { app.add_flag("--json", arguments->json, "Print one JSON object"); }
 
   CLI::App& app;
   std::shared_ptr<Arguments> arguments = std::make_shared<Arguments>();

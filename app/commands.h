@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "report/exports.h"
+
 namespace tagscope::cli {
 
 void addDemo(CLI::App& app);
@@ -14,7 +16,7 @@ void addSlurmCommands(CLI::App& app);
 void addPretrain(CLI::App& app);
 void addModelCommands(CLI::App& app);
 void addTag(CLI::App& app);
-void addList(CLI::App& app);
+void addStudyCommands(CLI::App& app);
 void addCompare(CLI::App& app);
 void addExamples(CLI::App& app);
 void addRecurrenceCommands(CLI::App& app);
@@ -22,7 +24,11 @@ void addExplainCommands(CLI::App& app);
 void addSuspects(CLI::App& app);
 void addMeasures(CLI::App& app);
 void addGates(CLI::App& app);
-void addExport(CLI::App& app);
+
+/// Writes the file, and returns notes for the user.
+using Exporter = std::function<std::vector<std::string>(const std::shared_ptr<Study>&, const std::string& name,
+                                                        const ExportRequest&, const std::filesystem::path& file)>;
+void addExport(CLI::App& app, Exporter exporter);
 
 /// Builds the sample study in the cache folder, prints its comparison and writes its charts beside it.
 void runDefaultDemo();

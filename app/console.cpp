@@ -7,8 +7,11 @@
 #include <map>
 #include <utility>
 
+#include "analysis/verdict.h"
 #include "base/stopwatch.h"
 #include "base/strings.h"
+#include "report/result_tables.h"
+#include "report/study_tables.h"
 
 namespace tagscope::cli {
 namespace {
@@ -82,6 +85,30 @@ void withProgress(const std::string& title, const std::function<void(const Progr
   queue.submit(title, work, [&](const std::exception_ptr& error) { failure = error; });
   waitFor(queue, true);
   if (failure) std::rethrow_exception(failure);
+}
+
+void printRuns(const Study& study, const std::vector<RunRecord>& runs, bool json) {
+  if (json) return print(Json{{"runs", toJson(runs)}});
+  print(runsTable(study.contents(), runs));
+}
+
+void printComparison(const Comparison& comparison, bool json) {
+  if (json) return print(toJson(comparison));
+  for (const Task task : comparison.tasks()) {
+    const Comparison part = comparison.only(task);
+    const Verdict verdict = verdictOf(part);
+    std::string text = verdict.headline;
+    for (const std::string& detail : verdict.details) text += "\n" + detail;
+    printParagraph(verdict.needsSeeds ? text + "\nIf the question is about these finished models only, give --fixed."
+                                      : text);
+    print(overallTable(part));
+    for (const CorpusComparison& row : part.corpora) print(bucketGainsTable(row));
+    printParagraph("Method. " + verdict.method);
+  }
+  std::string notes =
+      "* q < 0.05. ! stands out from the other buckets. A gain in brackets rests on fewer than 20 gold units.";
+  for (const std::string& note : comparison.notes) notes += "\n" + note;
+  printParagraph(notes);
 }
 
 }  // namespace tagscope::cli

@@ -8,7 +8,9 @@
 #include "base/job_queue.h"
 #include "base/json.h"
 #include "corpus/io/corpus_reader.h"
+#include "report/result_json.h"
 #include "report/table.h"
+#include "study/runs/study.h"
 
 namespace tagscope::cli {
 
@@ -29,5 +31,8 @@ void withProgress(const std::string& title, const std::function<void(const Progr
 void waitFor(JobQueue& queue, bool tellEpochs);
 /// Whether Ctrl-C has been pressed.
 bool wasInterrupted();
+
+void printRuns(const Study& study, const std::vector<RunRecord>& runs, bool json);
+void printComparison(const Comparison& comparison, bool json);
 
 }  // namespace tagscope::cli

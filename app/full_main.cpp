@@ -33,9 +33,10 @@ int run(int argc, char** argv) {
   app.add_option("study", study, "A study to open in the window");
 
   for (const auto add : {addDemo, addScore, addCorpusCommands, addImport, addTrain, addGrid, addSlurmCommands,
-                         addPretrain, addModelCommands, addTag, addList, addCompare, addExamples, addExplainCommands,
-                         addSuspects, addRecurrenceCommands, addMeasures, addGates, addExport})
+                         addPretrain, addModelCommands, addTag, addStudyCommands, addCompare, addExamples,
+                         addExplainCommands, addSuspects, addRecurrenceCommands, addMeasures, addGates})
     add(app);
+  addExport(app, ui::exportWithoutDisplay);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -7,6 +7,8 @@
 
 #include "app/commands.h"
 #include "app/program.h"
+#include "base/files.h"
+#include "report/exports.h"
 
 namespace tagscope::cli {
 namespace {
@@ -20,9 +22,19 @@ namespace {
 int runQuickCommand(int argc, char** argv) {
   CLI::App app;
   describeProgram(app);
-  for (const auto add : {addScore, addCorpusCommands, addImport, addList, addCompare, addExamples, addSuspects,
+  for (const auto add : {addScore, addCorpusCommands, addImport, addStudyCommands, addCompare, addExamples, addSuspects,
                          addRecurrenceCommands, addMeasures, addGates})
     add(app);
+  addExport(app, [argv](const auto& study, const auto& name, const auto& request, const auto& file) {
+    if (isDrawn(name, file)) becomeFullProgram(argv);
+    study->checkIsNot(file);
+    ExportSources sources(*study, request,
+                          {.gain = [argv](auto&&...) -> ExplainedGain { becomeFullProgram(argv); },
+                           .span = [argv](auto&&...) -> Explanation { becomeFullProgram(argv); }});
+    writeFile(file, exportData(sources, name, file));
+    return sources.notes();
+  });
+
   const std::string first = argc > 1 ? argv[1] : "";
   if (first != "--version" &&
       app.get_subcommands([&](const CLI::App* command) { return command->get_name() == first; }).empty())

@@ -1,52 +1,63 @@
 #include "app/training.h"
 
-#include <atomic>
 #include <mutex>
 
 #include "app/console.h"
 #include "base/strings.h"
 
 namespace tagscope::cli {
+namespace {
 
-void trainAll(Study& study, std::vector<RunPlan> plans, int threads, TrainingOutput output) {
-  shareThreads(plans, threads);
+RunListener tellingListener(const RunPlan& plan, const JobQueue& jobs, bool epochs) {
+  const auto teller = [&](const char* kind) {
+    return [title = plan.title(), kind](const std::string& text) { tell(title + ": " + kind + text); };
+  };
+  const auto onEpoch = [&jobs, epochs, title = plan.title()](const Epoch& epoch) {
+    for (const JobStatus& status : jobs.statuses()) {
+      if (epochs && status.title == title)
+        tell(fmt::format("{}: loss {:.4f}, dev {:.2f}", status.text(), epoch.loss, epoch.dev));
+    }
+  };
+  return {.onNote = teller(""), .onWarning = teller("warning: "), .onEpoch = onEpoch};
+}
+
+}  // namespace
+
+std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQueue::Schedule& schedule,
+                          std::size_t count, int threads, TrainingOutput output) {
   std::mutex mutex;
   std::exception_ptr firstError;
-  std::atomic<int> ended = 0;
-  JobQueue queue(std::min(threads, static_cast<int>(plans.size())));
-  const auto trainOne = [&](const RunPlan& plan, const Progress& progress) {
-    const auto onEpoch = [&](const Epoch& epoch) {
-      for (const JobStatus& status : queue.statuses()) {
-        if (output.epochs && status.title == plan.title())
-          tell(fmt::format("{}: loss {:.4f}, dev {:.2f}", status.text(), epoch.loss, epoch.dev));
-      }
-    };
-    const auto teller = [&](const char* kind) {
-      return [&plan, kind](const std::string& text) { tell(plan.title() + ": " + kind + text); };
-    };
+  int ended = 0;
+  const auto onEnd = [&](const RunPlan& plan, const std::exception_ptr& failure) {
+    const std::scoped_lock lock(mutex);
     const auto tellEnd = [&](const std::string& text) {
-      tell(fmt::format("[{}/{}] {}: {}", ++ended, plans.size(), plan.title(), text));
+      tell(fmt::format("[{}/{}] {}: {}", ++ended, count, plan.title(), text));
     };
     try {
-      const RunRecord run = trainRun(study, plan, {teller(""), teller("warning: "), onEpoch}, progress);
+      if (failure) std::rethrow_exception(failure);
+      const RunRecord run = study->contents().chosenRun(plan.corpus, plan.system, plan.seed);
       tellEnd(fmt::format("dev {:.2f} at epoch {}", run.dev.value_or(0), run.bestEpoch.value_or(0)));
     } catch (const std::exception& error) {
       const auto* input = dynamic_cast<const InputError*>(&error);
       if (output.skipTaken && input && input->kind() == InputError::Kind::RunTaken)
         return tellEnd("left to another process");
-      if (plans.size() > 1) tellEnd(messageOf(error, asFlag));
-      throw;
+      if (count > 1 && !wasInterrupted()) tellEnd(messageOf(error, asFlag));
+      if (!firstError) firstError = std::current_exception();
     }
   };
-  for (const RunPlan& plan : plans) {
-    queue.submit(plan.title(), std::bind_front(trainOne, std::cref(plan)), [&](const std::exception_ptr& error) {
-      const std::scoped_lock lock(mutex);
-      if (!firstError) firstError = error;
-    });
-  }
-  waitFor(queue, output.epochs);
+  TrainingQueue queue(threads,
+                      {[&](const RunPlan& plan) { return tellingListener(plan, queue.jobs(), output.epochs); }, onEnd});
+
+  queue.follow(study, schedule);
+  waitFor(queue.jobs(), output.epochs);
   if (wasInterrupted() && firstError) throw Cancelled();
-  if (firstError) std::rethrow_exception(firstError);
+  return firstError;
+}
+
+void trainAll(const std::shared_ptr<Study>& study, const std::vector<RunPlan>& plans, int threads,
+              TrainingOutput output) {
+  if (const auto error = follow(study, [&](const Contents&) { return plans; }, plans.size(), threads, output))
+    std::rethrow_exception(error);
 }
 
 }  // namespace tagscope::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "study/training_jobs.h"
+#include "study/taggers/training_queue.h"
 
 namespace tagscope::cli {
 
@@ -9,8 +9,11 @@ struct TrainingOutput {
   bool skipTaken = false;  ///< Whether it is fine that another process has a run.
 };
 
-/// Trains side by side and reports progress. Ctrl-C cancels. A failed run does not stop the others; the first error
-/// is thrown when all have ended.
-void trainAll(Study& study, std::vector<RunPlan> plans, int threads, TrainingOutput output = {});
+/// Trains about `count` runs and reports progress. Ctrl-C cancels. Returns the first error of a run, or null.
+std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQueue::Schedule& schedule,
+                          std::size_t count, int threads, TrainingOutput output);
+/// The same, but throws that error.
+void trainAll(const std::shared_ptr<Study>& study, const std::vector<RunPlan>& plans, int threads,
+              TrainingOutput output = {});
 
 }  // namespace tagscope::cli

@@ -11,7 +11,7 @@ list(FILTER sources INCLUDE REGEX "\\.(h|cpp)$")
 set(layers
   base corpus corpus/io context settings analysis net
   nn/compute nn/input nn/pretrained nn/models nn/training
-  store study report ui app)
+  store study/runs study/compare study/taggers study/plans study/slurm study/sample report ui app)
 
 # Narrower rules, in pairs: what is included, and the only files that may include it. The first that matches counts.
 set(rules

@@ -36,10 +36,19 @@ function(tagscope_helper name)
   install(TARGETS ${name} DESTINATION libexec/tagscope)
 endfunction()
 
-# tagscope_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the static library tagscope_NAME.
+# tagscope_library(NAME [FOLDERS ...] [EXCEPT REGEX] [PUBLIC ...] [PRIVATE ...]) makes the static library tagscope_NAME
+# of the sources below these folders, or below the current one.
 function(tagscope_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(tagscope_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "FOLDERS;PUBLIC;PRIVATE")
+  set(patterns *.cpp)
+  if(arg_FOLDERS)
+    list(TRANSFORM arg_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${patterns})
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${arg_EXCEPT}")
+  endif()
+  add_library(tagscope_${name} STATIC ${sources})
   target_link_libraries(tagscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   add_dependencies(tagscope_${name} check-layers)
 endfunction()

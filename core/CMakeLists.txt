@@ -1,5 +1,11 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Boost CONFIG QUIET)
+if(NOT TARGET Boost::headers)
+  find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
+  add_library(Boost::headers INTERFACE IMPORTED)
+  target_include_directories(Boost::headers INTERFACE "${BOOST_MATH_INCLUDE_DIR}")
+endif()
 
 foreach(layer base corpus context settings analysis net nn store study report)
   add_subdirectory(${layer})

@@ -80,7 +80,7 @@ tagscope_tests(study
     core/study/sequence_test.cpp
     core/study/study_test.cpp
     released/released_test.cpp
-  LIBRARIES tagscope_report tagscope_running torch SQLiteCpp nlohmann_json::nlohmann_json GTest::gtest_main)
+  LIBRARIES tagscope_report tagscope_plans torch SQLiteCpp nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(test-study PRIVATE
   TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>" TAGSCOPE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   TAGSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs" TAGSCOPE_RUN="${PROJECT_SOURCE_DIR}/run")
@@ -104,7 +104,7 @@ set_tests_properties(Layers.AnIncludeFromAHigherFloorIsRefused PROPERTIES PASS_R
 
 # tests/fuzz/run builds the fuzzer. This keeps its source under the compiler's and clang-tidy's eyes.
 add_library(tagscope_fuzz_targets OBJECT fuzz/parsers.cpp)
-target_link_libraries(tagscope_fuzz_targets PRIVATE tagscope_running torch)
+target_link_libraries(tagscope_fuzz_targets PRIVATE tagscope_plans torch)
 
 add_executable(tagscope-benchmark
   benchmarks/analysis.cpp benchmarks/calibration.cpp benchmarks/encoding.cpp

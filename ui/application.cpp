@@ -4,7 +4,6 @@
 #include <array>
 #include <iostream>
 
-#include "ui/export/catalog.h"
 #include "ui/main_window.h"
 
 namespace tagscope::ui {

@@ -1,12 +1,12 @@
 #pragma once
 
-// How the command line starts Qt.
+// What the command line asks of Qt.
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "ui/export/request.h"
+#include "report/exports.h"
 
 namespace tagscope::ui {
 
@@ -21,5 +21,9 @@ void setUpApplication();
 /// Needs no display. The file's extension picks the format. Returns notes on what was chosen for the user.
 std::vector<std::string> exportWithoutDisplay(const std::shared_ptr<Study>& study, const std::string& name,
                                               const ExportRequest& request, const std::filesystem::path& file);
+
+/// Charts need an application object. The file's extension picks the format. Returns notes for the user.
+std::vector<std::string> exportByName(const std::shared_ptr<Study>& study, const std::string& name,
+                                      const ExportRequest& request, const std::filesystem::path& file);
 
 }  // namespace tagscope::ui

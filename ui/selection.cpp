@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "study/systems.h"
+#include "study/compare/pairs.h"
 
 namespace tagscope::ui {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "analysis/examples.h"
-#include "study/comparing.h"
+#include "study/compare/comparing.h"
 #include "ui/session.h"
 
 namespace tagscope::ui {

@@ -7,10 +7,8 @@
 #include <utility>
 
 #include "base/files.h"
-#include "study/editing.h"
+#include "study/runs/editing.h"
 #include "study/sample/sample.h"
-#include "study/systems.h"
-#include "ui/text.h"
 
 namespace tagscope::ui {
 namespace {
@@ -47,8 +45,8 @@ Session::Session(QObject* parent) : QObject(parent) {
   timer_.start(kTickMilliseconds);
 }
 
-int Session::submit(JobQueue& queue, const QString& title, QObject* owner, JobQueue::Work work,
-                    std::function<void()> then, OnError onError) {
+int Session::submit(const QString& title, QObject* owner, JobQueue::Work work, std::function<void()> then,
+                    OnError onError) {
   const auto deliver = [this, title, guard = QPointer(owner), then = std::move(then),
                         onError = std::move(onError)](const std::exception_ptr& error) {
     if (!guard) return;
@@ -58,7 +56,7 @@ int Session::submit(JobQueue& queue, const QString& title, QObject* owner, JobQu
     if (!message.isEmpty()) Q_EMIT failed(title + " failed: " + message);
   };
   hadJobs_ = hadJobs_ || !title.isEmpty();  // It may be shown, and yet end before the next tick.
-  return queue.submit(title.toStdString(), std::move(work), [this, deliver](const std::exception_ptr& error) {
+  return background_.submit(title.toStdString(), std::move(work), [this, deliver](const std::exception_ptr& error) {
     QMetaObject::invokeMethod(this, [deliver, error] { deliver(error); }, Qt::QueuedConnection);
   });
 }
@@ -94,10 +92,10 @@ void Session::openSample() {
 void Session::openPublicStudy() {
   const auto work = [](const Progress& progress) {
     const std::filesystem::path file = cacheFolder() / "public.tagscope";
-    const std::vector<ReadCorpus> corpora =
-        missingCorpora(contentsOrNothing(file), Plan::parse(shippedPlan("public"), "public"), {}, progress);
+    const PreparedPlan prepared =
+        preparePlan(contentsOrNothing(file), Plan::parse(shippedPlan("public"), "public"), "", progress);
     const std::shared_ptr<Study> study = Study::openOrCreate(file);
-    addCorpora(*study, corpora);
+    addCorpora(*study, prepared.corpora);
     return Opened{study, study->contents()};
   };
   start(ui::tr("Getting the public corpora"), this, work, [this](Opened opened) {
@@ -108,13 +106,13 @@ void Session::openPublicStudy() {
 }
 
 std::string Session::unconfirmedCommand(const std::string& system) const {
-  const SystemRecord* record = contents_.findSystem(system);
-  const std::string command = record ? settingsOf(*record).value_or(Settings()).command : "";
+  const System* record = contents_.findSystem(system);
+  const std::string command = record ? record->command() : "";
   return explainers_.contains(command) ? "" : command;
 }
 
 std::shared_ptr<Explainer> Session::explainer(const std::string& system) {
-  const std::string command = settingsOf(contents_.system(system)).value_or(Settings()).command;
+  const std::string command = contents_.system(system).command();
   if (!explainers_.contains(""))
     explainers_[""] = std::make_shared<Explainer>(study_, Execution{.threads = availableCores()});
   return explainers_.at(explainers_.contains(command) ? command : "");
@@ -164,53 +162,40 @@ void Session::refresh(const std::function<void()>& then) {
 void Session::change(const QString& title, const std::function<void(Study&, const Progress&)>& work,
                      const std::function<void()>& then) {
   submit(
-      errands_, title, this, [work, study = study_](const Progress& progress) { work(*study, progress); },
+      title, this, [work, study = study_](const Progress& progress) { work(*study, progress); },
       [this, then] { refresh(then); }, {});
 }
 
-void Session::advance(const std::shared_ptr<Study>& study, const std::shared_ptr<const Plan>& plan,
-                      const std::shared_ptr<Untried>& untried) {
-  start(
-      ui::tr("Planning"), this, [=](const Progress&) { return gridOf(study->contents(), *plan); },
-      [=, this](const Grid& grid) {
-        train(study, untried->among(grid.ready), [=, this, waits = !grid.waiting.empty()] {
-          refresh();
-          if (waits) advance(study, plan, untried);
-        });
-      });
+TrainingQueue::Listener Session::trainingListener() {
+  const auto listenerFor = [this](const RunPlan& plan) -> RunListener {
+    return {.onWarning = [this, plan](const std::string& text) {
+      Q_EMIT warned(qformat("Warning for {}: {}", plan.title(), text));
+    }};
+  };
+  const auto onEnd = [this](const RunPlan& plan, const std::exception_ptr& error) {
+    const auto deliver = [this, title = plan.title(), message = error ? failureText(error) : QString()] {
+      if (!message.isEmpty()) Q_EMIT failed(qs("Training " + title + " failed: ") + message);
+      refresh();
+    };
+    QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+  };
+  return {listenerFor, onEnd};
 }
 
-void Session::train(const std::shared_ptr<Study>& study, std::vector<RunPlan> plans,
-                    const std::function<void()>& afterEach, bool sharesThreads) {
-  for (const JobStatus& job : training_.statuses()) {
-    const auto& [owner, queued] = plans_.at(job.id);
-    if (owner->path() == study->path())
-      std::erase_if(plans, [&](const RunPlan& plan) { return plan.title() == queued.title(); });
-  }
-  if (sharesThreads) shareThreads(plans, availableCores() - static_cast<int>(training_.statuses().size()));
-  for (const RunPlan& plan : plans) {
-    const auto work = [this, plan, study](const Progress& progress) {
-      const auto onWarning = [&](const std::string& text) {
-        Q_EMIT warned(qformat("Warning for {}: {}", plan.title(), text));
-      };
-      trainRun(*study, plan, {.onWarning = onWarning}, progress);
-    };
-    plans_[submit(training_, qs("Training " + plan.title()), this, work, afterEach, {})] = {study, plan};
-  }
+void Session::train(std::vector<RunPlan> plans, bool keepsThreads) {
+  training_.train(study_, std::move(plans), keepsThreads);
+  hadJobs_ = true;
   Q_EMIT jobsChanged();
 }
 
-std::map<int, RunPlan> Session::plannedRuns() const {
-  std::map<int, RunPlan> planned;
-  for (const JobStatus& status : training_.statuses()) {
-    if (const auto& [study, plan] = plans_.at(status.id); study->path() == study_->path()) planned[status.id] = plan;
-  }
-  return planned;
+void Session::follow(const Plan& plan) {
+  change(ui::tr("Planning"),
+         [this, plan, study = study_](Study&, const Progress&) { training_.follow(study, scheduleOf(plan)); });
 }
 
 void Session::tick() {
-  const bool hasJobs = !training_.statuses().empty() || !errands_.statuses().empty();
-  if (!hasJobs) plans_.clear();
+  const bool hasJobs = !training().statuses().empty() || !background_.statuses().empty();
+
   if (std::exchange(hadJobs_, hasJobs) || hasJobs) Q_EMIT jobsChanged();
 
   // Other processes may write to the study too, and one that was killed leaves a run that only looks alive.

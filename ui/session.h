@@ -9,8 +9,9 @@
 #include <optional>
 
 #include "base/job_queue.h"
-#include "study/explaining.h"
 #include "study/plans/grid.h"
+#include "study/taggers/explaining.h"
+#include "study/taggers/training_queue.h"
 #include "ui/text.h"
 
 namespace tagscope::ui {
@@ -46,20 +47,15 @@ class Session : public QObject {
   /// Reads the contents again, and then calls `then`.
   void refresh(const std::function<void()>& then = {});
 
-  void train(std::vector<RunPlan> plans) {
-    train(study_, std::move(plans), [this] { refresh(); });
-  }
-  /// Each with the threads that it has in its plan.
-  void resume(std::vector<RunPlan> plans) {
-    train(study_, std::move(plans), [this] { refresh(); }, false);
-  }
+  /// With `keepsThreads`, each has the threads that its plan gives it.
+  void train(std::vector<RunPlan> plans, bool keepsThreads = false);
   /// Trains what the study lacks of the plan, whose corpora it must have.
-  void follow(Plan plan) { advance(study_, std::make_shared<Plan>(std::move(plan)), std::make_shared<Untried>()); }
+  void follow(const Plan& plan);
   /// The current study's runs that are waiting or training, by job.
-  std::map<int, RunPlan> plannedRuns() const;
-  JobQueue& training() { return training_; }
+  std::map<int, RunPlan> plannedRuns() const { return study_ ? training_.planned(*study_) : std::map<int, RunPlan>(); }
+  JobQueue& training() { return training_.jobs(); }
   /// For all other jobs, which must not wait behind training.
-  JobQueue& errands() { return errands_; }
+  JobQueue& background() { return background_; }
 
   /// Runs `work` on a worker, and gives its result to `then` on the window's thread unless `owner` is gone by then.
   /// Without `onError`, an error goes to the banner. Returns the job's id.
@@ -67,7 +63,7 @@ class Session : public QObject {
   int start(const QString& title, QObject* owner, const Work& work, const Then& then, OnError onError = {}) {
     auto result = std::make_shared<std::optional<std::invoke_result_t<Work, const Progress&>>>();
     return submit(
-        errands_, title, owner, [result, work](const Progress& progress) { result->emplace(work(progress)); },
+        title, owner, [result, work](const Progress& progress) { result->emplace(work(progress)); },
         [result, then] { then(std::move(result->value())); }, std::move(onError));
   }
   /// For work that changes the study.
@@ -87,27 +83,23 @@ class Session : public QObject {
   void failed(const QString& message);
 
  private:
-  int submit(JobQueue& queue, const QString& title, QObject* owner, JobQueue::Work work, std::function<void()> then,
-             OnError onError);
-  void train(const std::shared_ptr<Study>& study, std::vector<RunPlan> plans, const std::function<void()>& afterEach,
-             bool sharesThreads = true);
-  void advance(const std::shared_ptr<Study>& study, const std::shared_ptr<const Plan>& plan,
-               const std::shared_ptr<Untried>& untried);
+  int submit(const QString& title, QObject* owner, JobQueue::Work work, std::function<void()> then, OnError onError);
+  TrainingQueue::Listener trainingListener();
   void setContents(Contents contents);
   void tick();
 
   std::shared_ptr<Study> study_;
   Contents contents_;
   std::map<std::string, std::shared_ptr<Explainer>> explainers_;  ///< By command, which is empty for models.
-  std::map<int, std::pair<std::shared_ptr<Study>, RunPlan>> plans_;
+
   QTimer timer_;
   bool hadJobs_ = false;
   bool polling_ = false;
   int readsStarted_ = 0;
   int readsApplied_ = 0;
   std::filesystem::file_time_type lastWrite_;
-  JobQueue errands_{3};
-  JobQueue training_{availableCores()};
+  TrainingQueue training_{availableCores(), trainingListener()};
+  JobQueue background_{3};
 };
 
 /// A series of requests of which only the last counts, such as a page's for the current selection.
@@ -124,7 +116,7 @@ class LatestRequest {
 
   void cancel() {
     owner_.reset();
-    session_.errands().cancel(job_);
+    session_.background().cancel(job_);
   }
 
  private:

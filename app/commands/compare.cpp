@@ -1,14 +1,12 @@
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct CompareArguments {
-  std::string study;
+struct CompareArguments : StudyArguments {
   CompareRequest request;
-  bool json = false;
 };
 
 void runCompare(CompareArguments& arguments) {
@@ -20,13 +18,11 @@ void runCompare(CompareArguments& arguments) {
 void addCompare(CLI::App& app) {
   const Command command(app, "compare", "Show where a candidate gains over a baseline",
                         "compare my.tagscope --baseline sentence --candidate wide", runCompare);
-  command.addStudy();
   addSystems(command.app, command->request, true);
   addScope(command.app, command->request);
   addBuckets(command.app, command->request.options.buckets);
   addAttributes(command.app, command->request.options);
   addFixed(command.app, command->request.options);
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

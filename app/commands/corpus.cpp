@@ -1,25 +1,21 @@
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 #include "base/strings.h"
 #include "report/study_tables.h"
-#include "study/editing.h"
-#include "study/plans/catalog.h"
+#include "study/runs/catalog.h"
+#include "study/runs/editing.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct CorpusArguments {
-  std::string study;
+struct CorpusArguments : StudyArguments {
   CorpusSource source;
-  bool json = false;
 };
 
-struct CorpusGetArguments {
-  std::string study;
+struct CorpusGetArguments : StudyArguments {
   std::vector<std::string> names;
   std::string mirror;
-  bool json = false;
 };
 
 void printCorpora(const std::vector<CorpusRecord>& records, bool json) {
@@ -49,7 +45,7 @@ void runCorpusAdd(CorpusArguments& arguments) {
 void runCorpusGet(CorpusGetArguments& arguments) {
   const Vocabulary names(arguments.names);
   for (const std::string& name : names.strings()) {
-    if (!findPublicCorpus(name)) throw InputError(unknownName("public corpus", name, publicCorpusNames()));
+    if (!findPublicCorpus(name)) throw InputError(unknownName("public corpus", name, namesIn(publicCorpora())));
   }
   const Contents before = contentsOrNothing(arguments.study);
   std::vector<ReadCorpus> corpora;
@@ -70,7 +66,7 @@ void runCorpusGet(CorpusGetArguments& arguments) {
   printCorpora(records, arguments.json);
 }
 
-void runCorpusCatalog(CorpusGetArguments& arguments) {
+void runCorpusCatalog(JsonArguments& arguments) {
   if (!arguments.json) return print(publicCorporaTable());
   Json list = Json::array();
   for (const PublicCorpus& corpus : publicCorpora())
@@ -90,7 +86,6 @@ void addCorpusCommands(CLI::App& app) {
   const Command command(group, "add", "Add a corpus from files, and create the study if it is missing",
                         "corpus add my.tagscope news --task ner --train train.txt --dev dev.txt --test test.txt",
                         runCorpusAdd);
-  command.addStudy();
   CorpusSource& source = command->source;
   command.app.add_option("name", source.name, "The corpus's name")->required();
   addTask(command.app, [&source](Task task) { source.options.task = task; })->required();
@@ -107,17 +102,14 @@ void addCorpusCommands(CLI::App& app) {
                  "An attribute from a further column or field, such as pos=2");
   addAllowOverlap(command.app, source.allowOverlap, "another split");
   addReadOptions(command.app, source.options);
-  command.addJson();
 
   const Command get(group, "get", "Download public corpora, and create the study if it is missing",
                     "corpus get my.tagscope wikigold wnut17", runCorpusGet);
-  get.addStudy();
-  get.app.add_option("names", get->names, listed(publicCorpusNames(), "or"))->required();
+  get.app.add_option("names", get->names, listed(namesIn(publicCorpora()), "or"))->required();
   addMirror(get.app, get->mirror);
-  get.addJson();
 
-  Command(group, "catalog", "List the public corpora, with their credit and terms", "corpus catalog", runCorpusCatalog)
-      .addJson();
+  const Command catalog(group, "catalog", "List the public corpora, with their credit and terms", "corpus catalog",
+                        runCorpusCatalog);
 }
 
 }  // namespace tagscope::cli

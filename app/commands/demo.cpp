@@ -1,6 +1,6 @@
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 #include "app/training.h"
 #include "base/files.h"
 #include "base/job_queue.h"
@@ -10,11 +10,10 @@
 namespace tagscope::cli {
 namespace {
 
-struct DemoArguments {
+struct DemoArguments : JsonArguments {
   std::string study;
   std::filesystem::path charts;
   int threads = availableCores();
-  bool json = false;
 };
 
 void writeCharts(const std::shared_ptr<Study>& study, const CompareRequest& request,
@@ -31,7 +30,7 @@ void runDemo(DemoArguments& arguments) {
       arguments.study.empty() ? defaultSamplePath() : std::filesystem::path(arguments.study);
   if (arguments.study.empty() && arguments.charts.empty()) arguments.charts = path.parent_path() / "sample-charts";
   const std::shared_ptr<Study> study = Study::openOrCreate(path);
-  trainAll(*study, prepareSample(*study), arguments.threads, {.epochs = false});
+  trainAll(study, prepareSample(*study), arguments.threads, {.epochs = false});
 
   const CompareRequest request{kSampleBaseline, kSampleCandidate};
   const Comparison comparison = compareOrRefuse(*study, request);
@@ -58,7 +57,6 @@ void addDemo(CLI::App& app) {
                          "The study file; by default one in your cache folder, with its charts beside it");
   command.app.add_option("--charts", command->charts, "A folder to write its charts to")->type_name("FOLDER");
   addThreads(command.app, command->threads);
-  command.addJson();
 }
 
 void runDefaultDemo() {

@@ -12,8 +12,7 @@
 namespace tagscope::cli {
 namespace {
 
-struct ExamplesArguments {
-  std::string study;
+struct ExamplesArguments : StudyArguments {
   CompareRequest request;
   std::string corpus;
   std::string attribute;
@@ -21,7 +20,6 @@ struct ExamplesArguments {
   ExampleFilter filter;
   std::size_t limit = 0;
   bool byProbability = false;
-  bool json = false;
 };
 
 template <class Enum, std::size_t Size>
@@ -110,7 +108,6 @@ void addExamples(CLI::App& app) {
       app, "examples", "List what a candidate fixed and broke",
       "examples my.tagscope --baseline sentence --candidate wide --corpus news --attribute eCon --bucket XS",
       runExamples);
-  command.addStudy();
   addSystems(command.app, command->request, true);
   command.app.add_option("--corpus", command->corpus, "The corpus")->required();
   CLI::Option* attribute =
@@ -131,7 +128,6 @@ void addExamples(CLI::App& app) {
   command.app.add_option("--text", filter.text, "Only sentences that hold this text, in any case");
   command.app.add_flag("--by-probability", command->byProbability, "The surest first, whatever the change");
   command.app.add_option("--limit", command->limit, "List at most this many")->check(CLI::PositiveNumber);
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

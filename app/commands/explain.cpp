@@ -1,23 +1,21 @@
 #include "analysis/mention_index.h"
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 #include "base/strings.h"
 #include "report/why_tables.h"
-#include "study/explaining.h"
+#include "study/taggers/explaining.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct ExplainArguments {
-  std::string study;
+struct ExplainArguments : StudyArguments {
   RunChoice run;
   SpanPlace place;
   CompareRequest request;
   std::optional<int> sample;
   Execution execution;
   GivenCommand command;
-  bool json = false;
 };
 
 Json sourcesJson(const ChangeSources& sources) {
@@ -107,14 +105,13 @@ void runProbabilities(ExplainArguments& arguments) {
   }
   tell(done.empty() ? "every such run has probabilities already"
                     : "added the probabilities of " + counted(std::ssize(done), "run"));
-  if (arguments.json) printRuns(done, true);
+  if (arguments.json) printRuns(*study, done, true);
 }
 
 void addTaggerUse(const Command<ExplainArguments>& command) {
   addCommand(command.app, command->command, "For a system that came from a command: that command, again");
   addDevice(command.app, command->execution);
   addThreads(command.app, command->execution.threads = availableCores());
-  command.addJson();
 }
 
 }  // namespace
@@ -122,7 +119,6 @@ void addTaggerUse(const Command<ExplainArguments>& command) {
 void addExplainCommands(CLI::App& app) {
   const Command command(app, "explain", "Say which sentences a span, or a candidate's gain, is owed to",
                         "explain my.tagscope --corpus news --system wide --sentence 12 --start 0 --end 2", runExplain);
-  command.addStudy();
   CLI::App& options = command.app;
   options.add_option("--corpus", command->run.corpus, "The corpus")->required();
   CLI::Option* system = options.add_option("--system", command->run.system, "For one span: the system");
@@ -143,7 +139,6 @@ void addExplainCommands(CLI::App& app) {
 
   const Command again(app, "probabilities", "Tag again, for runs that were stored without their spans' probabilities",
                       "probabilities my.tagscope --corpus news", runProbabilities);
-  again.addStudy();
   again.app.add_option("--corpus", again->run.corpus, "Only this corpus");
   again.app.add_option("--system", again->run.system, "Only this system");
   addTaggerUse(again);

@@ -2,23 +2,21 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "base/strings.h"
-#include "ui/application.h"
-#include "ui/export/catalog.h"
+#include "report/exports.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct ExportArguments {
-  std::string study;
+struct ExportArguments : StudyArguments {
+  Exporter exporter;
   std::string what;
   std::string out;
-  ui::ExportRequest request;
-  bool json = false;
+  ExportRequest request;
 };
 
 void runExport(ExportArguments& arguments) {
   const std::vector<std::string> notes =
-      ui::exportWithoutDisplay(Study::open(arguments.study), arguments.what, arguments.request, arguments.out);
+      arguments.exporter(Study::open(arguments.study), arguments.what, arguments.request, arguments.out);
   for (const std::string& note : notes) tell(note);
   tell("wrote " + arguments.out);
   if (arguments.json) print(Json{{"file", arguments.out}, {"notes", notes}});
@@ -26,12 +24,12 @@ void runExport(ExportArguments& arguments) {
 
 }  // namespace
 
-void addExport(CLI::App& app) {
+void addExport(CLI::App& app, Exporter exporter) {
   const Command command(app, "export", "Write a chart, a table, a corpus, predictions or a whole report to a file",
                         "export my.tagscope heatmap --baseline sentence --candidate wide --out heatmap.pdf", runExport);
-  command.addStudy();
-  ui::ExportRequest& request = command->request;
-  command.app.add_option("what", command->what, listed(ui::exportNames(), "or"))->required();
+  command->exporter = std::move(exporter);
+  ExportRequest& request = command->request;
+  command.app.add_option("what", command->what, listed(exportNames(), "or"))->required();
   command.app
       .add_option("--out", command->out,
                   "Its extension picks the format: svg, pdf or png for a chart, csv or tex for its table")
@@ -69,7 +67,6 @@ void addExport(CLI::App& app) {
       ->delimiter(',')
       ->allow_extra_args(false);
   addGateFilter(command.app, request.gateFilter);
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

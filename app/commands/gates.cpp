@@ -9,12 +9,10 @@
 namespace tagscope::cli {
 namespace {
 
-struct GatesArguments {
-  std::string study;
+struct GatesArguments : StudyArguments {
   RunChoice run;
   GateFilter filter;
   std::size_t limit = 20;
-  bool json = false;
 };
 
 Json groupJson(const GateGroup& group) {
@@ -80,11 +78,9 @@ void runGates(GatesArguments& arguments) {
 void addGates(CLI::App& app) {
   const Command command(app, "gates", "Show how far a jtd run leaned on the tag history",
                         "gates my.tagscope --corpus news --system gated --overruled", runGates);
-  command.addStudy();
   addRunChoice(command.app, command->run);
   addGateFilter(command.app, command->filter);
   command.app.add_option("--limit", command->limit, "List at most this many tokens; 0 for all")->capture_default_str();
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

@@ -1,25 +1,23 @@
 #include "study/plans/grid.h"
 
 #include <iostream>
-#include <set>
+#include <thread>
 #include <utility>
 
 #include "app/arguments.h"
-#include "app/cluster.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 #include "app/training.h"
 #include "base/job_queue.h"
 #include "base/strings.h"
 #include "report/study_tables.h"
-#include "study/editing.h"
-#include "study/estimates.h"
+#include "study/runs/editing.h"
+#include "study/taggers/estimates.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct GridArguments {
-  std::string study;
+struct GridArguments : StudyArguments {
   std::string plan;
   std::string mirror;
   Execution execution;
@@ -27,21 +25,13 @@ struct GridArguments {
   bool dryRun = false;
   bool slurm = false;
   bool wait = false;
-  bool json = false;
 };
 
-void trainHere(Study& study, const Plan& plan, const GridArguments& arguments) {
-  Untried untried;
-  for (std::vector<RunPlan> runs;
-       !(runs = untried.among(gridOf(study.contents(), plan, arguments.execution).ready)).empty();) {
-    try {
-      trainAll(study, runs, arguments.jobs, {.epochs = false, .skipTaken = true});
-    } catch (const Cancelled&) {
-      throw;
-    } catch (const std::exception& error) {
-      if (runs.size() == 1) tell(runs.front().title() + ": " + messageOf(error, asFlag));
-    }
-  }
+slurm::Cluster::Collected collectResults(slurm::Cluster& cluster) {
+  slurm::Cluster::Collected collected = cluster.collect();
+  if (collected.merged > 0) tell("collected " + counted(collected.merged, "run"));
+  for (const std::string& problem : collected.problems) tell("warning: " + problem);
+  return collected;
 }
 
 void trainOnCluster(Study& study, const Plan& plan, bool wait) {
@@ -75,14 +65,12 @@ Json plansJson(const std::vector<RunPlan>& runs) {
 void runGrid(GridArguments& arguments) {
   const Plan plan = Plan::load(arguments.plan);
   checkExecution(arguments.execution);
-  Contents contents = contentsOrNothing(arguments.study);
-  std::vector<ReadCorpus> corpora;
+  PreparedPlan prepared;
   withProgress("Corpora", [&](const Progress& progress) {
-    if (!arguments.dryRun) corpora = missingCorpora(contents, plan, arguments.mirror, progress);
-    contents = arguments.dryRun ? foreseenContents(contents, plan, progress) : withCorpora(contents, corpora);
+    const auto mirror = arguments.dryRun ? std::nullopt : std::optional(arguments.mirror);
+    prepared = preparePlan(contentsOrNothing(arguments.study), plan, mirror, progress);
   });
-  Grid grid = gridOf(contents, plan);
-  checkFingerprints(contents, grid.missing());
+  auto& [corpora, contents, grid] = prepared;
   const int jobs = arguments.slurm ? 1 : arguments.jobs;
   const double seconds = estimateSeconds(contents, grid.missing(), jobs);
   const std::string summary =
@@ -96,7 +84,7 @@ void runGrid(GridArguments& arguments) {
   }
 
   const std::shared_ptr<Study> study = Study::openOrCreate(arguments.study);
-  addMissingCorpora(*study, corpora);
+  addCorpora(*study, corpora, /*skipsTaken=*/true);
   tell(corpora);
   for (const ReadCorpus& read : corpora) {
     if (!read.corpus.description.empty()) tell(read.corpus.name + ": " + read.corpus.description);
@@ -105,17 +93,19 @@ void runGrid(GridArguments& arguments) {
   if (arguments.slurm) {
     trainOnCluster(*study, plan, arguments.wait);
   } else {
-    trainHere(*study, plan, arguments);
+    const std::size_t count = grid.missing().size();
+    const auto error =
+        follow(study, scheduleOf(plan, arguments.execution), count, jobs, {.epochs = false, .skipTaken = true});
+    if (error && count == 1) std::rethrow_exception(error);
   }
 
   contents = study->contents();
   grid = gridOf(contents, plan);
-  std::vector<RunRecord> runs;
-  runs.reserve(grid.finished.size());
-  for (const RunPlan& run : grid.finished) runs.push_back(contents.chosenRun(run.corpus, run.system, run.seed));
+  auto runs = mapped<RunRecord>(
+      grid.finished, [&](const RunPlan& run) { return contents.chosenRun(run.corpus, run.system, run.seed); });
   if (arguments.json)
     print(Json{{"total", grid.size()}, {"missing", plansJson(grid.missing())}, {"runs", toJson(runs)}});
-  if (!arguments.json && !runs.empty()) print(runsTable(runs));
+  if (!arguments.json && !runs.empty()) print(runsTable(contents, runs));
   if (!grid.ready.empty() && (!arguments.slurm || arguments.wait))
     throw std::runtime_error(
         fmt::format("{} of {} failed; the same command tries again", grid.ready.size(), counted(grid.size(), "run")));
@@ -132,7 +122,6 @@ void runPlan(PlanArguments& arguments) { std::cout << shippedPlan(arguments.name
 void addGrid(CLI::App& app) {
   const Command command(app, "grid", "Train the runs of a plan that the study lacks",
                         "grid my.tagscope plan.toml --jobs 4", runGrid);
-  command.addStudy();
   command.app.add_option("plan", command->plan, "A TOML file, or the name of a plan that ships, such as public")
       ->required();
   command.app.add_option("--jobs", command->jobs, "Runs side by side; by default one a core")
@@ -142,7 +131,6 @@ void addGrid(CLI::App& app) {
   command.app.add_flag("--wait", command->wait, "Stay until they have ended, and collect them")->needs("--slurm");
   addMirror(command.app, command->mirror);
   addDevice(command.app, command->execution);
-  command.addJson();
 
   const Command plan(app, "plan", "Print a plan that ships, to start your own from", "plan fu2021 > plan.toml",
                      runPlan);

@@ -1,22 +1,21 @@
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
-#include "study/importing.h"
+#include "app/console.h"
+#include "study/runs/importing.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct ImportArguments {
-  std::string study;
+struct ImportArguments : StudyArguments {
   ImportRequest request;
-  bool json = false;
 };
 
 void runImport(ImportArguments& arguments) {
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
   ReadReport report;
-  const std::vector<RunRecord> runs = importPredictions(*Study::open(arguments.study), arguments.request, report);
+  const std::vector<RunRecord> runs = importPredictions(*study, arguments.request, report);
   tell(report);
-  printRuns(runs, arguments.json);
+  printRuns(*study, runs, arguments.json);
 }
 
 }  // namespace
@@ -24,7 +23,6 @@ void runImport(ImportArguments& arguments) {
 void addImport(CLI::App& app) {
   const Command command(app, "import", "Add an outside system's test predictions",
                         "import my.tagscope --corpus news --name flair seed1.txt seed2.txt", runImport);
-  command.addStudy();
   ImportRequest& request = command->request;
   command.app.add_option("files", request.files, "One file a seed")->required()->type_name("FILE");
   command.app.add_option("--corpus", request.corpus, "The corpus whose test split was tagged")->required();
@@ -42,7 +40,6 @@ void addImport(CLI::App& app) {
           "--replace", [&request] { request.ifPresent = ImportRequest::IfPresent::Replace; }, "Replace them")
       ->excludes("--append");
   addReadOptions(command.app, request.options);
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

@@ -4,16 +4,14 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "report/result_tables.h"
-#include "study/systems.h"
+#include "study/compare/pairs.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct MeasuresArguments {
-  std::string study;
+struct MeasuresArguments : StudyArguments {
   CompareRequest request;
   bool published = false;
-  bool json = false;
 };
 
 Json evidenceJson(const Evidence& evidence) {
@@ -63,8 +61,7 @@ void runMeasures(MeasuresArguments& arguments) {
   const std::vector<Task> tasks = request.tasksIn(contents);
   if (tasks.empty()) throw InputError("there is no corpus to measure");
 
-  // "correlations" holds one task's: the first that has any. "tasks" holds each task's own.
-  Json object{{"baseline", request.baseline}, {"corpora", Json::object()}, {"correlations", Json::object()}};
+  Json object{{"baseline", request.baseline}, {"corpora", Json::object()}};
   for (const Task task : tasks) {
     const Evidence own = evidence(*study, request, task);
     if (!arguments.json) {
@@ -73,7 +70,7 @@ void runMeasures(MeasuresArguments& arguments) {
     }
     const Json part = evidenceJson(own);
     object["corpora"].update(part["corpora"]);
-    if (object["correlations"].empty()) object["correlations"] = part["correlations"];
+
     object["tasks"][describe(task).name] = {{"correlations", part["correlations"]},
                                             {"advice", adviceJson(advise(own))}};
   }
@@ -86,13 +83,11 @@ void runMeasures(MeasuresArguments& arguments) {
 void addMeasures(CLI::App& app) {
   const Command command(app, "measures", "Measure the corpora, correlate that with the gains, and give advice",
                         "measures my.tagscope --baseline sentence", runMeasures);
-  command.addStudy();
   command.app.add_option("--baseline", command->request.baseline,
                          "The system that gains are measured against; by default the sentence-level one");
   addScope(command.app, command->request);
   command.app.add_flag("--published", command->published, "Show the figures of Fu et al. 2021 too");
   addFixed(command.app, command->request.options);
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

@@ -1,22 +1,20 @@
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 #include "base/job_queue.h"
 #include "base/strings.h"
 #include "settings/options.h"
-#include "study/estimates.h"
-#include "study/systems.h"
+#include "study/taggers/applying.h"
+#include "study/taggers/estimates.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct ModelArguments {
-  std::string study;
+struct ModelArguments : StudyArguments {
   RunChoice source;
   ModelUse use;
   std::string folder;
   GivenCommand command;
-  bool json = false;
 };
 
 void runWithNotes(const Study& study, const ModelArguments& arguments, const std::string& title,
@@ -26,10 +24,10 @@ void runWithNotes(const Study& study, const ModelArguments& arguments, const std
   const Contents contents = study.contents();
   for (const RunRecord& run : runs) {
     const std::string note =
-        wholeDocumentNote(contents.corpus(run.corpus), settingsOf(contents.system(run.system)).value(), false);
+        wholeDocumentNote(contents.corpus(run.corpus), *contents.system(run.system).window(), nullptr);
     if (!note.empty()) tell(note);
   }
-  printRuns(runs, arguments.json);
+  printRuns(study, runs, arguments.json);
 }
 
 void runModelSave(ModelArguments& arguments) {
@@ -37,7 +35,7 @@ void runModelSave(ModelArguments& arguments) {
   const RunRecord run = arguments.source.in(study->contents());
   saveModel(*study, run, arguments.folder);
   tell("wrote " + arguments.folder);
-  printRuns({run}, arguments.json);
+  printRuns(*study, {run}, arguments.json);
 }
 
 void runModelLoad(ModelArguments& arguments) {
@@ -78,7 +76,6 @@ void addModelUse(const Command<ModelArguments>& command, const std::string& corp
   addAllowOverlap(command.app, command->use.allowOverlap, "the model's training text");
   addDevice(command.app, command->use.execution);
   addThreads(command.app, command->use.execution.threads = availableCores());
-  command.addJson();
 }
 
 }  // namespace
@@ -90,14 +87,11 @@ void addModelCommands(CLI::App& app) {
 
   const Command save(group, "save", "Write a run's model to a folder",
                      "model save my.tagscope --corpus news --system wide --out wide-model", runModelSave);
-  save.addStudy();
   addRunChoice(save.app, save->source);
   save.app.add_option("--out", save->folder, "The folder")->required();
-  save.addJson();
 
   const Command load(group, "load", "Run a saved model, a token classifier or your own program on a corpus",
                      "model load my.tagscope dslim/bert-base-NER --corpus news --name bert-10 --k 10", runModelLoad);
-  load.addStudy();
   CLI::Option* program = addCommand(load.app, load->command,
                                     "A program that tags windows, in place of a folder, such as 'python tagger.py'");
   load.app
@@ -108,7 +102,6 @@ void addModelCommands(CLI::App& app) {
 
   const Command apply(group, "apply", "Run a model of this study on another corpus",
                       "model apply my.tagscope --corpus news --system wide --to web --name from-news", runModelApply);
-  apply.addStudy();
   addRunChoice(apply.app, apply->source);
   apply.app.get_option("--seed")->description("Only the model of this seed; by default all");
   addModelUse(apply, "--to");

@@ -7,9 +7,8 @@
 namespace tagscope::cli {
 namespace {
 
-struct PretrainArguments {
+struct PretrainArguments : JsonArguments {
   PretrainingRequest request;
-  bool json = false;
 };
 
 void runPretrain(PretrainArguments& arguments) {
@@ -54,7 +53,6 @@ void addPretrain(CLI::App& app) {
   })->description("cws splits the text into characters");
   addThreads(command.app, request.execution.threads = availableCores());
   addDevice(command.app, request.execution);
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

@@ -1,19 +1,16 @@
-#include "study/recurrence.h"
-
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 #include "report/result_tables.h"
+#include "study/compare/comparing.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct RecurrenceArguments {
-  std::string study;
+struct RecurrenceArguments : StudyArguments {
   std::string corpus;
   std::string system;
   std::string name;
-  bool json = false;
 };
 
 void runHeadroom(RecurrenceArguments& arguments) {
@@ -30,7 +27,8 @@ void runHeadroom(RecurrenceArguments& arguments) {
 
 void runVote(RecurrenceArguments& arguments) {
   const std::string name = arguments.name.empty() ? arguments.system + " vote" : arguments.name;
-  printRuns(addVote(*Study::open(arguments.study), arguments.corpus, arguments.system, name), arguments.json);
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  printRuns(*study, addVote(*study, arguments.corpus, arguments.system, name), arguments.json);
 }
 
 }  // namespace
@@ -41,10 +39,8 @@ void addRecurrenceCommands(CLI::App& app) {
   const Command vote(app, "vote", "Give all spans of one string in a document their majority label",
                      "vote my.tagscope --corpus news --system sentence --name voted", runVote);
   for (const auto& command : {room, vote}) {
-    command.addStudy();
     command.app.add_option("--corpus", command->corpus, "The corpus")->required();
     command.app.add_option("--system", command->system, "A system with runs on it, trained or imported")->required();
-    command.addJson();
   }
   vote.app.add_option("--name", vote->name, "The new system's name; by default the old one with vote after it");
 }

@@ -9,11 +9,10 @@
 namespace tagscope::cli {
 namespace {
 
-struct ScoreArguments {
+struct ScoreArguments : JsonArguments {
   std::string gold;
   std::string predicted;
   ReadOptions options;
-  bool json = false;
 };
 
 Json countsJson(const Counts& counts) {
@@ -52,7 +51,6 @@ void addScore(CLI::App& app) {
   command.app.add_option("predicted", command->predicted, "The predictions, if the first file is the gold one");
   addTask(command.app, [&options = command->options](Task task) { options.task = task; });
   addReadOptions(command.app, command->options);
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

@@ -1,5 +1,4 @@
 #include "app/arguments.h"
-#include "app/cluster.h"
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/training.h"
@@ -9,11 +8,6 @@
 namespace tagscope::cli {
 namespace {
 
-struct SlurmArguments {
-  std::string study;
-  bool json = false;
-};
-
 void printCount(const char* verb, int count, const char* noun, bool json) {
   if (json) {
     print(Json{{verb, count}});
@@ -22,7 +16,7 @@ void printCount(const char* verb, int count, const char* noun, bool json) {
   }
 }
 
-void runSlurmStatus(SlurmArguments& arguments) {
+void runSlurmStatus(StudyArguments& arguments) {
   const std::vector<slurm::TaskStatus> statuses = slurm::Cluster(*Study::open(arguments.study)).statuses();
   if (!arguments.json) {
     if (!statuses.empty()) print(tasksTable(statuses));
@@ -40,17 +34,17 @@ void runSlurmStatus(SlurmArguments& arguments) {
   print(Json{{"tasks", list}});
 }
 
-void runSlurmCollect(SlurmArguments& arguments) {
+void runSlurmCollect(StudyArguments& arguments) {
   const slurm::Cluster::Collected collected = slurm::Cluster(*Study::open(arguments.study)).collect();
   printCount("collected", collected.merged, "run", arguments.json);
   if (!collected.problems.empty()) throw std::runtime_error(join(collected.problems, "\n"));
 }
 
-void runSlurmCancel(SlurmArguments& arguments) {
+void runSlurmCancel(StudyArguments& arguments) {
   printCount("cancelled", slurm::Cluster(*Study::open(arguments.study)).cancel(), "task", arguments.json);
 }
 
-void runSlurmResubmit(SlurmArguments& arguments) {
+void runSlurmResubmit(StudyArguments& arguments) {
   printCount("submitted", slurm::Cluster(*Study::open(arguments.study)).resubmitFailed(), "task", arguments.json);
 }
 
@@ -59,7 +53,7 @@ struct TaskArguments {
 };
 
 void runSlurmTask(TaskArguments& arguments) {
-  slurm::ArrayTask::load(arguments.folder).carryOut([](Study& study, const RunPlan& run) {
+  slurm::ArrayTask::load(arguments.folder).carryOut([](const std::shared_ptr<Study>& study, const RunPlan& run) {
     trainAll(study, {run}, run.execution.threads);
   });
 }
@@ -69,10 +63,8 @@ void runSlurmTask(TaskArguments& arguments) {
 void addSlurmCommands(CLI::App& app) {
   CLI::App& group = *app.add_subcommand("slurm", "Follow the runs that grid --slurm submitted")->require_subcommand(1);
   group.footer("Example: tagscope slurm status my.tagscope");
-  const auto add = [&](const std::string& name, const char* description, void (*run)(SlurmArguments&)) {
+  const auto add = [&](const std::string& name, const char* description, void (*run)(StudyArguments&)) {
     const Command command(group, name, description, "slurm " + name + " my.tagscope", run);
-    command.addStudy();
-    command.addJson();
   };
   add("status", "List the tasks that have not been collected", runSlurmStatus);
   add("collect", "Merge finished tasks into the study", runSlurmCollect);

@@ -1,20 +1,18 @@
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 #include "base/strings.h"
 #include "report/why_tables.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct SuspectsArguments {
-  std::string study;
+struct SuspectsArguments : StudyArguments {
   std::string corpus;
   std::vector<std::string> systems;
   std::array<std::vector<std::string>, kDecisionNames.size()> decided;
   std::string corrected;
   std::size_t limit = 0;
-  bool json = false;
 };
 
 Json suspectJson(const Corpus& corpus, const Suspect& suspect) {
@@ -53,7 +51,7 @@ void runSuspects(SuspectsArguments& arguments) {
   if (!arguments.corrected.empty()) {
     std::vector<RunRecord> runs = study->contents().runs;
     std::erase_if(runs, [&](const RunRecord& run) { return run.corpus != arguments.corrected; });
-    return printRuns(runs, arguments.json);
+    return printRuns(*study, runs, arguments.json);
   }
   const std::size_t count = found.suspects.size();
   if (arguments.limit > 0 && count > arguments.limit) found.suspects.resize(arguments.limit);
@@ -68,7 +66,6 @@ void runSuspects(SuspectsArguments& arguments) {
 void addSuspects(CLI::App& app) {
   const Command command(app, "suspects", "List the test labels that the runs agree against, and decide on them",
                         "suspects my.tagscope --corpus news --limit 20", runSuspects);
-  command.addStudy();
   command.app.add_option("--corpus", command->corpus, "The corpus")->required();
   command.app.add_option("--systems", command->systems, "Only these, with commas")
       ->delimiter(',')
@@ -83,7 +80,6 @@ void addSuspects(CLI::App& app) {
         ->allow_extra_args(false);
   command.app.add_option("--corrected", command->corrected,
                          "Add a corpus of this name with the accepted suggestions, and score the runs on it");
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

@@ -13,8 +13,7 @@
 namespace tagscope::cli {
 namespace {
 
-struct TagArguments {
-  std::string study;
+struct TagArguments : StudyArguments {
   RunChoice run;
   std::string file;
   std::string out;
@@ -23,7 +22,6 @@ struct TagArguments {
   GivenCommand command;
   bool jsonLines = false;
   bool offsets = false;
-  bool json = false;
 };
 
 void runTag(TagArguments& arguments) {
@@ -61,7 +59,6 @@ void runTag(TagArguments& arguments) {
 void addTag(CLI::App& app) {
   const Command command(app, "tag", "Tag plain text or a corpus file with a run's model",
                         "tag my.tagscope --corpus news --system wide story.txt", runTag);
-  command.addStudy();
   command.app.add_option("file", command->file, "Plain text or a corpus file; - for standard input")->required();
   addRunChoice(command.app, command->run);
   command.app.add_option("--out", command->out, "Write here, and as JSON Lines if the name ends in .jsonl");
@@ -75,7 +72,6 @@ void addTag(CLI::App& app) {
   addCommand(command.app, command->command, "For a system that came from a command: that command, again");
   addDevice(command.app, command->execution);
   addThreads(command.app, command->execution.threads = availableCores());
-  command.addJson();
 }
 
 }  // namespace tagscope::cli

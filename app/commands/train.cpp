@@ -5,30 +5,27 @@
 
 #include "app/arguments.h"
 #include "app/commands.h"
-#include "app/results.h"
+#include "app/console.h"
 #include "app/training.h"
 #include "base/job_queue.h"
 #include "base/strings.h"
 #include "settings/options.h"
-#include "study/estimates.h"
-#include "study/systems.h"
+#include "study/taggers/estimates.h"
 
 namespace tagscope::cli {
 namespace {
 
-struct TrainArguments {
-  std::string study;
+struct TrainArguments : StudyArguments {
   TrainingRequest request;
   OptionValues options;
   std::string seeds = "1";
   int threads = availableCores();
-  bool json = false;
 };
 
 /// Runs that another process has are waited for, and taken over if it gives them up.
-void trainOrAwait(Study& study, const TrainingRequest& request, int threads) {
+void trainOrAwait(const std::shared_ptr<Study>& study, const TrainingRequest& request, int threads) {
   for (bool told = false;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
-    const Contents contents = study.contents();
+    const Contents contents = study->contents();
     std::vector<RunPlan> plans = planTraining(contents, request);
     if (plans.empty()) return;
     std::erase_if(plans, [&](const RunPlan& plan) {
@@ -36,7 +33,7 @@ void trainOrAwait(Study& study, const TrainingRequest& request, int threads) {
       return run && run->standing();
     });
     if (!plans.empty()) trainAll(study, plans, threads, {.skipTaken = true});
-    if (planTraining(study.contents(), request).empty()) return;
+    if (planTraining(study->contents(), request).empty()) return;
     if (wasInterrupted()) throw Cancelled();
     if (!std::exchange(told, true)) tell("waiting for the runs that another process is training");
   }
@@ -50,37 +47,36 @@ void runTrain(TrainArguments& arguments) {
 
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   request.settings = settingsNamed(study->contents(), request.system, arguments.options);
-  if (const Contents before = study->contents();
-      before.findSystem(request.system) && settingsOf(before.system(request.system)) == request.settings)
-    tell(fmt::format("{} exists, and keeps its settings: {}", request.system,
-                     describeSystem(before.system(request.system))));
-  const std::vector<RunPlan> plans = planTraining(study->contents(), request);
-  checkFingerprints(study->contents(), plans);
+  const Contents before = study->contents();
+  if (const System* known = before.findSystem(request.system);
+      known && known->trained() && *known->trained() == request.settings)
+    tell(fmt::format("{} exists, and keeps its settings: {}", request.system, known->description()));
+  const std::vector<RunPlan> plans = planTraining(before, request);
+  checkFingerprints(before, plans);
   if (const auto kept = std::ssize(request.corpora) * std::ssize(request.seeds) - std::ssize(plans); kept > 0) {
     tell(counted(kept, "run has", "runs have") + " finished before, and will not be trained again");
   }
-  for (const std::string& note : notesOn(study->contents(), plans)) tell(note);
-  if (const double seconds = estimateSeconds(study->contents(), plans, arguments.threads); seconds > 60)
+  for (const std::string& note : notesOn(before, plans)) tell(note);
+  if (const double seconds = estimateSeconds(before, plans, arguments.threads); seconds > 60)
     tell(fmt::format("{} to train, in roughly {}", counted(std::ssize(plans), "run"), roughDuration(seconds)));
-  trainOrAwait(*study, request, arguments.threads);
+  trainOrAwait(study, request, arguments.threads);
 
   const Contents contents = study->contents();
   std::vector<RunRecord> runs;
   for (const std::string& corpus : request.corpora) {
     for (const int seed : request.seeds) runs.push_back(contents.chosenRun(corpus, request.system, seed));
   }
-  printRuns(runs, arguments.json);
+  printRuns(*study, runs, arguments.json);
 }
 
 void addModelOptions(CLI::App& app, OptionValues& values) {
   for (const Option& option : modelOptions()) {
-    if (option.level == Option::Level::Recorded) continue;
-    const std::string usual = option.get(Settings::from({}));
+    const std::string usual = option.get(Settings());
     CLI::Option* added = nullptr;
     if (option.holds<bool>()) {
       const auto take = [&values, &option](std::int64_t count) { values[option.name] = count > 0 ? "true" : "false"; };
       added = app.add_flag_function(fmt::format("--{0},!--no-{0}", option.name), take,
-                                    option.help + (usual == "true" ? " (on by default)" : ""));
+                                    std::string(option.help) + (usual == "true" ? " (on by default)" : ""));
     } else {
       const auto take = [&values, &option](const std::string& text) { values[option.name] = text; };
       added = app.add_option_function<std::string>("--" + option.name, take, option.help)->default_str(usual);
@@ -89,7 +85,7 @@ void addModelOptions(CLI::App& app, OptionValues& values) {
                        : option.choices.empty() ? kKinds[static_cast<std::size_t>(option.path)]
                                                 : join(option.choices, "|"));
     }
-    added->group(option.level == Option::Level::Advanced ? "More settings" : "Model");
+    added->group(option.advanced ? "More settings" : "Model");
   }
 }
 
@@ -98,7 +94,6 @@ void addModelOptions(CLI::App& app, OptionValues& values) {
 void addTrain(CLI::App& app) {
   const Command command(app, "train", "Train a system on a corpus",
                         "train my.tagscope --corpus news --name wide --context mentions --seeds 1,2,3", runTrain);
-  command.addStudy();
   TrainingRequest& request = command->request;
   command.app.add_option("--corpus", request.corpora, "The corpus; may be repeated")
       ->required()
@@ -110,7 +105,6 @@ void addTrain(CLI::App& app) {
   addDevice(command.app, request.execution);
   command.app.add_flag("--plain-kernels", request.execution.plainKernels,
                        "Use plain LibTorch operations in place of the fused kernels");
-  command.addJson();
   addModelOptions(command.app, command->options);
 }
 

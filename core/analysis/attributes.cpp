@@ -114,8 +114,7 @@ const Attribute* findAttribute(Task task, std::string_view name) {
 
 const Attribute& attributeNamed(Task task, std::string_view name) {
   if (const Attribute* attribute = findAttribute(task, name)) return *attribute;
-  std::vector<std::string> known;
-  for (const Attribute& attribute : attributesOf(task)) known.push_back(attribute.name);
+  auto known = mapped<std::string>(attributesOf(task), [&](const Attribute& attribute) { return attribute.name; });
   throw InputError(unknownName(describe(task).name + " attribute", name, known));
 }
 

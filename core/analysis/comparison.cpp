@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 
 #include "analysis/jackknife.h"
 #include "analysis/own_attributes.h"
@@ -146,8 +145,8 @@ bool CompareOptions::shows(const Attribute& attribute) const {
 }
 
 std::vector<SharedAttribute> attributesOf(const Corpus& corpus) {
-  std::vector<SharedAttribute> all;
-  for (const Attribute& attribute : attributesOf(corpus.task)) all.push_back(std::make_shared<Attribute>(attribute));
+  auto all = mapped<SharedAttribute>(
+      attributesOf(corpus.task), [&](const Attribute& attribute) { return std::make_shared<Attribute>(attribute); });
   std::ranges::copy(ownAttributesOf(corpus), std::back_inserter(all));
   return all;
 }
@@ -174,10 +173,7 @@ const CorpusComparison* Comparison::findCorpus(std::string_view name) const {
 }
 
 std::vector<std::string> Comparison::corpusNames() const {
-  std::vector<std::string> names;
-  names.reserve(corpora.size());
-  for (const CorpusComparison& row : corpora) names.push_back(row.corpus().name);
-  return names;
+  return mapped<std::string>(corpora, [&](const CorpusComparison& row) { return row.corpus().name; });
 }
 
 std::vector<Task> Comparison::tasks() const {

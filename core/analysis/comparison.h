@@ -13,6 +13,7 @@
 #include "analysis/seeds.h"
 #include "base/progress.h"
 #include "context/window_rules.h"
+#include "settings/system.h"
 
 namespace tagscope {
 
@@ -74,15 +75,6 @@ struct CompareOptions {
 
 /// Those of its task, and then its own.
 std::vector<SharedAttribute> attributesOf(const Corpus& corpus);
-
-/// A setting that two systems do not share.
-struct Difference {
-  std::string setting;
-  std::string values;  ///< Such as "from 100 to 24".
-  bool isContext = false;
-
-  bool operator==(const Difference&) const = default;
-};
 
 struct CorpusComparison {
   /// With fewer, sentences are the unit of evidence, and the result is about those documents alone.

@@ -127,8 +127,7 @@ std::vector<Example> examplesOf(const Pairing& pairing, const Attribute* attribu
     throw InputError(chosen.name + " needs a train split, which " + inQuotes(profile.corpus().name) + " lacks");
 
   const Bucketing bucketing(profile, chosen, options);
-  std::vector<std::string> names;
-  for (const Bucket& each : bucketing.buckets()) names.push_back(each.name);
+  auto names = mapped<std::string>(bucketing.buckets(), [&](const Bucket& each) { return each.name; });
   const auto index = std::ranges::find(names, bucket) - names.begin();
   if (index == std::ssize(names)) throw InputError(unknownName(chosen.name + " bucket", bucket, names));
 

@@ -66,6 +66,8 @@ struct GateSummary {
 
 GateSummary summarise(const GatedRun& run);
 
+using GatedRuns = std::vector<std::shared_ptr<const GatedRun>>;
+
 /// Whatever is empty lets everything through.
 struct GateFilter {
   enum class Outcome : std::uint8_t { Any, Right, Wrong };

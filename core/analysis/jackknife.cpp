@@ -1,7 +1,6 @@
 #include "analysis/jackknife.h"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 
 #include "analysis/scores.h"

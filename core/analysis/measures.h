@@ -50,7 +50,7 @@ struct Evidence {
   std::map<std::string, std::string> methods;  ///< By system, its name in the published tables, such as "seq".
 
   /// With a control marked as one.
-  std::string titleOf(const std::string& system) const { return systemTitle(system, controls.contains(system)); }
+  std::string titleOf(const std::string& system) const { return System::titleOf(system, controls.contains(system)); }
   /// The corpora that have both the measure and the gain. Those that share test text are one point, at their mean.
   std::vector<ScatterPoint> points(const std::string& system, const std::string& attribute) const;
   void correlate();

@@ -32,11 +32,6 @@ struct Scores {
 
 Scores score(const Tagging& gold, const Tagging& predicted);
 
-/// A system's name, with a mark if it is a control.
-inline std::string systemTitle(const std::string& name, bool isControl) {
-  return isControl && name.find("control") == std::string::npos ? name + " (control)" : name;
-}
-
 /// One point of a learning curve.
 struct Epoch {
   int number = 0;

@@ -25,11 +25,8 @@ std::vector<int> groupsOf(std::size_t count, const std::function<bool(std::size_
 
 std::vector<double> weightsOf(const std::vector<int>& groups) {
   const auto distinct = std::ssize(std::set(groups.begin(), groups.end()));
-  std::vector<double> weights;
-  weights.reserve(groups.size());
-  for (const int group : groups)
-    weights.push_back(1 / static_cast<double>(distinct * std::ranges::count(groups, group)));
-  return weights;
+  return mapped<double>(
+      groups, [&](const int group) { return 1 / static_cast<double>(distinct * std::ranges::count(groups, group)); });
 }
 
 /// Of the weighted mean, where the terms of a group may rise and fall together.
@@ -52,8 +49,7 @@ bool canBeJudged(const CorpusComparison& row, const Cell& cell) {
 
 /// No q is below `least`. Returns the smallest.
 double correct(const std::vector<Cell*>& family, decltype(holm) method, double least) {
-  std::vector<double> q(family.size());
-  std::ranges::transform(family, q.begin(), &Cell::p);
+  auto q = mapped<double>(family, &Cell::p);
   q = method(q);
   for (std::size_t i = 0; i < family.size(); ++i) {
     family[i]->q = std::max(q[i], least);
@@ -64,9 +60,8 @@ double correct(const std::vector<Cell*>& family, decltype(holm) method, double l
 
 /// Returns the smallest q.
 double judgeOverallGains(const std::vector<CorpusComparison*>& rows, Cell& mean) {
-  std::vector<const Profile*> profiles;
-  profiles.reserve(rows.size());
-  for (const CorpusComparison* row : rows) profiles.push_back(row->pairing->profile.get());
+  auto profiles =
+      mapped<const Profile*>(rows, [&](const CorpusComparison* row) { return row->pairing->profile.get(); });
   const std::vector<int> groups = textGroupsOf(profiles);
   const std::vector<double> weights = weightsOf(groups);
 
@@ -103,7 +98,7 @@ int judgeBuckets(const std::vector<CorpusComparison*>& rows, double overallQ) {
     }
   }
 
-  correct(buckets, benjaminiHochberg,  overallQ);
+  correct(buckets, benjaminiHochberg, overallQ);
   const std::vector<double> q = benjaminiHochberg(contrastP);
   for (std::size_t i = 0; i < q.size(); ++i) contrasted[i]->standsOut = std::max(q[i], overallQ) < Cell::kAlpha;
   return static_cast<int>(buckets.size());
@@ -120,8 +115,7 @@ std::vector<int> textGroupsOf(std::span<const Profile* const> profiles) {
 
 Cell meanOf(std::span<const Part> parts) {
   if (parts.size() == 1) return *parts.front().cell;
-  std::vector<int> byText;
-  for (const Part& part : parts) byText.push_back(part.row->textGroup);
+  auto byText = mapped<int>(parts, [&](const Part& part) { return part.row->textGroup; });
   // One model that was run on several corpora has been trained only once.
   const std::vector<int> byTraining = groupsOf(parts.size(), [&](std::size_t i, std::size_t j) {
     return byText[i] == byText[j] || parts[i].row->pairing->sharesWeightsWith(*parts[j].row->pairing);

@@ -64,8 +64,7 @@ TrainingCounts::TrainingCounts(const Text& text, const std::vector<int>& words, 
     ++phrases_[node].asSpan;
     if (task == Task::Cws) ++phraseLabels_[pairOf(node, span.label)];
   }
-  std::vector<int> spanCounts(phrases_.size());
-  std::ranges::transform(phrases_, spanCounts.begin(), &Phrase::asSpan);
+  auto spanCounts = mapped<int>(phrases_, &Phrase::asSpan);
   phraseCap_ = frequencyCap(std::move(spanCounts));
   countOccurrences(text, words, labels, task);
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "analysis/method.h"
 #include "analysis/significance.h"
@@ -137,8 +136,7 @@ class VerdictWriter {
     std::string bucket = place.bucket;
     if (!place.attribute->byLabel && std::ranges::count(names, bucket) > 0)
       bucket = bucket == names.front() ? "lowest" : bucket == names.back() ? "highest" : "in bucket " + bucket;
-    std::vector<std::string> corpora(place.parts.size());
-    std::ranges::transform(place.parts, corpora.begin(), [](const Part& part) { return part.row->corpus().name; });
+    auto corpora = mapped<std::string>(place.parts, [](const Part& part) { return part.row->corpus().name; });
 
     // A bucket may stand out from the rest while its own gain could be zero.
     const Cell there = meanOf(place.parts);
@@ -208,8 +206,8 @@ class VerdictWriter {
     bool isConfounded = false;
     for (const CorpusComparison& row : rows_) {
       for (const Difference& difference : row.differences) {
-        all.add(fmt::format("{} ({})", difference.setting, difference.values));
-        isConfounded = isConfounded || !difference.isContext;
+        all.add(difference.text());
+        isConfounded = isConfounded || !difference.isContext();
       }
     }
     if (isConfounded)

@@ -4,19 +4,9 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(reproc++ REQUIRED)
 find_package(ZLIB REQUIRED)
 
-tagscope_library(base
-  SOURCES
-    base64.cpp
-    conversation.cpp
-    errors.cpp
-    file_lock.cpp
-    files.cpp
-    input_file.cpp
-    job_queue.cpp
-    json.cpp
-    line_reader.cpp
-    process.cpp
-    sha256.cpp
-    strings.cpp
+tagscope_library(base EXCEPT guard
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE ICU::uc ICU::i18n OpenSSL::Crypto reproc++ ZLIB::ZLIB)
+
+tagscope_helper(command-guard guard.cpp)
+add_dependencies(tagscope_base command-guard)

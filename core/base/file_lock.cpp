@@ -9,7 +9,6 @@
 #include <system_error>
 
 namespace tagscope {
-
 namespace {
 
 constexpr std::chrono::seconds kBetweenTouches(3), kMarkerLife(30);

@@ -1,7 +1,6 @@
 #include "base/job_queue.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/stopwatch.h"
 #include "base/strings.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <string_view>
 
@@ -11,6 +12,11 @@ using Json = nlohmann::ordered_json;
 
 /// Throws an InputError if the text is no JSON, or is nested more than 64 levels deep.
 nlohmann::json parseJson(std::string_view text);
+
+/// Reads one value without keeping it whole. `element` gets each object or array at this depth, where 1 is outermost,
+/// and `end` is called as each array around them closes. Throws as above.
+void streamJson(std::istream& in, std::size_t depth, const std::function<void(const nlohmann::json&)>& element,
+                const std::function<void()>& end);
 
 /// The library's message, without its code.
 std::string causeOf(const nlohmann::json::exception& error);

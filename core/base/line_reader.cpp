@@ -4,7 +4,6 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "base/strings.h"
@@ -16,17 +15,6 @@ constexpr std::size_t kChunkBytes = 1 << 16;
 constexpr std::size_t kSampleLines = 5000;
 constexpr std::size_t kSampleBytes = 4 << 20;
 
-std::string detectEncoding(std::string_view start) {
-  if (start.starts_with("\xFF\xFE")) return "UTF-16LE";
-  if (start.starts_with("\xFE\xFF")) return "UTF-16BE";
-  // Without a mark, UTF-16 shows by the zero half of each ASCII character, always on the same side.
-  std::array<std::size_t, 2> zeros{};
-  for (std::size_t i = 0; i < start.size(); ++i) zeros[i % 2] += start[i] == '\0' ? 1 : 0;
-  if (zeros[1] > start.size() / 8 && zeros[0] < zeros[1] / 8) return "UTF-16LE";
-  if (zeros[0] > start.size() / 8 && zeros[1] < zeros[0] / 8) return "UTF-16BE";
-  return "UTF-8";
-}
-
 }  // namespace
 
 LineReader::LineReader(const std::filesystem::path& path, const std::string& encoding, Progress progress)
@@ -34,9 +22,10 @@ LineReader::LineReader(const std::filesystem::path& path, const std::string& enc
   const std::string start = file_.read(kChunkBytes);
   if (start.starts_with("PK\x03\x04"))
     throw InputError({name()}, "is a zip archive; unpack it, and give the file within");
-  encoding_ = encoding.empty() ? detectEncoding(start) : encoding;
+  UErrorCode status = U_ZERO_ERROR;
+  const char* marked = ucnv_detectUnicodeSignature(start.data(), static_cast<int>(start.size()), nullptr, &status);
+  encoding_ = !encoding.empty() ? encoding : marked ? marked : "UTF-8";
   if (ucnv_compareNames(encoding_.c_str(), "UTF-8") != 0) {
-    UErrorCode status = U_ZERO_ERROR;
     converter_.reset(ucnv_open(encoding_.c_str(), &status));
     if (U_FAILURE(status)) {
       throw InputError(
@@ -118,7 +107,8 @@ bool LineReader::readLine(std::string& line) {
   // Files that were joined keep their marks. Before a blank, one is a token.
   if (startsLine && line.starts_with("\uFEFF") && (linesRead_ == 1 || line.find_first_of(" \t") != 3)) line.erase(0, 3);
   if (line.find('\0') != std::string::npos)
-    throw InputError({name(), linesRead_}, "found a zero byte, but text was expected");
+    throw InputError({name(), linesRead_}, "found a zero byte, but text was expected",
+                     {{"if it is UTF-16 without a byte order mark, say so with", "encoding", "utf-16le"}});
   if (isValidUtf8(line)) return true;
   if (!skipsInvalid_ || converter_) refuseInvalidText();
   ++skippedLines_;

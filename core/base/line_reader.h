@@ -19,7 +19,7 @@ class LineReader {
   static constexpr std::size_t kLongestLine = 1 << 20;
   static constexpr std::size_t kLongestRecord = 16 << 20;  ///< What is held at once: a JSON record, or a document.
 
-  /// With no encoding, the file is UTF-8 or UTF-16.
+  /// With no encoding, the file is UTF-8, or UTF-16 with a byte order mark.
   explicit LineReader(const std::filesystem::path& path, const std::string& encoding = {}, Progress progress = {});
 
   /// The line stays valid until the next call.

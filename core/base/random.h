@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <iterator>
 #include <numbers>
 #include <utility>
 

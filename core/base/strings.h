@@ -52,6 +52,14 @@ std::string signedDecimal(double value, int decimals);
 /// "there is no WHAT "name"", followed by the nearest of the known names and all of them.
 std::string unknownName(std::string_view what, std::string_view name, const std::vector<std::string>& known);
 
+template <class Named>
+std::vector<std::string> namesIn(const Named& all) {
+  std::vector<std::string> names;
+  names.reserve(std::size(all));
+  for (const auto& each : all) names.emplace_back(each.name);
+  return names;
+}
+
 /// Independent of the locale. The whole text must be the number.
 template <class Number>
 std::optional<Number> parseNumber(std::string_view text) {

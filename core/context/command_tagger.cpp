@@ -117,7 +117,7 @@ void addAnswer(std::string_view line, const Text& text, const Window& window, Ta
 Prediction CommandTagger::tagWindows(const Text& text, const Windows& windows, const Progress& progress) const {
   const std::scoped_lock lock(mutex_);
   // Any failure ends the program, since its answers would no longer be in step.
-  std::unique_ptr<Conversation> program = program_ ? std::move(program_) : std::make_unique<Conversation>(command_);
+  std::unique_ptr<Subprocess> program = program_ ? std::move(program_) : std::make_unique<Subprocess>(command_);
   Prediction prediction;
   for (std::size_t i = 0; i < windows.size(); ++i) {
     progress.report(static_cast<double>(i) / static_cast<double>(windows.size()), "tagging");
@@ -132,8 +132,8 @@ Prediction CommandTagger::tagWindows(const Text& text, const Windows& windows, c
     try {
       answer = program->ask(requestFor(text, windows[i], task_), timeout_, progress);
       addAnswer(answer, text, windows[i], task_, prediction);
-      if (const std::string more = program->surplus(false); !more.empty()) throw Conversation::Broken(outOfStep(more));
-    } catch (const Conversation::Broken& error) {
+      if (const std::string more = program->surplus(false); !more.empty()) throw Subprocess::Broken(outOfStep(more));
+    } catch (const Subprocess::Broken& error) {
       fail(error.what());
     } catch (const InputError& error) {
       fail(fmt::format("gave the answer {}, which {}", inQuotes(isValidUtf8(answer) ? answer : "…"), error.what()));
@@ -146,7 +146,7 @@ Prediction CommandTagger::tagWindows(const Text& text, const Windows& windows, c
 
 void CommandTagger::finish() const {
   const std::scoped_lock lock(mutex_);
-  const std::unique_ptr<Conversation> program = std::move(program_);
+  const std::unique_ptr<Subprocess> program = std::move(program_);
   if (const std::string more = program ? program->surplus(true) : ""; !more.empty())
     throw InputError("the command " + outOfStep(more));
 }

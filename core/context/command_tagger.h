@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "base/conversation.h"
+#include "base/subprocess.h"
 #include "context/tagger.h"
 
 namespace tagscope {
@@ -25,7 +25,7 @@ class CommandTagger : public Tagger {
   Task task_;
   double timeout_;
   mutable std::mutex mutex_;
-  mutable std::unique_ptr<Conversation> program_;
+  mutable std::unique_ptr<Subprocess> program_;
 };
 
 /// The line that asks a program to tag a window. It numbers the window by its first target sentence, from 1.

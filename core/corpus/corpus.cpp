@@ -109,8 +109,8 @@ std::string Text::joined(Range tokens, std::string_view separator) const {
 }
 
 std::vector<int> foldedWords(const Text& text, Vocabulary& folded) {
-  std::vector<int> ofType;
-  for (const std::string& type : text.types().strings()) ofType.push_back(folded.add(foldCase(type)));
+  auto ofType =
+      mapped<int>(text.types().strings(), [&](const std::string& type) { return folded.add(foldCase(type)); });
   std::vector<int> words(text.tokenCount());
   for (int i = 0; i < text.tokenCount(); ++i) words[i] = ofType[text.typeOf(i)];
   return words;

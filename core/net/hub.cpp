@@ -157,7 +157,6 @@ std::optional<std::string> ModelSource::askHub(const std::string& file, bool sur
     revision_ = commit;
     makeFolder(repository_ / "refs");
     const FileLock lock(lockFile("refs"), progress);
-    fs::remove(repository_.parent_path() / ".tagscope.lock");  // Release 0.1 left it, and scan_cache_dir trips over it.
     writeFile(repository_ / "refs" / "main", commit);
   }
   return blob;

@@ -1,7 +1,1 @@
-tagscope_library(report
-  SOURCES
-    result_tables.cpp
-    study_tables.cpp
-    table.cpp
-    why_tables.cpp
-  PUBLIC tagscope_study)
+tagscope_library(report PUBLIC tagscope_compare)

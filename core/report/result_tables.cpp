@@ -382,17 +382,17 @@ Table gateTokensTable(const GatedRun& run, const std::vector<int>& tokens) {
   return table;
 }
 
-Table gateSentencesTable(const std::vector<const GatedRun*>& runs, const std::vector<int>& sentences) {
+Table gateSentencesTable(const GatedRuns& runs, const std::vector<int>& sentences) {
   const GatedRun& first = *runs.front();
   Table table{"The gate λ on " + first.profile->corpus().name, {"Sentence", "Token", "Gold"}};
-  for (const GatedRun* run : runs)
+  for (const auto& run : runs)
     table.header.insert(table.header.end(), {run->system, "λ", "Word channel", "Tag history"});
   for (const int sentence : sentences) {
     const Range tokens = first.profile->text().tokensOf(sentence);
     for (int i = tokens.begin; i < tokens.end; ++i) {
       Table::Row& row = table.rows.emplace_back(
           Table::Row{Entry::count(sentence + 1), first.profile->text().token(i), first.gold[i]});
-      for (const GatedRun* run : runs) {
+      for (const auto& run : runs) {
         const Gate& gate = run->gates.tokens[i];
         row.insert(row.end(), {run->predicted[i], lambdaEntry(gate.lambda), run->gates.tags[gate.wordTag],
                                run->gates.tags[gate.historyTag]});

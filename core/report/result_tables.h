@@ -11,7 +11,7 @@
 #include "analysis/overview.h"
 #include "analysis/scores.h"
 #include "report/table.h"
-#include "study/recurrence.h"
+#include "study/compare/comparing.h"
 
 namespace tagscope {
 
@@ -41,7 +41,7 @@ Table gateGroupsTable(const std::vector<GateSummary>& summaries);
 /// One row for each of these tokens.
 Table gateTokensTable(const GatedRun& run, const std::vector<int>& tokens);
 /// One row for each token of these sentences, with the tag and λ of each run.
-Table gateSentencesTable(const std::vector<const GatedRun*>& runs, const std::vector<int>& sentences);
+Table gateSentencesTable(const GatedRuns& runs, const std::vector<int>& sentences);
 
 /// The rows count up, from the nearest sentence to all that were missed.
 Table headroomTable(const SystemHeadroom& result);

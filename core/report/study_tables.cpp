@@ -1,14 +1,11 @@
 #include "report/study_tables.h"
 
 #include <algorithm>
-#include <cmath>
-#include <optional>
 
 #include "base/strings.h"
 #include "settings/options.h"
-#include "study/plans/catalog.h"
-#include "study/sweeps.h"
-#include "study/systems.h"
+#include "study/runs/catalog.h"
+#include "study/runs/sweeps.h"
 
 namespace tagscope {
 namespace {
@@ -45,6 +42,15 @@ Table tasksTable(const std::vector<slurm::TaskStatus>& statuses) {
   return table;
 }
 
+std::string summaryOf(const std::vector<slurm::TaskStatus>& statuses) {
+  std::map<std::string, int> counts;
+  for (const slurm::TaskStatus& status : statuses) ++counts[status.state];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [state, count] : counts) parts.push_back(fmt::format("{} {}", count, state));
+  return parts.empty() ? "no task is on the cluster" : "tasks: " + join(parts, ", ");
+}
+
 Table splitsTable(const CorpusRecord& corpus) {
   Table table{corpus.name + ": " + lowerCase(describe(corpus.task).title),
               {"Split", "Documents", "Sentences", "Tokens", "Spans"}};
@@ -60,10 +66,10 @@ Table splitsTable(const CorpusRecord& corpus) {
 
 Table systemsTable(const Contents& contents) {
   Table table{"Systems", {"System", "Runs", "Settings"}};
-  for (const SystemRecord& system : contents.systems) {
-    table.rows.push_back({contents.titleOf(system.name),
+  for (const System& system : contents.systems) {
+    table.rows.push_back({system.title(),
                           Table::Entry::count(std::ranges::count(contents.runs, system.name, &RunRecord::system)),
-                          describeSystem(system)});
+                          system.description()});
   }
   std::vector<std::string> corpora(contents.corpora.size()), notes;
   std::ranges::transform(contents.corpora, corpora.begin(), &CorpusRecord::name);
@@ -76,30 +82,30 @@ Table systemsTable(const Contents& contents) {
 Table settingsTable(const Contents& contents) {
   Table table{"Settings of the trained systems", {"Option"}};
   for (const Option& option : modelOptions()) table.rows.push_back({option.name});
-  for (const SystemRecord& system : contents.systems) {
-    const std::optional<Settings> settings = settingsOf(system);
+  for (const System& system : contents.systems) {
+    const Settings* settings = system.settings();
     if (!settings) continue;
-    table.header.push_back(contents.titleOf(system.name));
+    table.header.push_back(system.title());
     for (std::size_t i = 0; i < table.rows.size(); ++i) table.rows[i].emplace_back(modelOptions()[i].get(*settings));
   }
   return table;
 }
 
-Table runsTable(const std::vector<RunRecord>& runs) {
+Table runsTable(const Contents& contents, const std::vector<RunRecord>& runs) {
   Table table{"Runs", {"Corpus", "System", "Seed", "State", "Best epoch", "Dev", "Test", "Tokens/s", "Note"}};
   for (const RunRecord& run : runs) {
-    table.rows.push_back({run.corpus, run.systemTitle(), plainNumber(run.seed), nameOf(run.state),
+    table.rows.push_back({run.corpus, contents.titleOf(run.system), plainNumber(run.seed), nameOf(run.state),
                           Table::Entry::count(run.bestEpoch), Table::Entry::number(run.dev),
                           Table::Entry::number(run.test), Table::Entry::count(run.trainTokensPerSecond), run.note});
   }
   return table;
 }
 
-Table curvesTable(const std::vector<RunRecord>& runs) {
+Table curvesTable(const Contents& contents, const std::vector<RunRecord>& runs) {
   Table table{"Learning curves", {"Corpus", "System", "Seed", "Epoch", "Loss", "Dev", "Seconds"}};
   for (const RunRecord& run : runs) {
     for (const Epoch& epoch : run.curve) {
-      table.rows.push_back({run.corpus, run.systemTitle(), plainNumber(run.seed), plainNumber(epoch.number),
+      table.rows.push_back({run.corpus, contents.titleOf(run.system), plainNumber(run.seed), plainNumber(epoch.number),
                             Table::Entry::number(epoch.loss, 4), Table::Entry::number(epoch.dev),
                             Table::Entry::number(epoch.seconds)});
     }

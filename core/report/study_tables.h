@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "report/table.h"
-#include "store/records.h"
+#include "study/runs/contents.h"
 #include "study/slurm/cluster.h"
 
 namespace tagscope {
@@ -13,11 +13,13 @@ namespace tagscope {
 Table corporaTable(const std::vector<CorpusRecord>& corpora);
 Table publicCorporaTable();
 Table tasksTable(const std::vector<slurm::TaskStatus>& statuses);
+/// "tasks: 3 pending, 2 running".
+std::string summaryOf(const std::vector<slurm::TaskStatus>& statuses);
 Table splitsTable(const CorpusRecord& corpus);
 Table systemsTable(const Contents& contents);
 /// Every option of every trained system.
 Table settingsTable(const Contents& contents);
-Table runsTable(const std::vector<RunRecord>& runs);
-Table curvesTable(const std::vector<RunRecord>& runs);
+Table runsTable(const Contents& contents, const std::vector<RunRecord>& runs);
+Table curvesTable(const Contents& contents, const std::vector<RunRecord>& runs);
 
 }  // namespace tagscope

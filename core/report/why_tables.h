@@ -6,7 +6,7 @@
 #include "analysis/comparison.h"
 #include "analysis/explanation.h"
 #include "report/table.h"
-#include "study/reviewing.h"
+#include "study/runs/reviewing.h"
 
 namespace tagscope {
 

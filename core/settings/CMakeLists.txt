@@ -1,6 +1,1 @@
-tagscope_library(settings
-  SOURCES
-    options.cpp
-    recipes.cpp
-    settings.cpp
-  PUBLIC tagscope_context)
+tagscope_library(settings PUBLIC tagscope_context PRIVATE Boost::headers)

@@ -1,9 +1,10 @@
 #pragma once
 
+// The one list of model options. The command line, plans, the window's forms and stored settings all follow from it.
+
 #include <cstdint>
 #include <map>
 #include <string>
-#include <vector>
 
 #include "context/window_rules.h"
 
@@ -12,87 +13,179 @@ namespace tagscope {
 /// Options as the user gave them, by name and in text.
 using OptionValues = std::map<std::string, std::string>;
 
-/// Everything that defines a trained system. `modelOptions()` describes each member.
-///
-/// The initial values are what version 1 did, and never change: a stored system that lacks an option relies on them.
-/// What new systems get is in recipes.cpp.
+/// Which models an option has an effect on.
+enum class Use : std::uint8_t {
+  Always,
+  Context,   ///< Reads more than a sentence.
+  Standard,  ///< Not one of the published taggers.
+  Lookup,    ///< Not on a pretrained encoder.
+  Vectors,
+  Encoder,
+  FrozenEncoder,
+  FineTuning,
+  Flair,
+  Graph,
+  TagHistory,
+  Gate,
+};
+
+struct OptionInfo {
+  enum class Path : std::uint8_t { None, File, Folder, FolderOrHub };
+
+  const char* name = "";
+  const char* label = "";
+  const char* help = "";
+  double least = 0;
+  double most = 0;
+  const char* choices = "";  ///< With bars between them.
+  Path path = Path::None;
+  Use use = Use::Always;
+  bool advanced = false;
+  const char* formerly = nullptr;  ///< What a stored system that is older than the option did.
+};
+
+/// An option's value, which starts at its default for a new BiLSTM. recipes.cpp says where other models differ.
+template <class Value>
+struct Field {
+  Value value;
+  OptionInfo info;
+
+  const Value& operator()() const { return value; }
+};
+
+// clang-format off
+struct WindowConfig {
+  Field<int> k{1, {.name = "k", .label = "Window size k",
+      .help = "Sentences in a window, or all for the whole document: 1 for sentence, all for mentions, and otherwise 10",
+      .least = 1, .most = kLargestWindow}};
+  Field<std::string> kind{"blocks", {.name = "window", .label = "Window",
+      .help = "Which sentences are read together: blocks of k, or each with its k − 1 nearest or best matching",
+      .choices = "blocks|centred|retrieved", .use = Use::Context, .formerly = "blocks"}};
+  Field<bool> shuffled{false, {.name = "shuffle-context", .label = "Shuffle context",
+      .help = "A control: fill each window with random sentences of the split", .use = Use::Context, .advanced = true}};
+
+  WindowRule rule(int seed = 0) const { return {kind(), k(), shuffled(), static_cast<std::uint64_t>(seed)}; }
+};
+
+struct ModelConfig {
+  Field<std::string> architecture{"bilstm", {.name = "system", .label = "Tagger",
+      .help = "The BiLSTM, or one of five published taggers",
+      .choices = "bilstm|tener|grn|reliability|hierarchical|flair"}};
+  Field<std::string> context{"sentence", {.name = "context", .label = "Context",
+      .help = "How the tagger gathers context from a window", .choices = "sentence|seq|bow|graph|mentions"}};
+  Field<std::string> decoder{"crf", {.name = "decoder", .label = "Decoder", .help = "How tags are chosen",
+      .choices = "crf|mlp|shared|fip|jtd"}};
+  Field<std::string> chars{"cnn", {.name = "chars", .label = "Characters", .help = "How a word's spelling is read",
+      .choices = "cnn|lstm|none", .use = Use::Lookup}};
+  Field<std::string> vectors{"", {.name = "vectors", .label = "Word vectors",
+      .help = "A file of GloVe, word2vec or fastText vectors, gzipped or not",
+      .path = OptionInfo::Path::File, .use = Use::Lookup}};
+  Field<std::string> encoder{"", {.name = "encoder", .label = "Encoder",
+      .help = "A pretrained transformer in place of the word vectors: a folder, or a name on the Hugging Face hub",
+      .path = OptionInfo::Path::FolderOrHub, .use = Use::Standard}};
+  Field<bool> finetune{false, {.name = "finetune", .label = "Fine-tune",
+      .help = "Train the encoder too, which takes far longer", .use = Use::Encoder}};
+  Field<std::string> precision{"fp32", {.name = "precision", .label = "Precision",
+      .help = "Of a frozen encoder's products: int8 is faster, and changes a few tags",
+      .choices = "fp32|int8", .use = Use::FrozenEncoder, .formerly = "fp32"}};
+  Field<std::string> languageModel{"", {.name = "language-model", .label = "Language model",
+      .help = "For flair: a folder that the pretrain command wrote", .path = OptionInfo::Path::Folder, .use = Use::Flair}};
+  Field<bool> residual{true, {.name = "residual", .label = "Graph residual",
+      .help = "Add the word itself to the graph aggregator's output", .use = Use::Graph, .advanced = true}};
+  Field<int> wordDim{100, {.name = "word-dim", .label = "Word size",
+      .help = "Dimensions of the lookup, unless vectors set them; at most 100 in word segmentation",
+      .least = 1, .most = 4096, .use = Use::Lookup, .advanced = true}};
+  Field<int> charDim{30, {.name = "char-dim", .label = "Character size", .help = "Dimensions of a character",
+      .least = 1, .most = 1024, .use = Use::Lookup, .advanced = true}};
+  Field<int> charUnits{50, {.name = "char-units", .label = "Character units",
+      .help = "Filters of the character CNN, or units each way of the character LSTM",
+      .least = 1, .most = 1024, .use = Use::Lookup, .advanced = true}};
+  Field<int> casing{10, {.name = "casing", .label = "Casing size",
+      .help = "Dimensions of a word's pattern of capitals and digits; 0 for none",
+      .most = 256, .use = Use::Lookup, .advanced = true, .formerly = "0"}};
+  Field<int> stem{5, {.name = "stem", .label = "Stem length",
+      .help = "Words that agree in this many first characters are masked together, and stand in for missing mentions; "
+              "0 for none", .most = 100, .advanced = true, .formerly = "0"}};
+  Field<int> hidden{100, {.name = "hidden", .label = "LSTM units",
+      .help = "Units of the BiLSTM each way, and of the tag LSTM", .least = 1, .most = 2048, .advanced = true}};
+  Field<int> tagDim{50, {.name = "tag-dim", .label = "Tag size", .help = "Dimensions of the previous tag in the tag LSTM",
+      .least = 1, .most = 1024, .use = Use::TagHistory, .advanced = true}};
+  Field<int> beam{20, {.name = "beam", .label = "Beam width", .help = "Hypotheses kept by the shared, fip and jtd decoders",
+      .least = 1, .most = 4096, .use = Use::TagHistory, .advanced = true}};
+  Field<double> gateRate{1, {.name = "gate-rate", .label = "Gate rate", .help = "For jtd: the scale of the gate's linear map",
+      .least = 0.001, .most = 10, .use = Use::Gate, .advanced = true, .formerly = "0.1"}};
+
+  bool hasEncoder() const { return !encoder().empty(); }
+  /// False where a softmax reads a pretrained encoder's states as they are.
+  bool hasAggregator() const { return !hasEncoder() || context() != "sentence" || decoder() != "mlp"; }
+};
+
+struct TrainingConfig {
+  Field<std::string> recipe{"default", {.name = "recipe", .label = "Recipe",
+      .help = "A set of training settings, each of which can be overridden", .choices = "classic|default|fu2021|zhang2018"}};
+  Field<int> epochs{50, {.name = "epochs", .label = "Most epochs", .help = "The most passes over the train split",
+      .least = 1, .most = 10'000}};
+  Field<int> patience{15, {.name = "patience", .label = "Patience",
+      .help = "Stop after this many epochs without a better dev score", .least = 1, .most = 10'000}};
+  Field<double> dropout{0.5, {.name = "dropout", .label = "Dropout",
+      .help = "The share of words' and states' values dropped in training", .most = 0.95, .advanced = true}};
+  Field<std::string> optimizer{"adam", {.name = "optimizer", .label = "Optimizer", .help = "How weights are updated",
+      .choices = "adam|sgd", .advanced = true}};
+  Field<double> learningRate{0.002, {.name = "lr", .label = "Learning rate", .help = "The learning rate",
+      .least = 1e-6, .most = 10, .advanced = true}};
+  Field<int> batchTokens{500, {.name = "batch-tokens", .label = "Batch tokens",
+      .help = "Tokens between updates; 1 updates after every window", .least = 1, .most = 1'000'000, .advanced = true}};
+  Field<double> clip{5, {.name = "clip", .label = "Clipping", .help = "The largest norm of the gradient",
+      .least = 0.001, .most = 1'000'000, .advanced = true}};
+  Field<double> averaging{0.999, {.name = "averaging", .label = "Averaging",
+      .help = "The decay of the moving average of weights that is used for tagging; 0 for none",
+      .most = 0.99999, .advanced = true}};
+  Field<double> encoderLearningRate{3e-5, {.name = "encoder-lr", .label = "Encoder rate",
+      .help = "The highest learning rate of a fine-tuned encoder",
+      .least = 1e-8, .most = 1, .use = Use::FineTuning, .advanced = true}};
+  Field<int> trainWindow{3000, {.name = "train-window", .label = "Training window",
+      .help = "Training cuts a window of more tokens than this, to keep updates frequent; 0 for no limit",
+      .most = 1'000'000, .use = Use::Context, .advanced = true, .formerly = "0"}};
+  Field<double> maskNames{0.3, {.name = "mask-names", .label = "Mask names",
+      .help = "The chance that a batch hides a word with a capital from the lookup",
+      .most = 0.95, .use = Use::Lookup, .advanced = true, .formerly = "0"}};
+  Field<double> maskWords{0.1, {.name = "mask-words", .label = "Mask words", .help = "The same for any other word",
+      .most = 0.95, .use = Use::Lookup, .advanced = true, .formerly = "0"}};
+  Field<double> vectorRate{0.1, {.name = "vector-rate", .label = "Vector rate",
+      .help = "The learning rate of pretrained word vectors, as a share of the usual one",
+      .most = 1, .use = Use::Vectors, .advanced = true, .formerly = "1"}};
+  Field<double> channelLoss{0.5, {.name = "channel-loss", .label = "Channel loss",
+      .help = "For jtd: the weight of each channel's own loss",
+      .most = 10, .use = Use::Gate, .advanced = true, .formerly = "0"}};
+  Field<double> gateLoss{0.02, {.name = "gate-loss", .label = "Gate loss",
+      .help = "For jtd: the weight of −log λ, which leans the gate towards the words",
+      .most = 10, .use = Use::Gate, .advanced = true, .formerly = "0"}};
+};
+// clang-format on
+
+/// Everything that defines a trained system.
 struct Settings {
-  static constexpr int kNewestVersion = 2;
+  ModelConfig model;
+  WindowConfig window;
+  TrainingConfig training;
 
-  int version = kNewestVersion;         ///< Whose defaults these started from.
-  std::string architecture = "bilstm";  ///< The option "system".
-  std::string context = "sentence";
-  int k = 1;
-  std::string window = "blocks";
-  std::string decoder = "crf";
-  std::string chars = "cnn";
-  std::string vectors;
-  std::string encoder;
-  bool finetune = false;
-  std::string precision = "fp32";
-  std::string languageModel;
-  std::string recipe = "default";
-  int epochs = 50;
-  int patience = 8;
-  bool shuffleContext = false;
-  bool residual = true;
-  int wordDim = 100;
-  int charDim = 30;
-  int charUnits = 30;
-  int hidden = 100;
-  int tagDim = 50;
-  int beam = 20;
-  double dropout = 0.5;
-  std::string optimizer = "adam";
-  double learningRate = 0.002;
-  int batchTokens = 500;
-  double clip = 5;
-  double averaging = 0.998;
-  double encoderLearningRate = 3e-5;
-  int trainWindow = 0;
-  int stem = 0;
-  int casing = 0;
-  double maskNames = 0;
-  double maskWords = 0;
-  double vectorRate = 1;
-  double channelLoss = 0;
-  double gateLoss = 0;
-  double gateRate = 0.1;
-  bool tokenClassifier = false;
-  std::string command;   ///< The user's own program, which a study never runs by itself.
-  std::string labelMap;  ///< For a loaded tagger whose labels are not its corpus's.
-  std::string imported;  ///< For predictions that were imported with their k: the name that their sweep shares.
-
-  /// The version's defaults, then the recipe, then the given values. Throws an InputError for an unknown name or a bad
-  /// value.
-  static Settings from(const OptionValues& given, int version = kNewestVersion);
-  static Settings fromJson(const std::string& json);
+  /// The defaults, then the recipe, then the given values. Throws an InputError for an unknown name or a bad value.
+  static Settings from(const OptionValues& given);
 
   /// Whether each of these options has the given value here.
   bool agreesWith(const OptionValues& given) const;
-  WindowRule windowRule(int seed) const;
-  /// For running a trained model in other windows. Throws an InputError if it cannot be.
+  /// For running a trained model in other windows, or in another precision. Throws an InputError if it cannot be.
   Settings withWindows(const OptionValues& windows) const;
   /// So that they still lead to their files from another folder. A name on the hub stays as it is.
   void makePathsAbsolute();
-  /// Whether it comes from outside Tagscope, so that only its windows mean anything here.
-  bool isOutside() const { return !command.empty() || !imported.empty(); }
-  bool isTrainable() const { return !tokenClassifier && !isOutside(); }
-  /// False where the decoder reads a pretrained encoder's states as they are.
-  bool hasAggregator() const {
-    return encoder.empty() || !(tokenClassifier || (context == "sentence" && decoder == "mlp"));
-  }
 
-  std::string toJson() const;
+  /// Of the options that have an effect.
   OptionValues values() const;
   /// Only those that differ from the recipe's.
   OptionValues chosenValues() const;
   /// Such as "seq k=10 jtd".
   std::string suggestedName() const;
-  /// "k is 5, not 10" for each option whose value here is not the one in `other`.
-  std::vector<std::string> differencesFrom(const Settings& other) const;
 
-  /// The version plays no part: equal settings train the same model.
   bool operator==(const Settings& other) const { return values() == other.values(); }
 };
 

@@ -42,10 +42,11 @@ bool Store::addMissingDerivedRuns() {
     missing.push_back({rows.getColumn(0).getInt64(), {rows.getColumn(1).getString(), rows.getColumn(2).getString()}});
   if (missing.empty()) return false;
 
-  const Contents all = contents();
+  const Records all = records();
   Corpus corpus;
   for (const auto& [id, derived] : missing) {
-    if (corpus.name != derived.corpus) corpus = loadCorpus(all.corpus(derived.corpus));
+    if (corpus.name != derived.corpus)
+      corpus = loadCorpus(*std::ranges::find(all.corpora, derived.corpus, &CorpusRecord::name));
     const RunRecord& source = *std::ranges::find(all.runs, id, &RunRecord::id);
     finishRun({.corpus = derived.corpus,
                .system = derived.system,

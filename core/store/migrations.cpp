@@ -11,7 +11,6 @@
 #include "store/store.h"
 
 namespace tagscope {
-
 namespace {
 
 void copyStudy(const std::filesystem::path& study, const std::string& copy) {

@@ -1,29 +1,8 @@
 #include "store/records.h"
 
-#include <algorithm>
-
-#include "base/errors.h"
-#include "base/strings.h"
 #include "corpus/io/writers.h"
 
 namespace tagscope {
-namespace {
-
-template <class Record>
-const Record* findNamed(const std::vector<Record>& records, std::string_view name) {
-  const auto found = std::ranges::find(records, name, &Record::name);
-  return found == records.end() ? nullptr : &*found;
-}
-
-template <class Record>
-const Record& requireNamed(const std::vector<Record>& records, std::string_view what, std::string_view name) {
-  if (const Record* record = findNamed(records, name)) return *record;
-  std::vector<std::string> known(records.size());
-  std::ranges::transform(records, known.begin(), &Record::name);
-  throw InputError(unknownName(what, name, known) + (known.empty() ? "; the study has none yet" : ""));
-}
-
-}  // namespace
 
 SplitSize SplitSize::of(const Split& split) {
   return {split.text.documentCount(), split.text.sentenceCount(), split.text.tokenCount(),
@@ -43,83 +22,6 @@ std::string CorpusRecord::fingerprint() const {
   digest.add(describe(task).name);
   for (const auto& [split, own] : fingerprints) digest.add(split).add(own);
   return digest.finish();
-}
-
-const CorpusRecord* Contents::findCorpus(std::string_view name) const { return findNamed(corpora, name); }
-const SystemRecord* Contents::findSystem(std::string_view name) const { return findNamed(systems, name); }
-const CorpusRecord& Contents::corpus(std::string_view name) const { return requireNamed(corpora, "corpus", name); }
-const SystemRecord& Contents::system(std::string_view name) const { return requireNamed(systems, "system", name); }
-
-const RunRecord* Contents::findRun(std::string_view corpus, std::string_view system, int seed) const {
-  const auto found = std::ranges::find_if(
-      runs, [&](const RunRecord& run) { return run.seed == seed && run.corpus == corpus && run.system == system; });
-  return found == runs.end() ? nullptr : &*found;
-}
-
-const RunRecord* Contents::findRun(std::optional<std::int64_t> id) const {
-  const auto found = std::ranges::find(runs, id, &RunRecord::id);
-  return found == runs.end() ? nullptr : &*found;
-}
-
-const Sweep* Contents::findSweep(std::string_view name) const { return findNamed(sweeps, name); }
-
-std::vector<std::string> Contents::comparables() const {
-  std::vector<std::string> names;
-  names.reserve(systems.size() + sweeps.size());
-  for (const SystemRecord& each : systems) names.push_back(each.name);
-  for (const Sweep& each : sweeps) names.push_back(each.name);
-  return names;
-}
-
-int Contents::numberOf(std::string_view name) const {
-  const std::vector<std::string> names = comparables();
-  return static_cast<int>(std::ranges::find(names, name) - names.begin());
-}
-
-void Contents::checkComparable(std::string_view name) const {
-  if (findSystem(name) || findSweep(name)) return;
-  throw InputError(unknownName("system", name, comparables()) + (systems.empty() ? "; the study has none yet" : ""));
-}
-
-const SystemRecord* Contents::systemOn(std::string_view corpus, std::string_view name) const {
-  const Sweep* sweep = findSweep(name);
-  if (!sweep) return findSystem(name);
-  const auto choice = sweep->choices.find(corpus);
-  return choice == sweep->choices.end() ? nullptr : findSystem(choice->second.system);
-}
-
-bool Contents::isControl(std::string_view name) const {
-  const Sweep* sweep = findSweep(name);
-  const SystemRecord* record = findSystem(sweep ? std::string_view(sweep->choices.begin()->second.system) : name);
-  return record != nullptr && record->isControl;
-}
-
-std::string Contents::titleOf(const std::string& name) const { return systemTitle(name, isControl(name)); }
-
-bool Contents::hasResults(std::string_view system) const {
-  return findSweep(system) ||
-         std::ranges::any_of(runs, [&](const RunRecord& run) { return run.finished() && run.system == system; });
-}
-
-std::vector<const RunRecord*> Contents::finishedRuns(std::string_view corpus, std::string_view system) const {
-  std::vector<const RunRecord*> found;
-  const SystemRecord* chosen = systemOn(corpus, system);
-  for (const RunRecord& run : runs) {
-    if (chosen && run.finished() && run.corpus == corpus && run.system == chosen->name) found.push_back(&run);
-  }
-  return found;
-}
-
-const RunRecord& Contents::chosenRun(std::string_view corpusName, std::string_view systemName,
-                                     std::optional<int> seed) const {
-  checkComparable(systemName);
-  std::vector<const RunRecord*> found = finishedRuns(corpus(corpusName).name, systemName);
-  std::erase_if(found, [&](const RunRecord* run) { return seed && run->seed != seed; });
-  if (found.empty()) {
-    throw InputError(fmt::format("{} has no finished run on {}{}", inQuotes(systemName), inQuotes(corpusName),
-                                 seed ? fmt::format(" with seed {}", *seed) : ""));
-  }
-  return **std::ranges::max_element(found, {}, &RunRecord::dev);
 }
 
 }  // namespace tagscope

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "analysis/scores.h"
@@ -46,11 +45,8 @@ Fingerprints fingerprintsOf(const Corpus& corpus);
 
 struct SystemRecord {
   std::string name;
-  std::string settings;    ///< JSON. Empty for outside predictions.
-  std::string voteOver;    ///< For a document vote, the name of its source.
-  bool isControl = false;  ///< Not stored, but worked out by the study from the settings.
-
-  bool operator==(const SystemRecord&) const = default;
+  std::string settings;  ///< JSON, which is null if there are none.
+  std::string voteOver;  ///< For a document vote, the name of its source.
 };
 
 enum class RunState : std::uint8_t { Running, Finished, Interrupted, Failed };
@@ -73,17 +69,15 @@ struct RunRecord {
   bool hasModel = false;
   bool hasGates = false;
   std::vector<Epoch> curve;
-  std::string origin;      ///< Equal for runs that come from the same weights, or from the same imported run.
-  bool isControl = false;  ///< As its system is.
+  std::string origin;  ///< Equal for runs that come from the same weights, or from the same imported run.
+
   bool hasProbabilities = false;
   std::string device = "cpu";  ///< Where it was last trained, and with how many threads.
   int threads = 1;
-  int systemNumber = 0;  ///< See `Contents::numberOf`.
+
   /// Of its "corpus", of the "train" and "dev" splits of its model, and of the files that its settings name.
   Fingerprints fingerprints;
   std::optional<std::int64_t> source;  ///< The run that it was made from, and goes with.
-
-  std::string systemTitle() const { return tagscope::systemTitle(system, isControl); }
 
   bool finished() const { return state == RunState::Finished; }
   /// Whether it keeps its corpus, system and seed from being used again.
@@ -91,54 +85,11 @@ struct RunRecord {
   bool operator==(const RunRecord&) const = default;
 };
 
-/// Systems that differ in k alone, taken as one: on each corpus, the k above 1 with the best mean dev score.
-struct Sweep {
-  struct Choice {
-    std::string system;
-    int k = 0;
-    bool operator==(const Choice&) const = default;
-  };
-
-  std::string name;
-  std::map<std::string, Choice, std::less<>> choices;  ///< By corpus.
-
-  bool operator==(const Sweep&) const = default;
-};
-
 /// Corpora and systems are in the order in which they were added, and runs by corpus, system and seed.
-struct Contents {
+struct Records {
   std::vector<CorpusRecord> corpora;
   std::vector<SystemRecord> systems;
   std::vector<RunRecord> runs;
-  std::vector<Sweep> sweeps;  ///< Not stored, but worked out by the study.
-
-  /// Null if there is none.
-  const CorpusRecord* findCorpus(std::string_view name) const;
-  const SystemRecord* findSystem(std::string_view name) const;
-  const Sweep* findSweep(std::string_view name) const;
-  const RunRecord* findRun(std::string_view corpus, std::string_view system, int seed) const;
-  const RunRecord* findRun(std::optional<std::int64_t> id) const;
-  /// These throw an InputError that lists the names there are.
-  const CorpusRecord& corpus(std::string_view name) const;
-  const SystemRecord& system(std::string_view name) const;
-
-  /// The names of the systems, and then of the sweeps. The functions below take either.
-  std::vector<std::string> comparables() const;
-  void checkComparable(std::string_view name) const;
-  /// Its place among the comparables, by which every chart gives it the same colour.
-  int numberOf(std::string_view name) const;
-  /// The system that a name stands for on a corpus. Null if there is none.
-  const SystemRecord* systemOn(std::string_view corpus, std::string_view name) const;
-  /// The name as it is shown, with a control marked as one.
-  std::string titleOf(const std::string& name) const;
-  bool isControl(std::string_view name) const;
-  bool hasResults(std::string_view system) const;
-  std::vector<const RunRecord*> finishedRuns(std::string_view corpus, std::string_view system) const;
-  /// Without a seed, the run with the best dev score. Throws an InputError if there is no such finished run.
-  const RunRecord& chosenRun(std::string_view corpusName, std::string_view systemName,
-                             std::optional<int> seed = {}) const;
-
-  bool operator==(const Contents&) const = default;
 };
 
 }  // namespace tagscope

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <optional>
 
@@ -25,34 +24,42 @@ std::optional<Value> unlessNull(const SQLite::Column& column) {
 
 std::vector<RunRecord> Store::runs() const {
   auto rows = sql::query(database_, R"(
-    SELECT r.id, c.name, y.name, seed, state, note || coalesce((
-        SELECT ' of ' || sy.name || ' on ' || sc.name FROM runs s JOIN corpora sc ON sc.id = s.corpus_id
-          JOIN systems sy ON sy.id = s.system_id WHERE s.id = r.source_id), ''), version, best_epoch, dev, test, train_tokens_per_s,
-      tag_tokens_per_s, EXISTS (SELECT 1 FROM model_files WHERE run_id = r.id),
-      EXISTS (SELECT 1 FROM predictions p JOIN gates ON prediction_id = p.id WHERE p.run_id = r.id),
-      coalesce(origin, 'run ' || r.id),
+    SELECT r.*, c.name AS corpus, y.name AS system, coalesce(origin, 'run ' || r.id) AS weights,
+      (SELECT ' of ' || sy.name || ' on ' || sc.name FROM runs s JOIN corpora sc ON sc.id = s.corpus_id
+        JOIN systems sy ON sy.id = s.system_id WHERE s.id = r.source_id) AS source_names,
+      EXISTS (SELECT 1 FROM model_files WHERE run_id = r.id) AS has_model,
+      EXISTS (SELECT 1 FROM predictions p JOIN gates ON prediction_id = p.id WHERE p.run_id = r.id) AS has_gates,
       EXISTS (SELECT 1 FROM predictions p WHERE p.run_id = r.id AND
-        (SELECT probability FROM predicted_spans WHERE prediction_id = p.id LIMIT 1) IS NOT NULL), device, threads,
-      fingerprints, source_id
+        (SELECT probability FROM predicted_spans WHERE prediction_id = p.id LIMIT 1) IS NOT NULL) AS has_probabilities
     FROM runs r JOIN corpora c ON c.id = corpus_id JOIN systems y ON y.id = system_id ORDER BY c.id, y.id, seed)");
   SQLite::Statement epochs(database_, "SELECT epoch, loss, dev, seconds FROM epochs WHERE run_id = ? ORDER BY epoch");
+  const auto at = [&](const char* column) { return rows.getColumn(column); };
   std::vector<RunRecord> records;
   while (rows.executeStep()) {
-    const auto at = [&](int column) { return rows.getColumn(column); };
-    const auto* const known = std::ranges::find(kRunStateNames, at(4).getString());
-    RunState state =
-        known == kRunStateNames.end() ? RunState::Failed : static_cast<RunState>(known - kRunStateNames.begin());
-    if (state == RunState::Running && !isHeld(at(0).getInt64())) state = RunState::Interrupted;
+    const auto* const known = std::ranges::find(kRunStateNames, at("state").getString());
     RunRecord& run = records.emplace_back(
-        at(0).getInt64(), at(1).getString(), at(2).getString(), at(3).getInt(), state, at(5).getString(),
-        at(6).getString(), unlessNull<int>(at(7)), unlessNull<double>(at(8)), unlessNull<double>(at(9)),
-        unlessNull<double>(at(10)), unlessNull<double>(at(11)), at(12).getInt() != 0, at(13).getInt() != 0);
-    run.origin = at(14).getString();
-    run.hasProbabilities = at(15).getInt() != 0;
-    run.device = at(16).getString();
-    run.threads = at(17).getInt();
-    run.fingerprints = parseJson(at(18).getString());
-    run.source = unlessNull<std::int64_t>(at(19));
+        RunRecord{.id = at("id").getInt64(),
+                  .corpus = at("corpus").getString(),
+                  .system = at("system").getString(),
+                  .seed = at("seed").getInt(),
+                  .state = known == kRunStateNames.end() ? RunState::Failed
+                                                         : static_cast<RunState>(known - kRunStateNames.begin()),
+                  .note = at("note").getString() + at("source_names").getString(),
+                  .version = at("version").getString(),
+                  .bestEpoch = unlessNull<int>(at("best_epoch")),
+                  .dev = unlessNull<double>(at("dev")),
+                  .test = unlessNull<double>(at("test")),
+                  .trainTokensPerSecond = unlessNull<double>(at("train_tokens_per_s")),
+                  .tagTokensPerSecond = unlessNull<double>(at("tag_tokens_per_s")),
+                  .hasModel = at("has_model").getInt() != 0,
+                  .hasGates = at("has_gates").getInt() != 0,
+                  .origin = at("weights").getString(),
+                  .hasProbabilities = at("has_probabilities").getInt() != 0,
+                  .device = at("device").getString(),
+                  .threads = at("threads").getInt(),
+                  .fingerprints = parseJson(at("fingerprints").getString()),
+                  .source = unlessNull<std::int64_t>(at("source_id"))});
+    if (run.state == RunState::Running && !isHeld(run.id)) run.state = RunState::Interrupted;
     for (sql::bind(epochs, run.id); epochs.executeStep();) {
       run.curve.push_back({epochs.getColumn(0).getInt(), epochs.getColumn(1).getDouble(),
                            epochs.getColumn(2).getDouble(), epochs.getColumn(3).getDouble()});
@@ -108,7 +115,9 @@ std::int64_t Store::finishRun(RunRecord run, const Corpus& corpus, const Results
   run.state = RunState::Finished;
   run.test = score(corpus.test.gold, results.test.tagging).overall.f1();
   if (results.dev) run.dev = score(corpus.dev.gold, results.dev->tagging).overall.f1();
-  run.fingerprints["corpus"] = Contents{corpora()}.corpus(run.corpus).fingerprint();
+  for (const CorpusRecord& record : corpora()) {
+    if (record.name == run.corpus) run.fingerprints["corpus"] = record.fingerprint();
+  }
   if (run.id == 0) {
     run.id = addRun(run);
   } else {

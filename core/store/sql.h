@@ -7,7 +7,6 @@
 
 #include <filesystem>
 #include <optional>
-#include <string>
 
 #include "corpus/corpus.h"
 #include "store/migrations.h"

@@ -88,20 +88,20 @@ void Store::transact(const std::filesystem::path& path, Access access, const std
   });
 }
 
-Contents Store::contents() const {
-  Contents contents{.corpora = corpora(), .runs = runs()};
-  for (auto rows = sql::query(database_, "SELECT name, settings, vote_over FROM systems ORDER BY id");
+Records Store::records() const {
+  Records all{.corpora = corpora(), .runs = runs()};
+  for (auto rows = sql::query(database_, "SELECT name, coalesce(settings, 'null'), vote_over FROM systems ORDER BY id");
        rows.executeStep();) {
-    contents.systems.push_back(
+    all.systems.push_back(
         {rows.getColumn(0).getString(), rows.getColumn(1).getString(), rows.getColumn(2).getString()});
   }
-  return contents;
+  return all;
 }
 
 void Store::putSystem(const SystemRecord& system) {
   sql::query(database_,
              R"(
-    INSERT INTO systems (name, settings, vote_over) VALUES (?, nullif(?, ''), ?)
+    INSERT INTO systems (name, settings, vote_over) VALUES (?, nullif(?, 'null'), ?)
     ON CONFLICT (name) DO UPDATE SET settings = excluded.settings, vote_over = excluded.vote_over)",
              system.name, system.settings, system.voteOver)
       .exec();

@@ -43,7 +43,7 @@ class Store {
   /// Works out what no migration step can, since that takes today's code.
   static void completeMigration(SQLite::Database& database);
 
-  Contents contents() const;
+  Records records() const;
   Corpus loadCorpus(const CorpusRecord& record) const;
   /// With their probabilities, but without the gates.
   Prediction loadSpans(std::int64_t run, SplitName split) const;

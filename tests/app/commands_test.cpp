@@ -56,6 +56,31 @@ TEST_F(Commands, CorpusAddAndScoreKeepTheirKeys) {
   EXPECT_EQ(jsonOf("score test worse"), scores);
 }
 
+TEST_F(Commands, SystemsAndCorporaAreRenamedAndDeleted) {
+  importTwoSystems();
+  ASSERT_EQ(run("vote s --corpus c --system worse"), 0) << errors;
+  EXPECT_EQ(jsonOf("rename s --system worse --to poor")["to"], "poor");
+  EXPECT_EQ(run("rename s --system poor --to best"), 2);
+  ASSERT_EQ(run("rename s --corpus c --to d"), 0) << errors;
+  EXPECT_EQ(jsonOf("delete s --system poor")["runs"].size(), 2) << "its vote goes with it";
+  EXPECT_EQ(jsonOf("delete s --corpus d --system best --seed 2")["runs"].size(), 1);
+  for (const char* wrong : {"", "--corpus d --seed 1", "--corpus d --system ''", "--system best --seed 2"})
+    EXPECT_EQ(run(std::string("delete s ") + wrong), 2) << wrong;
+  EXPECT_EQ(jsonOf("list s")["runs"].size(), 1);
+  ASSERT_EQ(run("delete s --corpus d"), 0) << errors;
+  EXPECT_TRUE(jsonOf("list s")["corpora"].empty());
+}
+
+TEST_F(Commands, ExportsThatAreNotDrawnLoadNeitherQtNorLibTorch) {
+  importTwoSystems();
+  for (const std::string what : {"corpus --out f.txt", "predictions --out f.jsonl", "heatmap --out f.csv",
+                                 "table --out f.tex", "heatmap --out f.svg"}) {
+    ASSERT_EQ(run("export s " + what, "LD_DEBUG=files"), 0) << what;
+    for (const char* library : {"libQt6", "libtorch"})
+      EXPECT_EQ(errors.find(library) != std::string::npos, what.ends_with("svg")) << what;
+  }
+}
+
 TEST_F(Commands, ImportedSystemsAreComparedAndExplained) {
   importTwoSystems();
   const json row = jsonOf("compare s --baseline worse --candidate best --buckets 2")["corpora"]["c"];

@@ -51,7 +51,7 @@ TEST_F(Provenance, ASeedWithOtherVectorsIsRefusedAndSoIsTaggingWithThem) {
   scratch.write("story", "A new word\n");
   EXPECT_THAT(refusal("tag s --corpus c --system v story"), HasSubstr("has changed since this model"));
   train("--name w --vectors vectors");
-  EXPECT_THAT(compared("v", "w").dump(), HasSubstr("vectors (other content)"));
+  EXPECT_THAT(compared("v", "w").dump(), HasSubstr("vectors (from checksum "));
 }
 
 TEST_F(Provenance, APlanWhoseCorpusHasChangedIsRefused) {

@@ -5,7 +5,7 @@
 #include "base/stopwatch.h"
 #include "base/strings.h"
 #include "report/result_tables.h"
-#include "study/comparing.h"
+#include "study/compare/comparing.h"
 #include "tests/benchmarks/benchmarks.h"
 
 namespace tagscope::benchmarks {

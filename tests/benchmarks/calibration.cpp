@@ -3,8 +3,8 @@
 #include "analysis/significance.h"
 #include "base/strings.h"
 #include "report/table.h"
-#include "study/comparing.h"
-#include "study/editing.h"
+#include "study/compare/comparing.h"
+#include "study/runs/editing.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/support/simulation.h"
 

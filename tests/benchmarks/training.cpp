@@ -135,7 +135,7 @@ double peakFlops() {
 /// In the products of the default model's BiLSTM and output layer: one forwards and two backwards for each weight.
 double flopsPerTrainingToken() {
   constexpr int kTags = 17;
-  const Settings model = Settings::from({});
+  const Settings model = Settings();
   return 6.0 * (2 * (model.wordDim + model.charUnits + model.casing + model.hidden) * 4 * model.hidden +
                 2 * model.hidden * kTags);
 }

@@ -28,8 +28,8 @@ void timeClick(ui::MainWindow& shown, QWidget* target, QPoint at, ClickTimes& ti
   QApplication::processEvents();
   times.painted.push_back(1000 * watch.seconds());
   // A result may start another job, so it takes two quiet rounds.
-  for (int quiet = 0; quiet < 2; quiet = shown.session().errands().statuses().empty() ? quiet + 1 : 0) {
-    shown.session().errands().waitUntilIdle(std::chrono::minutes(1));
+  for (int quiet = 0; quiet < 2; quiet = shown.session().background().statuses().empty() ? quiet + 1 : 0) {
+    shown.session().background().waitUntilIdle(std::chrono::minutes(1));
     QApplication::processEvents();
   }
   times.done.push_back(1000 * watch.seconds());

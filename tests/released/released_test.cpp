@@ -5,8 +5,7 @@
 
 #include "base/json.h"
 #include "base/strings.h"
-#include "study/models.h"
-#include "study/systems.h"
+#include "study/taggers/applying.h"
 #include "tests/support/program.h"
 #include "tests/support/studies.h"
 

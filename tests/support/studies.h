@@ -1,9 +1,10 @@
 #pragma once
 
 #include "corpus/io/writers.h"
-#include "study/editing.h"
-#include "study/importing.h"
-#include "study/training_jobs.h"
+#include "study/runs/editing.h"
+#include "study/runs/importing.h"
+#include "study/taggers/tagging.h"
+#include "study/taggers/training_jobs.h"
 #include "tests/support/support.h"
 
 namespace tagscope {
@@ -39,6 +40,10 @@ inline void importImperfect(Study& study, const Corpus& corpus, const std::strin
   ReadReport report;
   const auto file = scratch.write("predictions", toConll(corpus.test.text, &corpus.test.gold, tagging, corpus.task));
   importPredictions(study, {corpus.name, system, {file}, {}, ImportRequest::IfPresent::Append}, report);
+}
+
+inline Prediction tagText(const Study& study, const RunRecord& run, const Text& text) {
+  return taggerOf(study, run, {}).tag(text, {});
 }
 
 }  // namespace tagscope

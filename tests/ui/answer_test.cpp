@@ -5,7 +5,7 @@
 
 #include "analysis/verdict.h"
 #include "report/result_tables.h"
-#include "study/next_steps.h"
+#include "study/taggers/next_steps.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/dialogs/dialogs.h"
 

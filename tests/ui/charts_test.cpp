@@ -5,9 +5,9 @@
 
 #include "base/files.h"
 #include "tests/support/studies.h"
+#include "ui/application.h"
 #include "ui/charts/export.h"
 #include "ui/charts/plot.h"
-#include "ui/export/catalog.h"
 
 namespace tagscope::ui {
 namespace {

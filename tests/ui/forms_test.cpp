@@ -51,7 +51,7 @@ TEST_F(Window, AResumedRunKeepsItsDeviceAndThreads) {
   const RunPlan plan{"easy", "slow", tinySettings({{"epochs", "10000"}, {"patience", "10000"}}), 1, {.threads = 1}};
   EXPECT_THROW(trainRun(*study, plan, {.onEpoch = [](const Epoch&) { throw Cancelled(); }}), Cancelled);
   study->write([&](Store& store) {
-    RunRecord run = store.contents().runs.at(0);
+    RunRecord run = store.records().runs.at(0);
     run.device = "cuda:7";
     store.updateRun(run);
   });
@@ -76,7 +76,8 @@ TEST_F(Window, ASystemsSettingsCanBeRead) {
   openStudy("Runs");
   find<TableView>("Runs")->selectRow(0);
   chooseFromMenu("Selected run", "Show its settings");
-  EXPECT_THAT(find<TableView>("Settings")->table().toCsv(), HasSubstr(optionNamed("hidden").label + ",7,"));
+  EXPECT_THAT(find<TableView>("Settings")->table().toCsv(),
+              HasSubstr(std::string(optionNamed("hidden").label) + ",7,"));
 }
 
 TEST_F(Window, ACorpusIsSearched) {
@@ -135,7 +136,8 @@ TEST_F(Window, RunsOnAClusterAreFollowedAndCollected) {
   trigger("Runs on the cluster…");
   waitForLabel("Cluster status", "1 task is");
   EXPECT_EQ(find<TableView>("Tasks")->table().rows.at(0).at(4).text, "pending");
-  slurm::Cluster(*study).statuses().at(0).task.carryOut([](Study& own, const RunPlan& run) { trainRun(own, run); });
+  slurm::Cluster(*study).statuses().at(0).task.carryOut(
+      [](const auto& own, const RunPlan& run) { trainRun(*own, run); });
   click("Refresh");
   click("Collect results");
   waitForLabel("Cluster status", "Collected 1 run");

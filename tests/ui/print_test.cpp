@@ -4,12 +4,12 @@
 #include <QRegularExpression>
 
 #include "base/files.h"
-#include "study/comparing.h"
+#include "study/compare/comparing.h"
 #include "tests/support/studies.h"
+#include "ui/application.h"
 #include "ui/charts/charts.h"
 #include "ui/charts/export.h"
 #include "ui/charts/tagged_text.h"
-#include "ui/export/catalog.h"
 #include "ui/text.h"
 
 namespace tagscope::ui {

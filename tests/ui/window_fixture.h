@@ -16,7 +16,7 @@
 #include <set>
 
 #include "base/files.h"
-#include "study/reviewing.h"
+#include "study/runs/reviewing.h"
 #include "tests/support/studies.h"
 #include "tests/support/tiny_bert.h"
 #include "ui/charts/figure_view.h"

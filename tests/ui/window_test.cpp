@@ -294,7 +294,7 @@ TEST_F(Window, EveryPageAndTabFitsASmallScreen) {
   for (const QString page :
        {"Welcome", "Corpora", "Runs", "Compare", "Overview", "Measures", "Gates", "Labels", "Tag"}) {
     window->showPage(page);
-    waitFor([&] { return window->session().errands().statuses().empty(); });
+    waitFor([&] { return window->session().background().statuses().empty(); });
     QApplication::processEvents();
     for (QTabBar* tabs : find<QWidget>(page + " page")->findChildren<QTabBar*>()) {
       for (int tab = 0; tab < tabs->count(); ++tab) {
@@ -313,7 +313,7 @@ TEST(LatestRequest, DropsResultsThatAreNoLongerWanted) {
   std::vector<int> delivered;
   for (const int number : {1, 2}) {
     request.start({}, [number](const Progress&) { return number; }, [&](int result) { delivered.push_back(result); });
-    ASSERT_TRUE(session.errands().waitUntilIdle(std::chrono::minutes(1)));
+    ASSERT_TRUE(session.background().waitUntilIdle(std::chrono::minutes(1)));
   }
   QApplication::processEvents();
   EXPECT_THAT(delivered, testing::ElementsAre(2));

@@ -5,7 +5,6 @@
 #include <map>
 
 namespace tagscope::ui {
-
 namespace {
 
 /// A part by its number, which may outlive the figure that had it.

@@ -11,8 +11,9 @@
 #include "analysis/gates.h"
 #include "analysis/measures.h"
 #include "analysis/overview.h"
-#include "store/records.h"
-#include "study/recurrence.h"
+#include "report/exports.h"
+#include "study/compare/comparing.h"
+#include "study/runs/contents.h"
 #include "ui/charts/figure.h"
 #include "ui/text.h"
 
@@ -20,8 +21,7 @@ namespace tagscope::ui {
 
 /// Its cells have the key {corpus, attribute, bucket}; the last two are empty for a corpus's overall gain.
 Exhibit heatmap(const Comparison& comparison);
-/// The comparison must be over this attribute alone.
-inline constexpr const char* kLengthAttribute = "sLen3";
+/// The comparison must be over `kLengthAttribute` alone.
 Exhibit scoreByLength(const Comparison& comparison);
 /// Its errors have the key {corpus, gold, predicted}, with the numbers of a `Confusion`.
 Exhibit confusionMatrices(const Comparison& comparison, const std::string& corpus);
@@ -33,7 +33,7 @@ Exhibit explainedSpan(const std::shared_ptr<const Profile>& profile, const std::
                       const Explanation& explanation);
 
 Exhibit headroomBars(const SystemHeadroom& result);
-Exhibit learningCurves(const std::vector<RunRecord>& runs);
+Exhibit learningCurves(const Contents& contents, const std::vector<RunRecord>& runs);
 Exhibit gainBars(const Overview& overview);
 Exhibit scoreByWindow(const Overview& overview);
 Exhibit seedViolins(const Overview& overview);
@@ -45,7 +45,6 @@ Exhibit spiderByCorpus(const std::vector<Evidence>& sources);
 Exhibit correlationMatrix(const std::vector<Evidence>& sources);
 Exhibit scatterPlot(const Evidence& source, const std::string& system, const std::string& attribute);
 
-using GatedRuns = std::vector<std::shared_ptr<const GatedRun>>;
 /// One or two runs on the same corpus. Tokens in `marked` are outlined. With `chosen`, each sentence has a check box
 /// whose key is its number.
 Exhibit gateSentences(const GatedRuns& runs, const std::vector<int>& sentences, const std::vector<int>& marked = {},

@@ -137,11 +137,9 @@ QColor gateShade(const Theme& theme, double lambda) {
 
 Exhibit gateSentences(const GatedRuns& runs, const std::vector<int>& sentences, const std::vector<int>& marked,
                       const std::optional<std::vector<int>>& chosen) {
-  std::vector<const GatedRun*> plain;
-  std::vector<std::string> names;
-  for (const auto& run : runs) names.push_back(plain.emplace_back(run.get())->system);
+  auto names = mapped<std::string>(runs, [&](const auto& run) { return run->system; });
   const QString title = qformat("The gate λ of {} on {}", listed(names), runs.front()->profile->corpus().name);
-  const Table table = gateSentencesTable(plain, sentences);
+  const Table table = gateSentencesTable(runs, sentences);
   if (sentences.empty()) return {"gates", explanation(title, tr("No token matches these filters.")), table};
   const auto body = [content = GateText{runs, sentences, marked, chosen}](Canvas& canvas, double top, double width) {
     return drawGateText(canvas, top, width, content);

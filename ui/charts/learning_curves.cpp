@@ -13,6 +13,7 @@ struct Curves {
   std::vector<RunRecord> runs;
   QStringList groups;
   std::vector<int> groupOf;
+  std::vector<int> systemNumbers;
 };
 
 void drawCurves(Canvas& canvas, const QRectF& rect, const Curves& curves, double Epoch::* figure) {
@@ -29,10 +30,10 @@ void drawCurves(Canvas& canvas, const QRectF& rect, const Curves& curves, double
   std::erase_if(x.ticks, [](const Axis::Tick& tick) { return tick.value < 1; });
   x.grid = false;
   Plot plot(canvas, rect, x, isScore ? Axis::percent(values) : Axis::around(values));
-  for (const RunRecord& run : curves.runs) {
+  for (std::size_t i = 0; i < curves.runs.size(); ++i) {
     QList<QPointF> points;
-    for (const Epoch& epoch : run.curve) points << QPointF(epoch.number, epoch.*figure);
-    plot.addLine(points, QPen(systemColour(canvas.theme(), run.systemNumber), 1.6));
+    for (const Epoch& epoch : curves.runs[i].curve) points << QPointF(epoch.number, epoch.*figure);
+    plot.addLine(points, QPen(systemColour(canvas.theme(), curves.systemNumbers[i]), 1.6));
   }
   plot.drawSeries();
   for (std::size_t i = 0; i < curves.runs.size(); ++i) {
@@ -41,7 +42,7 @@ void drawCurves(Canvas& canvas, const QRectF& rect, const Curves& curves, double
       const QPointF point = plot.at(epoch.number, epoch.*figure);
       if (!plot.area().contains(point)) continue;
       if (epoch.number == run.bestEpoch.value_or(run.curve.back().number))
-        canvas.marker(point, curves.groupOf[i], systemColour(canvas.theme(), curves.runs[i].systemNumber), 3.8,
+        canvas.marker(point, curves.groupOf[i], systemColour(canvas.theme(), curves.systemNumbers[i]), 3.8,
                       !run.finished());
       canvas.hotspot({point - QPointF(6, 6), QSizeF(12, 12)}, [&] {
         return qformat("{} on {}, seed {}\nEpoch {}: dev {:.2f}, loss {:.4f}, {:.1f} s", run.system, run.corpus,
@@ -53,16 +54,17 @@ void drawCurves(Canvas& canvas, const QRectF& rect, const Curves& curves, double
 
 }  // namespace
 
-Exhibit learningCurves(const std::vector<RunRecord>& runs) {
+Exhibit learningCurves(const Contents& contents, const std::vector<RunRecord>& runs) {
   const QString title = tr("Learning curves");
   Curves curves;
   const bool oneCorpus =
       std::ranges::all_of(runs, [&](const RunRecord& run) { return run.corpus == runs.front().corpus; });
   for (const RunRecord& run : runs) {
     if (run.curve.empty()) continue;
-    const QString group = qs(oneCorpus ? run.systemTitle() : run.systemTitle() + " on " + run.corpus);
+    const QString group = qs(contents.titleOf(run.system) + (oneCorpus ? "" : " on " + run.corpus));
     if (!curves.groups.contains(group)) curves.groups << group;
     curves.runs.push_back(run);
+    curves.systemNumbers.push_back(contents.numberOf(run.system));
     curves.groupOf.push_back(static_cast<int>(curves.groups.indexOf(group)));
   }
   if (curves.runs.empty()) {
@@ -71,13 +73,13 @@ Exhibit learningCurves(const std::vector<RunRecord>& runs) {
         explanation(
             title,
             tr("A run has a curve once it has trained for an epoch. Outside predictions and loaded models have none.")),
-        curvesTable(runs)};
+        curvesTable(contents, runs)};
   }
   const auto body = [curves](Canvas& canvas, double top, double width) {
     std::vector<LegendEntry> legend(curves.groups.size());
     for (std::size_t i = 0; i < curves.runs.size(); ++i)
       legend[curves.groupOf[i]] = {curves.groups[curves.groupOf[i]],
-                                   systemColour(canvas.theme(), curves.runs[i].systemNumber), curves.groupOf[i]};
+                                   systemColour(canvas.theme(), curves.systemNumbers[i]), curves.groupOf[i]};
     return canvas.panels(canvas.legend(top, width, legend), width, {tr("Dev score"), tr("Training loss per token")},
                          {std::max(300.0, width / 3), 210}, [&](int i, const QRectF& rect) {
                            drawCurves(canvas, rect, curves, i == 0 ? &Epoch::dev : &Epoch::loss);
@@ -87,7 +89,7 @@ Exhibit learningCurves(const std::vector<RunRecord>& runs) {
           {oneCorpus ? title + tr(" on ") + qs(runs.front().corpus) : title,
            tr("One line a seed. A filled mark is the epoch that was kept."), body, 900, 420,
            tr("corpora (--corpus) or systems (--system)")},
-          curvesTable(runs)};
+          curvesTable(contents, runs)};
 }
 
 }  // namespace tagscope::ui

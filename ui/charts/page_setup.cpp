@@ -9,7 +9,6 @@
 #include "ui/text.h"
 
 namespace tagscope::ui {
-
 namespace {
 
 constexpr double kCentimetresPerInch = 2.54, kPointsPerInch = 72;

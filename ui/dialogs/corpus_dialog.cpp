@@ -5,13 +5,12 @@
 #include <QFileInfo>
 #include <QLineEdit>
 #include <QRegularExpression>
-#include <QSpinBox>
 #include <QTimer>
 #include <algorithm>
 #include <array>
 
 #include "corpus/label_map.h"
-#include "study/editing.h"
+#include "study/runs/editing.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/tagged_text.h"
 #include "ui/dialogs/dialogs.h"

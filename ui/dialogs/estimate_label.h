@@ -3,7 +3,7 @@
 #include <QCoreApplication>
 #include <QLabel>
 
-#include "study/estimates.h"
+#include "study/taggers/estimates.h"
 #include "ui/session.h"
 #include "ui/text.h"
 #include "ui/widgets/controls.h"

@@ -11,7 +11,6 @@
 #include "ui/widgets/export_button.h"
 
 namespace tagscope::ui {
-
 namespace {
 
 class ExportDialog : public FormDialog {

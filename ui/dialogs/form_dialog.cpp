@@ -42,10 +42,10 @@ void FormDialog::open() {
 }
 
 void FormDialog::follow(Session& session, int job) {
-  connect(this, &QDialog::rejected, &session, [&session, job] { session.errands().cancel(job); });
+  connect(this, &QDialog::rejected, &session, [&session, job] { session.background().cancel(job); });
   disconnect(&session, &Session::jobsChanged, this, nullptr);
   connect(&session, &Session::jobsChanged, this, [this, &session, job] {
-    const std::vector<JobStatus> jobs = session.errands().statuses();
+    const std::vector<JobStatus> jobs = session.background().statuses();
     const auto status = std::ranges::find(jobs, job, &JobStatus::id);
     progress_->setVisible(status != jobs.end());
     step_->setText(status == jobs.end() ? "" : qs(status->step.empty() ? status->title : status->progressText()));

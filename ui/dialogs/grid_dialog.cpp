@@ -3,11 +3,9 @@
 #include <QLayout>
 #include <QRegularExpression>
 
-#include "base/files.h"
-#include "base/json.h"
 #include "settings/options.h"
-#include "study/editing.h"
-#include "study/sweeps.h"
+#include "study/runs/editing.h"
+#include "study/runs/sweeps.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/estimate_label.h"
 #include "ui/dialogs/form_dialog.h"
@@ -39,8 +37,8 @@ constexpr std::array<GridChoice, 8> kGridChoices{{
 }};
 
 bool isSharedInGrid(const Option& option) {
-  return option.level == Option::Level::Usual && option.name != "context" && option.name != "k" &&
-         option.name != "decoder" && option.name != "window";
+  return !option.advanced && option.name != "context" && option.name != "k" && option.name != "decoder" &&
+         option.name != "window";
 }
 
 /// Those of the last system that the form has a field for, so that a second grid extends the first.
@@ -108,11 +106,9 @@ class GridDialog : public FormDialog {
   void submit() override {
     const auto work = [source = planSource(), study = session_.study()](const Progress& progress) {
       return withPlan(source, [&](const Plan& plan) {
-        const std::vector<ReadCorpus> corpora = missingCorpora(study->contents(), plan, {}, progress);
-        const std::vector<RunPlan> missing = gridOf(withCorpora(study->contents(), corpora), plan).missing();
-        checkFingerprints(study->contents(), missing, progress);
-        if (missing.empty()) throw InputError("These runs have all finished, or are running already.");
-        addMissingCorpora(*study, corpora);
+        const PreparedPlan prepared = preparePlan(study->contents(), plan, "", progress);
+        if (prepared.grid.missing().empty()) throw InputError("These runs have all finished, or are running already.");
+        addCorpora(*study, prepared.corpora, /*skipsTaken=*/true);
         return plan;
       });
     };
@@ -145,37 +141,29 @@ class GridDialog : public FormDialog {
     return (*std::ranges::find(systems_, label, &QCheckBox::text))->isChecked();
   }
 
-  std::string windowList() const {
-    Json windows = Json::array();
-    for (const QString& part : windows_->text().split(QRegularExpression("[,\\s]+"), Qt::SkipEmptyParts)) {
-      const int k = Settings::from({{"k", part.toStdString()}}).k;
-      windows.push_back(k == kWholeDocument ? Json(windowSizeText(k)) : Json(k));
-    }
-    if (windows.empty()) throw InputError("Give at least one window size, such as 3, 10.");
-    return windows.dump();
+  std::vector<int> windowSizes() const {
+    std::vector<int> sizes;
+    for (const QString& part : windows_->text().split(QRegularExpression("[,\\s]+"), Qt::SkipEmptyParts))
+      sizes.push_back(Settings::from({{"k", part.toStdString()}}).window.k());
+    if (sizes.empty()) throw InputError("Give at least one window size, such as 3, 10.");
+    return sizes;
   }
 
-  /// JSON's strings and lists are TOML's too.
   std::string planText() const {
-    if (checkedIn(corpora_).empty()) throw InputError("Tick at least one corpus.");
-    if (std::ranges::none_of(systems_, &QCheckBox::isChecked)) throw InputError("Tick at least one system.");
-    std::string text = fmt::format("corpora = {}\nseeds = {}\n\n[settings]\n", Json(checkedIn(corpora_)).dump(),
-                                   Json(parseSeeds(typedIn(seeds_))).dump());
-    Settings shared = Settings::from(fields_.given());
-    shared.makePathsAbsolute();
-    const nlohmann::json typed = parseJson(shared.toJson());
-    for (const auto& [name, value] : shared.chosenValues())
-      text += fmt::format("{} = {}\n", name, typed.at(name).dump());
+    PlanDraft draft{checkedIn(corpora_), parseSeeds(typedIn(seeds_)), Settings::from(fields_.given())};
+    draft.shared.makePathsAbsolute();
     for (const GridChoice& choice : kGridChoices) {
-      if (isChecked(choice.label)) text += systemText(choice);
+      if (isChecked(choice.label)) draft.systems.push_back(systemOf(choice));
     }
-    return text;
+    if (draft.corpora.empty()) throw InputError("Tick at least one corpus.");
+    if (draft.systems.empty()) throw InputError("Tick at least one system.");
+    return draft.toToml();
   }
 
   OptionValues optionsOf(const GridChoice& choice) const {
     OptionValues options{{"context", choice.context}};
     if (choice.shuffled) options["shuffle-context"] = "true";
-    if (choice.decoder != Settings().decoder) options["decoder"] = choice.decoder;
+    if (choice.decoder != ModelConfig().decoder()) options["decoder"] = choice.decoder;
     if (choice.hasWindow && kind_->currentIndex() > 0) options["window"] = chosenIn(kind_);
     return options;
   }
@@ -186,21 +174,18 @@ class GridDialog : public FormDialog {
     options.merge(fields_.given());
     const Settings settings = Settings::from(options);
     const std::string name =
-        choice.hasWindow ? withoutWindow(settings.suggestedName(), settings.k) : settings.suggestedName();
+        choice.hasWindow ? withoutWindow(settings.suggestedName(), settings.window.k()) : settings.suggestedName();
     return typedIn(suffix_).empty() ? name : name + " " + typedIn(suffix_);
   }
 
-  std::string systemText(const GridChoice& choice) const {
-    std::string text = "\n[[systems]]\n";
-    if (!typedIn(suffix_).empty()) text += fmt::format("name = {}\n", Json(labelOf(choice)).dump());
-    for (const auto& [name, value] : optionsOf(choice))
-      text += fmt::format("{} = {}\n", name, value == "true" ? value : Json(value).dump());
-    if (choice.label == std::string_view("graph") && graphFollows_->isEnabled() && graphFollows_->isChecked())
-      return text +
-             fmt::format(
-                 "k-from = {}\n",
-                 Json(labelOf(*std::ranges::find(kGridChoices, std::string_view("seq"), &GridChoice::label))).dump());
-    return choice.hasWindow ? text + fmt::format("k = {}\n", windowList()) : text;
+  PlannedSystem systemOf(const GridChoice& choice) const {
+    PlannedSystem system{.name = typedIn(suffix_).empty() ? "" : labelOf(choice), .options = optionsOf(choice)};
+    if (choice.label == std::string_view("graph") && graphFollows_->isEnabled() && graphFollows_->isChecked()) {
+      system.windowFrom = labelOf(*std::ranges::find(kGridChoices, std::string_view("seq"), &GridChoice::label));
+    } else if (choice.hasWindow) {
+      system.windows = windowSizes();
+    }
+    return system;
   }
 
   PlanSource planSource() const { return {typedIn(file_), typedIn(file_).empty() ? planText() : ""}; }
@@ -218,9 +203,9 @@ class GridDialog : public FormDialog {
       showError({});
       const auto work = [source = planSource(), contents = session_.contents()](const Progress& progress) {
         return withPlan(source, [&](const Plan& plan) {
-          const Contents foreseen = foreseenContents(contents, plan, progress);
-          const Grid grid = gridOf(foreseen, plan);
-          return grid.summary() + EstimateLabel::timeText(foreseen, grid.missing(), progress);
+          const PreparedPlan foreseen = preparePlan(contents, plan, std::nullopt, progress);
+          return foreseen.grid.summary() +
+                 EstimateLabel::timeText(foreseen.contents, foreseen.grid.missing(), progress);
         });
       };
       estimate_->estimate(work, [this](const QString& message) { showError(message); });

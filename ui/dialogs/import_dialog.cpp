@@ -7,7 +7,7 @@
 
 #include "corpus/io/predictions.h"
 #include "corpus/label_map.h"
-#include "study/importing.h"
+#include "study/runs/importing.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/tagged_text.h"
 #include "ui/dialogs/dialogs.h"

@@ -13,7 +13,6 @@
 #include "ui/widgets/controls.h"
 
 namespace tagscope::ui {
-
 namespace {
 
 /// Shows the pages of docs/, which are built into the program.

@@ -4,9 +4,8 @@
 #include "analysis/statistics.h"
 #include "corpus/label_map.h"
 #include "settings/options.h"
-#include "study/models.h"
-#include "study/sweeps.h"
-#include "study/systems.h"
+#include "study/runs/sweeps.h"
+#include "study/taggers/applying.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/text.h"
@@ -34,7 +33,7 @@ class ModelDialog : public FormDialog {
       form()->addRow(tr("Model"),
                      rowOf({makeLabel(qformat("{} on {}", source->system, source->corpus)), 8, oneSeed_, Stretch()}));
       oneSeed_->setText(qformat("Only seed {}", source->seed));
-      command_->setText(qs(settingsOf(session.contents().system(source->system)).value_or(Settings()).command));
+      command_->setText(qs(session.contents().system(source->system).command()));
       if (!command_->text().isEmpty())
         form()->addRow(makeLabel(
             tr("This command is stored in the study. It will run with your rights, so read it first."), "muted", true));

@@ -3,8 +3,6 @@
 #include <QCheckBox>
 #include <QSpinBox>
 
-#include "settings/options.h"
-#include "study/systems.h"
 #include "ui/text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/window_size_box.h"
@@ -13,9 +11,8 @@ namespace tagscope::ui {
 
 std::optional<Settings> lastTrained(const Session& session) {
   std::optional<Settings> last;
-  for (const SystemRecord& system : session.contents().systems) {
-    if (const std::optional<Settings> settings = settingsOf(system); settings && settings->isTrainable())
-      last = settings;
+  for (const System& system : session.contents().systems) {
+    if (const Settings* settings = system.trained()) last = *settings;
   }
   for (const auto& [job, plan] : session.plannedRuns()) last = plan.settings;
   return last;
@@ -27,7 +24,7 @@ bool OptionFields::applies(const std::string& option) const {
     if (given_.contains(name)) optionNamed(name).set(chosen, given_.at(name));
   }
   // Without a context of the user's, giving any option of a window chooses one.
-  chosen.context = given_.contains("context") ? given_.at("context") : "seq";
+  chosen.model.context.value = given_.contains("context") ? given_.at("context") : "seq";
   return optionNamed(option).appliesTo(chosen);
 }
 
@@ -40,27 +37,26 @@ OptionValues OptionFields::given() const {
 void OptionFields::addRow(QFormLayout* form, const Option& option) {
   QWidget* field = makeField(option);
   field->setObjectName(qs(option.name));
-  field->setAccessibleName(tr(option.label.c_str()));
-  field->setToolTip(tooltipHtml(tr(option.help.c_str())));
+  field->setAccessibleName(tr(option.label));
+  field->setToolTip(tooltipHtml(tr(option.help)));
   rows_[option.name].form = form;
   rows_[option.name].index = form->rowCount();
-  if (option.path == Option::Path::None) return form->addRow(tr(option.label.c_str()), field);
+  if (option.path == Option::Path::None) return form->addRow(tr(option.label), field);
   auto* edit = option.path == Option::Path::FolderOrHub ? static_cast<QComboBox*>(field)->lineEdit()
                                                         : static_cast<QLineEdit*>(field);
   edit->setPlaceholderText(option.path == Option::Path::Folder ? tr("A folder that tagscope pretrain wrote")
                                                                : tr("None"));
-  const FileQuestion question{tr(option.label.c_str()),
+  const FileQuestion question{tr(option.label),
                               option.path == Option::Path::File ? QFileDialog::ExistingFile : QFileDialog::Directory};
-  form->addRow(tr(option.label.c_str()), withBrowseButton(edit, question, field));
+  form->addRow(tr(option.label), withBrowseButton(edit, question, field));
 }
 
 Settings OptionFields::refresh() {
   for (const auto& [name, row] : rows_) row.form->setRowVisible(row.index, applies(name));
   Settings settings = Settings::from(given());
-  const OptionValues values = settings.values();
   showing_ = true;
   for (const auto& [name, row] : rows_) {
-    if (!given_.contains(name) || !filled_) row.set(qs(values.at(name)));
+    if (!given_.contains(name) || !filled_) row.set(qs(optionNamed(name).get(settings)));
   }
   showing_ = false;
   filled_ = true;
@@ -104,15 +100,15 @@ QWidget* OptionFields::makeField(const Option& option) {
   if (!option.choices.empty() || option.path == Option::Path::FolderOrHub) {
     QComboBox* combo =
         !option.choices.empty()
-            ? makeCombo(tr(option.label.c_str()), qsList(option.choices))
-            : makeModelCombo(tr(option.label.c_str()),
+            ? makeCombo(tr(option.label), qsList(option.choices))
+            : makeModelCombo(tr(option.label),
                              {"", "google-bert/bert-base-cased", "google-bert/bert-base-multilingual-cased",
                               "distilbert/distilbert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"});
     QObject::connect(combo, &QComboBox::currentTextChanged, combo, takeText);
     set = [combo](const QString& value) { combo->setCurrentText(value); };
     return combo;
   }
-  QLineEdit* edit = makeLineEdit(tr(option.label.c_str()));
+  QLineEdit* edit = makeLineEdit(tr(option.label));
   QObject::connect(edit, &QLineEdit::textChanged, edit, takeText);
   set = [edit](const QString& value) { edit->setText(value); };
   return edit;

@@ -2,13 +2,12 @@
 #include <QDir>
 #include <QSpinBox>
 
-#include "study/models.h"
+#include "study/taggers/applying.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/text.h"
 
 namespace tagscope::ui {
-
 namespace {
 
 class PretrainDialog : public FormDialog {

@@ -2,8 +2,8 @@
 #include <QGridLayout>
 
 #include "report/study_tables.h"
-#include "study/editing.h"
-#include "study/plans/catalog.h"
+#include "study/runs/catalog.h"
+#include "study/runs/editing.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/text.h"

@@ -1,7 +1,6 @@
 #include "ui/dialogs/reading_fields.h"
 
 #include "ui/dialogs/form_dialog.h"
-#include "ui/text.h"
 
 namespace tagscope::ui {
 namespace {

@@ -1,7 +1,6 @@
 #include <QDialog>
 
 #include "settings/options.h"
-#include "study/systems.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/text.h"
 #include "ui/widgets/controls.h"
@@ -10,23 +9,21 @@
 namespace tagscope::ui {
 
 void openSettingsDialog(QWidget* parent, const Contents& contents, const std::string& system) {
-  const SystemRecord& record = contents.system(system);
-  QLabel* summary = makeLabel(qs(describeSystem(record)), "muted", true);
+  const System& record = contents.system(system);
+  QLabel* summary = makeLabel(qs(record.description()), "muted", true);
   summary->setObjectName("Summary");
   QBoxLayout* content = columnOf({makeLabel(qs(contents.titleOf(system)), "title", true), summary});
-  const std::optional<Settings> settings = settingsOf(record);
-  const bool hasOptions = settings && settings->isTrainable();
-  if (hasOptions) {
+  const Settings* settings = record.trained();
+  if (settings) {
     Table table{.header = {"Setting", "Value", "Meaning"}};
     for (const Option& option : modelOptions()) {
-      if (option.level != Option::Level::Recorded && option.appliesTo(*settings))
-        table.rows.push_back({option.label, option.get(*settings), option.help});
+      if (option.appliesTo(*settings)) table.rows.push_back({option.label, option.get(*settings), option.help});
     }
     auto* view = new TableView(tr("Settings"));
     view->setTable(std::move(table));
     content->addWidget(view, 1);
   }
-  openViewer(new QDialog(parent), tr("Settings of a system"), content, {860, hasOptions ? 600 : 0});
+  openViewer(new QDialog(parent), tr("Settings of a system"), content, {860, settings ? 600 : 0});
 }
 
 }  // namespace tagscope::ui

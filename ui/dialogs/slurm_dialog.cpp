@@ -10,7 +10,6 @@
 #include "ui/widgets/table_view.h"
 
 namespace tagscope::ui {
-
 namespace {
 
 class SlurmDialog : public QDialog {

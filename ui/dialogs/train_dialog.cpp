@@ -1,16 +1,13 @@
-#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QListWidgetItem>
 #include <QScrollArea>
-#include <QSpinBox>
 #include <QTabWidget>
 #include <array>
 #include <optional>
 
 #include "settings/options.h"
-#include "study/systems.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/estimate_label.h"
 #include "ui/dialogs/form_dialog.h"
@@ -26,8 +23,9 @@ OptionValues startingOptions(const Session& session, OptionValues wanted) {
   if (!last) return wanted;
   OptionValues given = last->chosenValues();
   given.erase("shuffle-context");  // It is under More settings, where it would go unseen.
-  if (last->k == 1) given["context"] = last->architecture == Settings().architecture ? "mentions" : "seq";
-  if (!last->hasAggregator()) given.erase("decoder");
+  if (last->window.k() == 1)
+    given["context"] = last->model.architecture() == ModelConfig().architecture() ? "mentions" : "seq";
+  if (!last->model.hasAggregator()) given.erase("decoder");
   wanted.merge(given);
   return wanted;
 }
@@ -52,12 +50,11 @@ class TrainDialog : public FormDialog {
     std::array forms{makeForm(), makeForm(), makeForm(), makeForm()};
     QFormLayout* schedule = makeForm();
     const Vocabulary scheduling({"recipe", "epochs", "patience"});
-    const auto perColumn = std::ranges::count(modelOptions(), Option::Level::Advanced, &Option::level) / 3 + 1;
+    const auto perColumn = std::ranges::count(modelOptions(), true, &Option::advanced) / 3 + 1;
     int advanced = 0;
     for (const Option& option : modelOptions()) {
-      if (option.level == Option::Level::Advanced) fields_.addRow(forms[1 + advanced++ / perColumn], option);
-      if (option.level == Option::Level::Usual)
-        fields_.addRow(scheduling.contains(option.name) ? schedule : forms[0], option);
+      if (option.advanced) fields_.addRow(forms[1 + advanced++ / perColumn], option);
+      if (!option.advanced) fields_.addRow(scheduling.contains(option.name) ? schedule : forms[0], option);
     }
     schedule->addRow(tr("Seeds"), seeds_);
     forms[0]->addRow(tr("System name"), name_);

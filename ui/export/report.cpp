@@ -6,8 +6,8 @@
 #include "report/result_tables.h"
 #include "report/study_tables.h"
 #include "report/why_tables.h"
-#include "study/explaining.h"
-#include "study/systems.h"
+#include "study/compare/pairs.h"
+#include "study/taggers/explaining.h"
 #include "ui/charts/charts.h"
 #include "ui/charts/export.h"
 #include "ui/text.h"
@@ -80,8 +80,8 @@ void addSuspects(Report& report, const Study& study, const Contents& contents,
   Report::Section section{"The most suspect labels"};
   for (const CorpusRecord* corpus : corpora) {
     const auto counts = [&](const RunRecord& run) {
-      return run.corpus == corpus->name && run.finished() && !run.isControl &&
-             contents.system(run.system).voteOver.empty();
+      return run.corpus == corpus->name && run.finished() && !contents.isControl(run.system) &&
+             contents.system(run.system).voteOver().empty();
     };
     if (std::ranges::none_of(contents.runs, counts)) continue;
     Table table = suspectsTable(review(study, corpus->name));
@@ -95,7 +95,7 @@ void addGates(Report& report, const Study& study, const Contents& contents, cons
   constexpr std::size_t kSentences = 2;
   Report::Section section{"Gates on " + corpus};
   std::vector<GateSummary> summaries;
-  for (const SystemRecord& system : contents.systems) {
+  for (const System& system : contents.systems) {
     const std::vector<const RunRecord*> runs = contents.finishedRuns(corpus, system.name);
     if (runs.empty() || !runs.front()->hasGates) continue;
     const auto run = std::make_shared<GatedRun>(gatedRun(study, contents, contents.chosenRun(corpus, system.name)));
@@ -122,10 +122,10 @@ void addRuns(Report& report, const Contents& contents, const std::vector<const C
     std::ranges::copy_if(contents.runs, std::back_inserter(runs),
                          [&](const RunRecord& run) { return run.corpus == corpus->name; });
     if (std::ranges::any_of(runs, [](const RunRecord& run) { return !run.curve.empty(); }))
-      section.exhibits.push_back(learningCurves(runs));
+      section.exhibits.push_back(learningCurves(contents, runs));
     all.insert(all.end(), runs.begin(), runs.end());
   }
-  Table runs = runsTable(all);
+  Table runs = runsTable(contents, all);
   runs.header.emplace_back("Version");
   for (std::size_t i = 0; i < all.size(); ++i) runs.rows[i].emplace_back(all[i].version);
   section.exhibits.insert(section.exhibits.begin(),

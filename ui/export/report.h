@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/advice.h"
-#include "study/comparing.h"
+#include "study/compare/comparing.h"
 #include "ui/charts/figure.h"
 
 namespace tagscope::ui {

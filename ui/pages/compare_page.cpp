@@ -8,8 +8,8 @@
 
 #include "analysis/verdict.h"
 #include "report/result_tables.h"
-#include "study/next_steps.h"
-#include "study/recurrence.h"
+#include "study/compare/comparing.h"
+#include "study/taggers/next_steps.h"
 #include "ui/charts/charts.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/pages/examples_panel.h"
@@ -27,6 +27,36 @@ class ComparePage : public Page {
  public:
   explicit ComparePage(const Workspace& workspace)
       : Page(workspace), comparing_(session()), examples_(new ExamplesPanel(session(), selection())) {
+    layOut();
+    connectSignals();
+  }
+
+ protected:
+  void reload() override {
+    const QString advice =
+        tr("A comparison needs two systems with runs on the same corpus, such as a sentence-level tagger and one with "
+           "more context.");
+    if (lacksRuns(advice)) return comparing_.cancel();
+    const CompareRequest request = selection().request();
+    if (request.candidate.empty()) {
+      if (!session().plannedRuns().empty()) return showHeadroom(request.baseline);
+      return showEmpty(tr("Nothing to compare with ") + qs(request.baseline), advice,
+                       {commands().train, commands().importPredictions});
+    }
+    showContent();
+    extra_->setChecked(!request.options.attributes.empty());
+    fixed_->setChecked(request.options.fixed);
+    if (!comparison_) finding_->setText(tr("Comparing…"));
+    comparing_.start(
+        tr("Comparing"),
+        [request, study = session().study()](const Progress& progress) {
+          return std::make_shared<Comparison>(compare(*study, request, progress));
+        },
+        [this](std::shared_ptr<const Comparison> comparison) { showComparison(std::move(comparison)); });
+  }
+
+ private:
+  void layOut() {
     finding_->setObjectName("Finding");
     heatmap_->setObjectName("Heatmap");
     extra_->setToolTip(tr(
@@ -70,7 +100,9 @@ class ComparePage : public Page {
     layout->setStretchFactor(splitter_, 1);
     forget();
     setContent(layout);
+  }
 
+  void connectSignals() {
     connect(extra_, &QCheckBox::clicked, this, [this](bool on) {
       CompareOptions options = selection().request().options;
       options.attributes.assign(on ? 1 : 0, "all");
@@ -94,31 +126,6 @@ class ComparePage : public Page {
     });
   }
 
- protected:
-  void reload() override {
-    const QString advice =
-        tr("A comparison needs two systems with runs on the same corpus, such as a sentence-level tagger and one with "
-           "more context.");
-    if (lacksRuns(advice)) return comparing_.cancel();
-    const CompareRequest request = selection().request();
-    if (request.candidate.empty()) {
-      if (!session().plannedRuns().empty()) return showHeadroom(request.baseline);
-      return showEmpty(tr("Nothing to compare with ") + qs(request.baseline), advice,
-                       {commands().train, commands().importPredictions});
-    }
-    showContent();
-    extra_->setChecked(!request.options.attributes.empty());
-    fixed_->setChecked(request.options.fixed);
-    if (!comparison_) finding_->setText(tr("Comparing…"));
-    comparing_.start(
-        tr("Comparing"),
-        [request, study = session().study()](const Progress& progress) {
-          return std::make_shared<Comparison>(compare(*study, request, progress));
-        },
-        [this](std::shared_ptr<const Comparison> comparison) { showComparison(std::move(comparison)); });
-  }
-
- private:
   void forget() {
     comparison_.reset();
     exhibit_ = {};

@@ -1,14 +1,12 @@
-#include <QAbstractItemView>
 #include <QListWidget>
 #include <QSignalBlocker>
 #include <QSizePolicy>
 #include <QTabBar>
 #include <algorithm>
-#include <utility>
 
 #include "report/study_tables.h"
-#include "study/editing.h"
-#include "study/next_steps.h"
+#include "study/runs/editing.h"
+#include "study/taggers/next_steps.h"
 #include "ui/charts/figure_view.h"
 #include "ui/pages/page.h"
 #include "ui/text.h"

@@ -4,10 +4,8 @@
 
 #include "analysis/mention_index.h"
 #include "report/why_tables.h"
-#include "study/systems.h"
 #include "ui/charts/charts.h"
 #include "ui/charts/tagged_text.h"
-#include "ui/text.h"
 
 namespace tagscope::ui {
 namespace {
@@ -66,8 +64,7 @@ void ExampleView::showExample(Shown shown) {
 }
 
 void ExampleView::explain() {
-  const bool hasCommand =
-      !run_.system.empty() && !settingsOf(session_.contents().system(run_.system)).value_or(Settings()).command.empty();
+  const bool hasCommand = !run_.system.empty() && !session_.contents().system(run_.system).command().empty();
   const bool waits = !session_.unconfirmedCommand(run_.system).empty(),
              canRun = run_.hasModel || (hasCommand && !waits);
   action_->setText(tr("Run its command…"));

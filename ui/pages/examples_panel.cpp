@@ -9,7 +9,6 @@
 #include <array>
 
 #include "report/result_tables.h"
-#include "ui/text.h"
 #include "ui/widgets/export_button.h"
 
 namespace tagscope::ui {

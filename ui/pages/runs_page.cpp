@@ -6,12 +6,10 @@
 #include <QSplitter>
 #include <algorithm>
 #include <optional>
-#include <set>
 
 #include "report/study_tables.h"
-#include "study/editing.h"
-#include "study/models.h"
-#include "study/systems.h"
+#include "study/runs/editing.h"
+#include "study/taggers/applying.h"
 #include "ui/charts/charts.h"
 #include "ui/charts/figure_view.h"
 #include "ui/dialogs/dialogs.h"
@@ -50,10 +48,9 @@ std::vector<RunRow> runRows(Session& session) {
   return rows;
 }
 
-Table runRowsTable(const std::vector<RunRow>& rows) {
-  std::vector<RunRecord> runs(rows.size());
-  std::ranges::transform(rows, runs.begin(), &RunRow::run);
-  Table table = runsTable(runs);
+Table runRowsTable(const Contents& contents, const std::vector<RunRow>& rows) {
+  auto runs = mapped<RunRecord>(rows, &RunRow::run);
+  Table table = runsTable(contents, runs);
   const auto state = std::ranges::find(table.header, "State") - table.header.begin();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::optional<JobStatus>& job = rows[i].job;
@@ -92,8 +89,9 @@ class RunsPage : public Page {
     splitter->addWidget(curves_);
     splitter->setSizes({300, 340});
     splitter->setStretchFactor(0, 1);
-    auto* exportButton = new ExportButton(
-        session(), [this] { return Exhibit{"runs", learningCurves(curveRuns()).figure, runsTable(contents().runs)}; });
+    auto* exportButton = new ExportButton(session(), [this] {
+      return Exhibit{"runs", learningCurves(contents(), curveRuns()).figure, runsTable(contents(), contents().runs)};
+    });
     setContent(columnOf({rowOf({buttonFor(commands().train, "primary"), buttonFor(commands().trainGrid),
                                 buttonFor(commands().importPredictions), buttonFor(commands().loadModel), Stretch(),
                                 cancel_, resume_, more_, exportButton}),
@@ -119,7 +117,7 @@ class RunsPage : public Page {
     const int scrolled = table_->verticalScrollBar()->value();
     table_->clearSelection();
     rows_ = std::move(rows);
-    table_->setTable(runRowsTable(rows_));
+    table_->setTable(runRowsTable(contents(), rows_));
     std::vector<int> kept;
     for (int i = 0; i < std::ssize(rows_); ++i) {
       if (std::ranges::find(before, rows_[i].key(), &RunRow::key) != before.end()) kept.push_back(i);
@@ -131,15 +129,13 @@ class RunsPage : public Page {
 
  private:
   std::vector<RunRow> chosen() const {
-    std::vector<RunRow> rows;
-    for (const int row : table_->selectedRows()) rows.push_back(rows_[row]);
+    auto rows = mapped<RunRow>(table_->selectedRows(), [&](const int row) { return rows_[row]; });
     return rows;
   }
 
   /// The chosen runs, or else all on the corpus that is being trained on or looked at.
   std::vector<RunRecord> curveRuns() const {
-    std::vector<RunRecord> runs;
-    for (const RunRow& row : chosen()) runs.push_back(row.run);
+    auto runs = mapped<RunRecord>(chosen(), [&](const RunRow& row) { return row.run; });
     if (!runs.empty() || rows_.empty()) return runs;
     const bool hasRuns =
         std::ranges::find(contents().runs, selection().corpus(), &RunRecord::corpus) != contents().runs.end();
@@ -157,16 +153,16 @@ class RunsPage : public Page {
     resume_->setEnabled(!resumable().empty());
     more_->setEnabled(!rows.empty());
     saveModel_->setEnabled(oneModel);
-    const SystemRecord* system = rows.size() == 1 ? contents().findSystem(rows.front().run.system) : nullptr;
+    const System* system = rows.size() == 1 ? contents().findSystem(rows.front().run.system) : nullptr;
     showSettings_->setEnabled(system != nullptr);
-    applyModel_->setEnabled(oneModel || (system && !settingsOf(*system).value_or(Settings()).command.empty()));
+    applyModel_->setEnabled(oneModel || (system && !system->command().empty()));
     rename_->setEnabled(rows.size() == 1 && std::ranges::none_of(rows_, [&](const RunRow& row) {
                           return row.job && row.run.system == rows.front().run.system;
                         }));
     delete_->setEnabled(!rows.empty());
     addProbabilities_->setEnabled(
         std::ranges::any_of(rows, [](const RunRow& row) { return row.run.hasModel && !row.run.hasProbabilities; }));
-    curves_->setFigure(learningCurves(curveRuns()).figure);
+    curves_->setFigure(learningCurves(contents(), curveRuns()).figure);
   }
 
   void cancel(const std::vector<RunRow>& rows) {
@@ -179,8 +175,8 @@ class RunsPage : public Page {
   std::vector<RunPlan> resumable() const {
     std::vector<RunPlan> plans;
     for (const auto& [run, job] : chosen().empty() ? rows_ : chosen()) {
-      const SystemRecord* system = job || run.standing() ? nullptr : contents().findSystem(run.system);
-      if (const std::optional<Settings> settings = system ? settingsOf(*system) : std::nullopt)
+      const System* system = job || run.standing() ? nullptr : contents().findSystem(run.system);
+      if (const Settings* settings = system ? system->trained() : nullptr)
         plans.push_back({run.corpus,
                          run.system,
                          *settings,
@@ -227,8 +223,7 @@ class RunsPage : public Page {
                     "them go too."),
                  tr("Delete"), [this, rows] {
                    cancel(rows);
-                   std::vector<std::int64_t> ids(rows.size());
-                   std::ranges::transform(rows, ids.begin(), [](const RunRow& row) { return row.run.id; });
+                   auto ids = mapped<std::int64_t>(rows, [](const RunRow& row) { return row.run.id; });
                    session().change(tr("Deleting"), [ids](Study& study, const Progress&) { deleteRuns(study, ids); });
                  });
   }
@@ -237,7 +232,7 @@ class RunsPage : public Page {
   TableView* table_ = new TableView(tr("Runs"));
   FigureView* curves_ = new FigureView;
   QPushButton* cancel_ = makeButton(tr("Cancel run"), [this] { cancel(chosen()); });
-  QPushButton* resume_ = makeButton(tr("Resume"), [this] { session().resume(resumable()); });
+  QPushButton* resume_ = makeButton(tr("Resume"), [this] { session().train(resumable(), /*keepsThreads=*/true); });
   QPushButton* more_ = makeButton(tr("Selected run"), {});
   QAction* showSettings_;
   QAction* saveModel_;

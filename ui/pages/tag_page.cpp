@@ -6,7 +6,7 @@
 #include "corpus/io/plain_text.h"
 #include "corpus/io/writers.h"
 #include "corpus/tokenising.h"
-#include "study/models.h"
+#include "study/taggers/applying.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/tagged_text.h"
 #include "ui/pages/page.h"
@@ -85,16 +85,17 @@ class TagPage : public Page {
     input_->setPlaceholderText(file_.isEmpty() ? tr("Type or paste some text.")
                                                : tr("Tagging ") + file_ + tr(". Type here to tag something else."));
     const CorpusRecord& corpus = contents().corpus(runs.front().corpus);
-    const auto work = [runs, corpus, typed = input_->toPlainText().toStdString(), file = pathOf(file_),
-                       study = session().study(), taggers = taggers_](const Progress& progress) {
+    const auto work = [runs, corpus, all = contents(), typed = input_->toPlainText().toStdString(),
+                       file = pathOf(file_), study = session().study(), taggers = taggers_](const Progress& progress) {
       const TokenHabits habits = study->tokenHabits(corpus);
       TaggedInput tagged{
           std::make_shared<Text>(file.empty() ? tokenise(typed, habits) : readTextToTag(file, {corpus.task}, habits)),
           corpus.task};
       if (tagged.text->tokenCount() == 0) return TaggedInput();
       for (const RunRecord& run : runs) {
-        tagged.systems.push_back(run.systemTitle());
-        tagged.predictions.push_back(taggers->tag(*study, run, *tagged.text, progress));
+        tagged.systems.push_back(all.titleOf(run.system));
+        const auto load = [&] { return taggerOf(*study, run, {.texts = TaggerUse::Texts::Many}, progress); };
+        tagged.predictions.push_back(taggers->get(run, load).tag(*tagged.text, progress));
       }
       return tagged;
     };
@@ -132,7 +133,7 @@ class TagPage : public Page {
   }
 
   LatestRequest tagging_;
-  std::shared_ptr<TaggerCache> taggers_ = std::make_shared<TaggerCache>();
+  std::shared_ptr<RecentlyLoaded<RunTagger>> taggers_ = std::make_shared<RecentlyLoaded<RunTagger>>();
   TaggedInput tagged_;
   QString file_;
   QTimer delay_;

@@ -2,7 +2,6 @@
 
 #include "ui/charts/charts.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/text.h"
 #include "ui/widgets/export_button.h"
 
 namespace tagscope::ui {

@@ -10,8 +10,6 @@
 #include <QWidget>
 #include <algorithm>
 
-#include "ui/text.h"
-
 namespace tagscope::ui {
 namespace {
 

@@ -13,7 +13,7 @@
 #include <functional>
 #include <variant>
 
-#include "store/records.h"
+#include "study/runs/contents.h"
 #include "ui/text.h"
 
 namespace tagscope::ui {

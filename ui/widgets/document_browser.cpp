@@ -7,11 +7,9 @@
 #include "corpus/io/writers.h"
 #include "corpus/search.h"
 #include "ui/charts/tagged_text.h"
-#include "ui/text.h"
 #include "ui/widgets/export_button.h"
 
 namespace tagscope::ui {
-
 namespace {
 
 /// A split's documents, with long ones in parts that are quick to lay out.

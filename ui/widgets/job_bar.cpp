@@ -29,11 +29,11 @@ JobBar::JobBar(Session& session)
 
 void JobBar::showJobs() {
   const std::vector<JobStatus> runs = session_.training().statuses();
-  std::vector<JobStatus> errands = session_.errands().statuses();
+  std::vector<JobStatus> background = session_.background().statuses();
   // An errand is shown over training only once it has turned out to be slow.
-  std::erase_if(errands,
+  std::erase_if(background,
                 [&](const JobStatus& job) { return job.title.empty() || (!runs.empty() && !job.secondsLeft); });
-  const bool busy = !runs.empty() || !errands.empty();
+  const bool busy = !runs.empty() || !background.empty();
   progress_->setVisible(busy);
   cancel_->setVisible(busy);
   cancelAll_->setVisible(runs.size() > 1);
@@ -51,8 +51,8 @@ void JobBar::showJobs() {
                        : tr("No study is open"));
     return;
   }
-  const JobStatus& job = errands.empty() ? runs.front() : errands.front();
-  shownQueue_ = errands.empty() ? &session_.training() : &session_.errands();
+  const JobStatus& job = background.empty() ? runs.front() : background.front();
+  shownQueue_ = background.empty() ? &session_.training() : &session_.background();
   shownJob_ = job.id;
   text_->setText(qs(job.text()));
   showFraction(progress_, job.fraction);

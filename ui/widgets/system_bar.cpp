@@ -2,7 +2,7 @@
 
 #include <QMenu>
 
-#include "study/systems.h"
+#include "study/compare/pairs.h"
 #include "ui/text.h"
 #include "ui/widgets/controls.h"
 

@@ -119,8 +119,8 @@ void TableView::showWhole(Table table) {
 const Table& TableView::table() const { return model_->table(); }
 
 std::vector<int> TableView::selectedRows() const {
-  std::vector<int> rows;
-  for (const QModelIndex& index : selectionModel()->selectedRows()) rows.push_back(sorted_->mapToSource(index).row());
+  auto rows = mapped<int>(selectionModel()->selectedRows(),
+                          [&](const QModelIndex& index) { return sorted_->mapToSource(index).row(); });
   std::ranges::sort(rows);
   return rows;
 }

@@ -254,8 +254,7 @@ class ColumnChooser {
   int outermostOf(std::vector<int> columns) const {
     const int last = columns.back();
     keepIfAny(columns, [&](int c) { return evidenceIn(c) == SpanEvidence::Marked; });
-    std::vector<Layer> layers(columns.size());
-    std::ranges::transform(columns, layers.begin(), [&](int c) { return layerIn(c); });
+    auto layers = mapped<Layer>(columns, [&](int c) { return layerIn(c); });
     const Layer inner = layers.back();
     if (inner.isDense() && evidenceIn(last) == SpanEvidence::Empty) return last;
     std::erase_if(layers, [&](const Layer& layer) { return layer.column != inner.column && !layer.goesWith(inner); });
@@ -300,8 +299,7 @@ std::string ColumnChoice::describe() const {
     return fmt::format("tokens in column {}, gold tags in column {}, predicted in column {}", token + 1, tags[0] + 1,
                        tags[1] + 1);
   }
-  std::vector<std::string> others(otherLayers.size());
-  std::ranges::transform(otherLayers, others.begin(), [](int column) { return std::to_string(column + 1); });
+  auto others = mapped<std::string>(otherLayers, [](int column) { return std::to_string(column + 1); });
   return fmt::format("tokens in column {}, tags in column {}{}", token + 1, tags[0] + 1,
                      others.empty() ? "" : fmt::format(" (and not the other spans in {})", listed(others)));
 }

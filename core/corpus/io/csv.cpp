@@ -261,13 +261,11 @@ class CsvReader {
       rows_.text.endSentence();
     }
     if (hasLists_) {
-      std::vector<Cells> columns(fields_.tags.size());
-      std::ranges::transform(fields_.tags, columns.begin(), [&](int column) { return itemsOf(cells[column]); });
+      auto columns = mapped<Cells>(fields_.tags, [&](int column) { return itemsOf(cells[column]); });
       return addNamedSentence(rows_, reader_, header_.names, fields_, itemsOf(cells[fields_.token]), columns,
                               request_.options);
     }
-    std::vector<std::string_view> tags(fields_.tags.size());
-    std::ranges::transform(fields_.tags, tags.begin(), [&](int column) { return std::string_view(cells[column]); });
+    auto tags = mapped<std::string_view>(fields_.tags, [&](int column) { return std::string_view(cells[column]); });
     addNamedToken(rows_, reader_, header_.names, fields_, cells[fields_.token], tags, request_.options);
   }
 

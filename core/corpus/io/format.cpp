@@ -210,8 +210,7 @@ const Format& formatOf(LineReader& reader, const ReadRequest& request) {
 }
 
 std::vector<std::string> formatNames() {
-  std::vector<std::string> names;
-  for (const Format& format : formats()) names.push_back(format.name);
+  auto names = mapped<std::string>(formats(), [&](const Format& format) { return format.name; });
   return names;
 }
 

@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 

@@ -1,6 +1,7 @@
 #include "corpus/io/json_elements.h"
 
-#include <utility>
+#include <istream>
+#include <regex>
 
 #include "base/strings.h"
 
@@ -9,56 +10,44 @@ namespace {
 
 constexpr const char* kTooLong = "this JSON record is longer than 16 MiB";
 
-/// Follows brackets and strings, and leaves all else within an element to the parser.
-class Nesting {
- public:
-  int depth() const { return depth_; }
+/// Hands the parser one line at a time, so that the reader knows where it is.
+struct LineBuffer : std::streambuf {
+  explicit LineBuffer(LineReader& from) : reader(from) {}
 
-  void take(char c) {
-    if (escaped_) {
-      escaped_ = false;
-    } else if (inString_) {
-      escaped_ = c == '\\';
-      inString_ = c != '"';
-    } else {
-      inString_ = c == '"';
-      depth_ += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
-    }
+  int_type underflow() override {
+    std::string_view next;
+    if (!reader.next(next)) return traits_type::eof();
+    line = std::string(next) + (reader.lineGoesOn() ? "" : "\n");
+    if ((sinceElement += line.size()) > LineReader::kLongestRecord) reader.fail(kTooLong);
+    setg(line.data(), line.data(), line.data() + line.size());
+    return traits_type::to_int_type(line.front());
   }
 
- private:
-  int depth_ = 0;
-  bool inString_ = false;
-  bool escaped_ = false;
+  LineReader& reader;
+  std::string line;
+  std::size_t sinceElement = 0;
 };
-
-bool mayStandBetweenElements(char c, int depthHere, int depthOfElements) {
-  const std::string_view allowed = depthOfElements == 1 ? "[{ \t" : depthHere == 0 ? "[ \t" : "[{], \t";
-  return allowed.find(c) != std::string_view::npos;
-}
 
 }  // namespace
 
-void forEachJsonElement(LineReader& reader, int depth, const std::function<void(std::string_view)>& element,
+void forEachJsonElement(LineReader& reader, int depth, const std::function<void(const nlohmann::json&)>& element,
                         const std::function<void()>& end) {
   reader.allowLongLines();
-  Nesting nesting;
-  std::string text;
-  for (std::string_view line; reader.next(line);) {
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      const int before = nesting.depth();
-      if (before < depth && !mayStandBetweenElements(line[i], before, depth))
-        reader.fail(fmt::format("found {}, but expected a JSON array of sentences", inQuotes(line.substr(i))));
-      nesting.take(line[i]);
-      if (before >= depth || nesting.depth() >= depth) text += line[i];
-      if (before == depth && nesting.depth() < depth) element(std::exchange(text, {}));
-      if (before == depth - 1 && nesting.depth() < before) end();
-    }
-    if (text.size() > LineReader::kLongestRecord) reader.fail(kTooLong);
-    if (!text.empty() && !reader.lineGoesOn()) text += '\n';
+  LineBuffer lines(reader);
+  std::istream in(&lines);
+  in.exceptions(std::ios::badbit);
+  const auto take = [&](const nlohmann::json& value) {
+    lines.sinceElement = 0;
+    element(value);
+  };
+  try {
+    while (!(in >> std::ws).eof()) streamJson(in, depth, take, end);
+  } catch (const InputError& error) {
+    if (!error.place().file.empty()) throw;
+    reader.fail(in.eof()
+                    ? fmt::format("the file ends here, but its JSON {} is not closed", depth == 1 ? "object" : "array")
+                    : std::regex_replace(error.what(), std::regex("parse error at line [^:]*: "), ""));
   }
-  if (nesting.depth() > 0)
-    reader.fail(fmt::format("the file ends here, but its JSON {} is not closed", depth == 1 ? "object" : "array"));
 }
 
 void forEachJsonLine(LineReader& reader, const std::function<void(std::string_view)>& element) {

@@ -48,22 +48,20 @@ class JsonLinesReader {
     if (isArray || (!sample.empty() && (trimBlanks(sample.front()) == "{" || trimBlanks(sample.front()) == "["))) {
       kind_ = isArray ? "a JSON array" : "JSON";
       forEachJsonElement(
-          reader_, isArray ? 2 : 1, [&](std::string_view text) { readRecord(parsed(text, ""), isArray); },
+          reader_, isArray ? 2 : 1, [&](const nlohmann::json& record) { readRecord(record, isArray); },
           [&] { rows_.text.endSentence(); });
     } else {
-      forEachJsonLine(reader_, [&](std::string_view line) {
-        readRecord(parsed(line, "; expected one whole object on each line"), false);
-      });
+      forEachJsonLine(reader_, [&](std::string_view line) { readRecord(parsed(line), false); });
     }
     return documents_ ? documents_->finish(kind_) : std::move(rows_);
   }
 
  private:
-  nlohmann::json parsed(std::string_view text, const char* advice) const {
+  nlohmann::json parsed(std::string_view text) const {
     try {
       return parseJson(text);
     } catch (const InputError& error) {
-      reader_.fail(fmt::format("{}{}", error.what(), advice));
+      reader_.fail(fmt::format("{}; expected one whole object on each line", error.what()));
     }
   }
 
@@ -142,8 +140,7 @@ class JsonLinesReader {
   void readSentence(const nlohmann::json& object) {
     enter(object);
     const std::vector<std::string> tokens = listIn(object, fields_.token);
-    std::vector<std::vector<std::string>> columns(fields_.tags.size());
-    std::ranges::transform(fields_.tags, columns.begin(), [&](int field) { return listIn(object, field); });
+    auto columns = mapped<std::vector<std::string>>(fields_.tags, [&](int field) { return listIn(object, field); });
     const int first = rows_.text.tokenCount();
     addNamedSentence(rows_, reader_, names_, fields_, tokens, columns, request_.options);
     addOwnFields(object, first);
@@ -155,8 +152,7 @@ class JsonLinesReader {
       if (!object.contains(names_[field])) reader_.fail(fmt::format("found no {}", inQuotes(names_[field])));
       return textOf(object[names_[field]], field);
     };
-    std::vector<std::string> values(fields_.tags.size());
-    std::ranges::transform(fields_.tags, values.begin(), valueOf);
+    auto values = mapped<std::string>(fields_.tags, valueOf);
     const std::vector<std::string_view> tags(values.begin(), values.end());
     const int first = rows_.text.tokenCount();
     addNamedToken(rows_, reader_, names_, fields_, valueOf(fields_.token), tags, request_.options);

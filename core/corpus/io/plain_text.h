@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
 
 #include "corpus/corpus.h"
 #include "corpus/io/format.h"

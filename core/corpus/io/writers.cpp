@@ -9,7 +9,6 @@
 #include "corpus/schemes.h"
 
 namespace tagscope {
-
 namespace {
 
 std::string commentsOn(const Document& document) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "base/sha256.h"
 #include "corpus/corpus.h"

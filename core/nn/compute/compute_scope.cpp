@@ -16,6 +16,8 @@
 #include <malloc.h>
 #endif
 
+#include <optional>
+
 #include "base/errors.h"
 #include "base/strings.h"
 
@@ -44,12 +46,12 @@ void prepareThread() {
 
 }  // namespace
 
-class ComputeScope::Helper {
+class ComputeScope::Worker {
  public:
-  Helper() = default;
-  Helper(const Helper&) = delete;
-  Helper& operator=(const Helper&) = delete;
-  ~Helper() {
+  Worker() = default;
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() {
     task_ = {};
     posted_.release();
   }
@@ -63,7 +65,7 @@ class ComputeScope::Helper {
 
  private:
   void serve() {
-    prepareThread();
+    const ComputeScope idle({});
     const c10::NoGradGuard noGradients;
     for (posted_.acquire(); task_.valid(); posted_.acquire()) std::exchange(task_, {})();
   }
@@ -75,8 +77,7 @@ class ComputeScope::Helper {
 
 ComputeScope::ComputeScope(const Execution& execution)
     : plain_(execution.plainKernels), threads_(execution.threads), outer_(currentScope()) {
-  prepareThread();
-  if (execution.threads > 1) helper_ = std::make_unique<Helper>();
+  if (!outer_) prepareThread();
   currentScope() = this;
 }
 
@@ -90,43 +91,41 @@ bool ComputeScope::fused(const at::Tensor& tensor) {
 }
 
 void ComputeScope::forEach(int count, const std::function<void(int)>& work) {
-  if (count != 2 || !currentScope() || !currentScope()->helper_) {
-    for (int i = 0; i < count; ++i) work(i);
-    return;
-  }
-  std::future<void> second = currentScope()->helper_->start([&] { work(1); });
-  try {
-    work(0);
-  } catch (...) {
-    second.wait();  // It still uses the caller's buffers.
-    throw;
-  }
-  second.get();
-}
-
-void ComputeScope::share(int count, const std::function<void(int)>& work, const Progress& progress,
-                         const std::string& step) {
-  const ComputeScope* const caller = currentScope();
-  const Execution alone{.plainKernels = caller && caller->plain_};
+  ComputeScope* const caller = currentScope();
+  const int threads = caller ? std::clamp(count, 1, caller->threads_) : 1;
   std::atomic<int> next = 0;
-  const auto serve = [&](const Progress& listener) {
-    const ComputeScope scope(alone);
-    const c10::NoGradGuard noGradients;
+  const auto serve = [&] {
+    // Work that is shared out is not shared out again.
+    std::optional<ComputeScope> alone;
+    if (threads > 1) alone.emplace(Execution{.plainKernels = caller->plain_});
     try {
-      for (int i = next++; i < count; i = next++) {
-        listener.report(static_cast<double>(i) / count, step);
-        work(i);
-      }
+      for (int i = next++; i < count; i = next++) work(i);
     } catch (...) {
       next = count;
       throw;
     }
   };
+
   std::vector<std::future<void>> others;
-  for (int thread = 1; caller && thread < std::min(caller->threads_, count); ++thread)
-    others.push_back(std::async(std::launch::async, serve, Progress{progress.stop}));
-  serve(progress);
+  for (int thread = 0; thread < threads - 1; ++thread) {
+    if (std::ssize(caller->pool_) == thread) caller->pool_.push_back(std::make_unique<Worker>());
+    others.push_back(caller->pool_[thread]->start(serve));
+  }
+  std::packaged_task<void()> own(serve);
+  others.insert(others.begin(), own.get_future());
+  own();
+  for (const std::future<void>& other : others) other.wait();  // Even after a failure they use the caller's buffers.
   for (std::future<void>& other : others) other.get();
+}
+
+void ComputeScope::share(int count, const std::function<void(int)>& work, const Progress& progress,
+                         const std::string& step) {
+  const c10::NoGradGuard noGradients;
+  forEach(count, [&, caller = std::this_thread::get_id()](int i) {
+    progress.throwIfStopped();
+    if (std::this_thread::get_id() == caller) progress.report(static_cast<double>(i) / count, step);
+    work(i);
+  });
 }
 
 c10::Device deviceOf(const Execution& execution) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "base/progress.h"
 #include "settings/execution.h"
@@ -20,19 +21,18 @@ class ComputeScope {
 
   /// Whether an operation on this tensor takes its fused kernel or its plain twin.
   static bool fused(const at::Tensor& tensor);
-  /// Calls `work` for 0 and, if `count` is 2, for 1: at once if the scope has a second thread.
+  /// Calls `work` for each number below `count`, on all the scope's threads. Only the calling one records gradients.
   static void forEach(int count, const std::function<void(int)>& work);
 
-  /// Calls `work` for each number below `count`, on all the scope's threads and without gradients. `progress` hears
-  /// the share that is done, from the calling thread only.
+  /// The same without gradients, for long work: `progress` hears the share that is done, from the calling thread only.
   static void share(int count, const std::function<void(int)>& work, const Progress& progress, const std::string& step);
 
  private:
-  class Helper;
+  class Worker;
 
   bool plain_;
   int threads_;
-  std::unique_ptr<Helper> helper_;
+  std::vector<std::unique_ptr<Worker>> pool_;  ///< The threads beside the calling one, started when first needed.
   ComputeScope* outer_;
 };
 

@@ -12,6 +12,19 @@ using Weights = std::map<std::string, Tensor>;
 /// What a module saves beside its weights, such as a vocabulary of its own.
 using Extras = std::map<std::string, std::string>;
 
+/// The weights that an encoder wants trained otherwise than the rest.
+struct ParameterGroups {
+  std::string fineTuned;             ///< The start of the names of a pretrained encoder's weights.
+  Tensor sparseTable;                ///< Only the rows that a batch has read are updated.
+  std::vector<bool> pretrainedRows;  ///< Of that table: they learn at the vector rate.
+};
+
+/// Rows of the sparse table, copied out so that they get a gradient.
+struct TableRows {
+  std::vector<int> numbers;
+  Tensor values;
+};
+
 /// Makes and owns a model's weights. It draws from its own generator, since LibTorch's is shared by all runs.
 class Parameters {
  public:
@@ -44,6 +57,8 @@ class Parameters {
   bool loading() const { return loading_; }
   c10::Device device() const { return device_; }
   const Weights& all() const { return all_; }
+  ParameterGroups& groups() { return groups_; }
+  const ParameterGroups& groups() const { return groups_; }
   /// Throws an InputError if a saved weight was never asked for.
   void checkAllUsed() const;
 
@@ -62,6 +77,7 @@ class Parameters {
   std::string pretrained_;
   std::string frozen_;
   Weights all_;
+  ParameterGroups groups_;
 };
 
 /// Adds the weights to `to`, with a prefix before their names.

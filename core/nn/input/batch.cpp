@@ -1,9 +1,6 @@
 #include "nn/input/batch.h"
 
 #include <bit>
-#include <numeric>
-
-#include "base/random.h"
 
 namespace tagscope {
 
@@ -31,7 +28,7 @@ void Targets::addSentence(int firstRow, Range sentence) {
 }
 
 Batch::Batch(const EncodedText& encoded, std::span<const Window> group) : source(encoded) {
-  std::vector<int> allRows, allTypes, allCharacters;
+  std::vector<int> allTypes;
   for (const Window& window : group) {
     windows.add(window.tokens);
     targets.windows.add(window.targetTokens);
@@ -43,31 +40,10 @@ Batch::Batch(const EncodedText& encoded, std::span<const Window> group) : source
         tokens.push_back(token);
         foldedTypes.push_back(encoded.foldedTypes[allTypes.emplace_back(encoded.text->typeOf(token))]);
         stems.push_back(encoded.stems[allTypes.back()]);
-        for (int slot = 0; slot < encoded.slots; ++slot) allRows.push_back(encoded.rows[token * encoded.slots + slot]);
       }
     }
   }
-  lookups = Distinct(allRows);
   types = Distinct(allTypes);
-  for (const int type : types.values) {
-    const std::vector<int>& spelling = encoded.spellings[type];
-    spellings.add(static_cast<int>(spelling.size()));
-    allCharacters.insert(allCharacters.end(), spelling.begin(), spelling.end());
-  }
-  characters = Distinct(allCharacters);
-}
-
-void Batch::mask(double nameChance, double wordChance, std::uint64_t key) {
-  std::vector<bool> hidden(types.values.size());
-  for (int i = 0; i < std::ssize(hidden); ++i) {
-    const int type = types.values[i];
-    Random random(Random(key + source.stems[type]).next());
-    hidden[i] = random.chance(hasCapital(source.casings[type]) ? nameChance : wordChance);
-    if (hidden[i] && random.chance(0.5)) unspelled.push_back(i);
-  }
-  std::vector<int> rows(size());
-  for (int row = 0; row < size(); ++row) rows[row] = hidden[types.indexOf[row]] ? 0 : source.rowOf(tokens[row]);
-  lookups = Distinct(rows);
 }
 
 }  // namespace tagscope

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -37,22 +36,15 @@ struct Batch {
 
   int size() const { return static_cast<int>(tokens.size()); }
 
-  /// For training: hides words from the lookup, and half of those from the character encoder too, so that the model has
-  /// to read their context. `key` decides which. All mentions of a word go at once, or one would give the others away.
-  void mask(double nameChance, double wordChance, std::uint64_t key);
-
   const EncodedText& source;
   std::vector<int> tokens;  ///< Where each row is in the text.
   Sequences windows;
   Sequences sentences;
   Targets targets;
-  Distinct lookups;
+
   Distinct types;
   std::vector<int> foldedTypes;  ///< By row.
   std::vector<int> stems;        ///< By row.
-  Sequences spellings;           ///< Of the distinct types, in `characters`.
-  Distinct characters;
-  std::vector<int> unspelled;  ///< The distinct types whose characters are hidden.
 };
 
 }  // namespace tagscope

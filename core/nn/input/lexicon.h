@@ -1,8 +1,6 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "base/files.h"
@@ -27,11 +25,12 @@ struct EncodedText {
   const Text* text = nullptr;
   int slots = 1;  ///< Rows of the lookup a token: in CWS its own and its two bigrams'.
   std::vector<int> rows;
-  std::vector<std::vector<int>> spellings;  ///< By type.
-  std::vector<int> foldedTypes;             ///< By type; equal for types that are equal after case folding.
-  std::vector<int> stems;                   ///< By type; equal for types that begin alike.
-  std::vector<Casing> casings;              ///< By type.
-  std::optional<FrozenRows> frozenRows;     ///< If the encoder has worked them out ahead.
+  std::vector<std::vector<float>> newVectors;  ///< For the rows after the lookup's own, of words that it has not met.
+  std::vector<std::vector<int>> spellings;     ///< By type.
+  std::vector<int> foldedTypes;                ///< By type; equal for types that are equal after case folding.
+  std::vector<int> stems;                      ///< By type; equal for types that begin alike.
+  std::vector<Casing> casings;                 ///< By type.
+  std::optional<FrozenRows> frozenRows;        ///< If the encoder has worked them out ahead.
 };
 
 /// Which row of the lookup a word has, and which number a character.

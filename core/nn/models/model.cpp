@@ -1,10 +1,7 @@
 #include "nn/models/model.h"
 
-#include <ATen/ops/cat.h>
-
 #include "base/strings.h"
 #include "nn/compute/compute_scope.h"
-#include "nn/models/encoders/word_encoder.h"
 #include "nn/models/network.h"
 #include "nn/pretrained/character_model.h"
 #include "nn/pretrained/pretrained_files.h"
@@ -13,55 +10,57 @@ namespace tagscope {
 
 Task Model::task() const { return network_->spec().task; }
 const Settings& Model::settings() const { return network_->spec().settings; }
+System Model::system() const {
+  return network_->spec().isClassifier ? System{.kind = System::Classifier{settings()}} : System{.kind = settings()};
+}
 int Model::seed() const { return network_->spec().seed; }
 const Fingerprints& Model::fingerprints() const { return network_->spec().fingerprints; }
 
 bool Model::hasVectorFile() const {
   std::error_code error;
-  if (!readsVectorFile_ || !network_->table().defined() || !std::filesystem::is_regular_file(settings().vectors, error))
-    return false;
-  if (fingerprints().contains("vectors") && fingerprints().at("vectors") != sha256OfFile(settings().vectors))
-    throw InputError({settings().vectors},
+  if (!readsVectorFile_ || !std::filesystem::is_regular_file(settings().model.vectors(), error)) return false;
+  if (fingerprints().contains("vectors") && fingerprints().at("vectors") != sha256OfFile(settings().model.vectors()))
+    throw InputError({settings().model.vectors()},
                      "has changed since this model was trained with it; put the old file back, or train again");
   return true;
 }
 
 void Model::indexVectors(const Progress& progress) {
-  if (hasVectorFile()) vectors_ = std::make_shared<VectorIndex>(settings().vectors, progress);
+  if (hasVectorFile()) vectors_ = std::make_shared<VectorIndex>(settings().model.vectors(), progress);
 }
 
 Prediction Model::tag(const Text& text, const Progress& progress) const {
   return tagWindows(text, network_->spec().windowsFor(text), progress);
 }
 
-struct Model::Input {
-  EncodedText encoded;
-  Tensor table;  ///< The lookup, with rows for the text's new words.
-};
-
-Model::Input Model::inputFor(const Text& text, const Progress& progress) const {
+EncodedText Model::encode(const Text& text, const Progress& progress) const {
   const NetworkSpec& spec = network_->spec();
-  const Tensor& table = network_->table();
+
   Vocabulary missing;
   if (vectors_ || hasVectorFile()) spec.lexicon.addMissingKeys(text, missing);
-  if (missing.size() == 0) return {spec.lexicon.encode(text, settings().stem), table};
+  if (missing.size() == 0) return spec.lexicon.encode(text, settings().model.stem());
 
-  const WordVectors vectors = vectors_ ? vectors_->find(missing) : readVectors(settings().vectors, missing, progress);
+  const WordVectors vectors =
+      vectors_ ? vectors_->find(missing) : readVectors(settings().model.vectors(), missing, progress);
   if (vectors.dimensions != spec.lookupSize) {
-    throw InputError({settings().vectors}, fmt::format("has {} dimensions now, but had {} when the model was trained",
-                                                       vectors.dimensions, spec.lookupSize));
+    throw InputError({settings().model.vectors()},
+                     fmt::format("has {} dimensions now, but had {} when the model was trained", vectors.dimensions,
+                                 spec.lookupSize));
   }
   Lexicon lexicon = spec.lexicon;
   lexicon.addWordsWithVectors(text, vectors);
-  const Tensor extended = at::cat({table, table.new_empty({lexicon.rowCount() - table.size(0), table.size(1)})});
-  copyVectors(vectors, lexicon, spec.lexicon.words().size(), extended);
-  return {lexicon.encode(text, settings().stem), extended};
+  EncodedText encoded = lexicon.encode(text, settings().model.stem());
+  for (int word = spec.lexicon.words().size(); word < lexicon.words().size(); ++word) {
+    const auto vector = vectors.row(vectors.words.find(lexicon.words()[word]));
+    encoded.newVectors.emplace_back(vector.begin(), vector.end());
+  }
+  return encoded;
 }
 
 Prediction Model::tagWindows(const Text& text, const Windows& windows, const Progress& progress) const {
   const ComputeScope scope(execution_);
-  const Input input = inputFor(text, progress);
-  return network_->predict(input.encoded, windows, input.table, progress);
+
+  return network_->predict(encode(text, progress), windows, progress);
 }
 
 std::vector<Reading> Model::readIn(const Text& text, const Windows& windows, const SpanQuery& span,
@@ -87,10 +86,9 @@ std::vector<Reading> Model::readIn(const Text& text, const Windows& windows, con
   Text alone;
   alone.append(part, {numbers.at(sentence), numbers.at(sentence) + 1});
 
-  const Input input = inputFor(part, progress);
   std::vector<Reading> readings;
   for (Network::Probe& probe :
-       network_->probe(input.encoded, std::move(renumbered), input.table,
+       network_->probe(encode(part, progress), std::move(renumbered),
                        {{span.tokens.begin + shift, span.tokens.end + shift}, span.labels}, progress)) {
     Prediction prediction{network_->tags().decode(alone, std::move(probe.tags))};
     for (Span& found : prediction.tagging.spans)
@@ -103,17 +101,13 @@ std::vector<Reading> Model::readIn(const Text& text, const Windows& windows, con
 
 Fingerprints fingerprintsOf(const Settings& settings, const Progress& progress) {
   Fingerprints found;
-  if (!settings.vectors.empty()) found["vectors"] = sha256OfFile(settings.vectors);
-  if (!settings.encoder.empty())
-    found["encoder"] = PretrainedFiles(ModelSource(settings.encoder), progress).fingerprint();
-  if (!settings.languageModel.empty())
+  if (!settings.model.vectors().empty()) found["vectors"] = sha256OfFile(settings.model.vectors());
+  if (settings.model.hasEncoder())
+    found["encoder"] = PretrainedFiles(ModelSource(settings.model.encoder()), progress).fingerprint();
+  if (!settings.model.languageModel().empty())
     found["language-model"] =
-        sha256OfFile(std::filesystem::path(settings.languageModel) / CharacterModel::kWeightsFile);
+        sha256OfFile(std::filesystem::path(settings.model.languageModel()) / CharacterModel::kWeightsFile);
   return found;
-}
-
-void downloadEncoder(const std::string& name, const Progress& progress) {
-  const PretrainedFiles files(ModelSource(name), progress);
 }
 
 void checkExecution(const Execution& execution) { deviceOf(execution); }

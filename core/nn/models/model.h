@@ -13,12 +13,13 @@
 #include "corpus/corpus.h"
 #include "corpus/label_map.h"
 #include "settings/execution.h"
-#include "settings/settings.h"
+#include "settings/system.h"
 
 namespace tagscope {
 
 class Network;
 class VectorIndex;
+struct EncodedText;
 
 /// A model's bytes, by file name.
 using ModelFiles = std::map<std::string, std::string>;
@@ -37,7 +38,7 @@ class Model : public Tagger {
   /// `windows` are options that replace its own way of choosing windows.
   static Model fromFiles(const ModelFiles& files, const std::string& folder, const Execution& execution = {},
                          const OptionValues& windows = {}, const Progress& progress = {});
-  /// A BERT or DistilBERT with its own classifier, from a folder or the hub. Its tags, once mapped, must suit the
+  /// An encoder with its own classifier, from a folder or the hub. Its tags, once mapped, must suit the
   /// corpus.
   static Model fromTokenClassifier(const std::string& name, const Corpus& corpus, const LabelMap& map,
                                    const OptionValues& windows, const Execution& execution = {},
@@ -46,6 +47,8 @@ class Model : public Tagger {
 
   Task task() const;
   const Settings& settings() const;
+  /// Without a name.
+  System system() const;
   int seed() const;
   /// Of what it was made from. Models of releases up to 0.2 have none.
   const Fingerprints& fingerprints() const;
@@ -63,10 +66,8 @@ class Model : public Tagger {
   void ignoreVectorFile() { readsVectorFile_ = false; }
 
  private:
-  struct Input;
-
   bool hasVectorFile() const;
-  Input inputFor(const Text& text, const Progress& progress) const;
+  EncodedText encode(const Text& text, const Progress& progress) const;
 
   std::shared_ptr<const Network> network_;
   Execution execution_;
@@ -74,13 +75,11 @@ class Model : public Tagger {
   std::shared_ptr<const VectorIndex> vectors_;
 };
 
-/// Of the files that the settings name, by option: the vectors, the encoder and the language model.
+/// Downloads them if need be. Of the files that the settings name, by option: the vectors, the encoder and the language
+/// model.
 Fingerprints fingerprintsOf(const Settings& settings, const Progress& progress = {});
 
 /// Throws an InputError if the device is unknown or absent.
 void checkExecution(const Execution& execution);
-
-/// For machines that will use it without a network. It does nothing for a folder but check it.
-void downloadEncoder(const std::string& name, const Progress& progress = {});
 
 }  // namespace tagscope

@@ -43,13 +43,16 @@ NetworkSpec readConfig(const std::string& text) {
   if (config.at("tagscope_model").get<int>() > kModelFormat)
     throw InputError("was written by a newer version of Tagscope");
   const Task task = parseTask(config.at("task").get<std::string>());
+  const System system = System::fromJson({}, config.at("settings"));
+  if (!system.settings()) throw InputError("has no settings of a model");
   NetworkSpec spec{task,
-                   Settings::fromJson(config.at("settings").dump()),
+                   *system.settings(),
                    config.at("seed"),
                    config.at("labels"),
                    config.at("lookup_size"),
                    {task, {}, {}},
-                   config.value("fingerprints", Fingerprints())};
+                   config.value("fingerprints", Fingerprints()),
+                   !system.trained()};
   if (spec.labels.empty()) throw InputError("lists no labels");
   return spec;
 }
@@ -64,7 +67,7 @@ ModelFiles Model::files() const {
                     {"labels", spec.labels},
                     {"seed", spec.seed},
                     {"lookup_size", spec.lookupSize},
-                    {"settings", Json::parse(spec.settings.toJson())},
+                    {"settings", system().toJson()},
                     {"fingerprints", spec.fingerprints}};
   const Json vocabulary{{"words", spec.lexicon.words().strings()}, {"characters", spec.lexicon.alphabet().strings()}};
   ModelFiles files{{kVocabularyFile, vocabulary.dump() + "\n"}};

@@ -9,10 +9,6 @@
 #include "corpus/corpus.h"
 #include "settings/settings.h"
 
-namespace at {
-class Tensor;
-}
-
 namespace tagscope {
 
 class Aggregator;
@@ -36,7 +32,7 @@ struct Blueprint {
   const TagSet& tags;
   const Lexicon& lexicon;
   Parameters& parameters;
-  const at::Tensor& table;       ///< The lookup. Undefined under a pretrained encoder.
+  int lookupSize;
   const TrainingData* training;  ///< Null when a saved model is loaded.
   const Progress& progress;
   int wordSize = 0;   ///< Of e, once it is known.
@@ -50,7 +46,7 @@ struct ModuleEntry {
   double cost = 1;  ///< Its training time against the table's first entry, for estimates.
 };
 
-// The options in settings/options.cpp offer the same names.
+// The options in settings/settings.h offer the same names.
 const std::vector<ModuleEntry<Encoder>>& architectures();
 
 const std::vector<ModuleEntry<CharacterEncoder>>& characterEncoders();

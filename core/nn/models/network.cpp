@@ -1,34 +1,24 @@
 #include "nn/models/network.h"
 
 #include "nn/compute/compute_scope.h"
-#include "nn/models/encoders/word_encoder.h"
+#include "nn/models/encoders/encoder.h"
 
 namespace tagscope {
 
 Network::Network(NetworkSpec spec, Parameters parameters, const TrainingData* training, const Progress& progress)
     : spec_(std::move(spec)),
-      tags_(spec_.settings.tokenClassifier ? TagSet::asGiven(spec_.task, spec_.labels)
-                                           : TagSet(spec_.task, spec_.labels)),
+      tags_(spec_.isClassifier ? TagSet::asGiven(spec_.task, spec_.labels) : TagSet(spec_.task, spec_.labels)),
       parameters_(std::move(parameters)) {
-  if (spec_.settings.encoder.empty()) {
-    table_ = parameters_.table("words.table", {spec_.lexicon.rowCount(), spec_.lookupSize}, 0.1 * std::numbers::sqrt3);
-    if (training) {
-      copyVectors(training->vectors, spec_.lexicon, 0, table_);
-      hasVector_.resize(Lexicon::kUnknownRows);
-      for (const std::string& word : spec_.lexicon.words().strings())
-        hasVector_.push_back(training->vectors.words.contains(word));
-    }
-  }
-  Blueprint blueprint{spec_.settings, tags_, spec_.lexicon, parameters_, table_, training, progress};
-  encoder_ = makeModule(architectures(), spec_.settings.architecture, blueprint);
+  Blueprint blueprint{spec_.settings, tags_, spec_.lexicon, parameters_, spec_.lookupSize, training, progress};
+  encoder_ = makeModule(architectures(), spec_.settings.model.architecture(), blueprint);
   blueprint.wordSize = encoder_->wordSize();
-  blueprint.stateSize = encoder_->ownStateSize() > 0 ? encoder_->ownStateSize() : 2 * spec_.settings.hidden;
-  decoder_ = makeModule(decoders(), spec_.settings.decoder, blueprint);
+  blueprint.stateSize = encoder_->ownStateSize() > 0 ? encoder_->ownStateSize() : 2 * spec_.settings.model.hidden();
+  decoder_ = makeModule(decoders(), spec_.settings.model.decoder(), blueprint);
   parameters_.checkAllUsed();
 }
 
 EncodedText Network::prepare(const Text& text, const Windows& windows, const Progress& progress) const {
-  EncodedText encoded = spec_.lexicon.encode(text, spec_.settings.stem);
+  EncodedText encoded = spec_.lexicon.encode(text, spec_.settings.model.stem());
   encoder_->prepare(encoded, windows, progress);
   return encoded;
 }
@@ -43,9 +33,9 @@ Tensor Network::loss(const Batch& batch, Pass& pass, std::span<const int> tags) 
   return decoder_->loss(targetFeatures(batch, pass), batch.targets, tags, pass.drop);
 }
 
-Decoded Network::decode(const Batch& batch, const Tensor& table, const Progress& progress) const {
+Decoded Network::decode(const Batch& batch, const Progress& progress) const {
   Dropout none;
-  Pass pass{rowsFor(batch, table), none};
+  Pass pass{none};
   return decoder_->decode(targetFeatures(batch, pass), batch.targets, {progress.stop});
 }
 
@@ -58,8 +48,8 @@ Tagging Network::spansIn(const Batch& batch, const Decoded& decoded) const {
   return tags_.decode(rows, decoded.tags);
 }
 
-Prediction Network::predict(const EncodedText& encoded, Windows windows, const Tensor& table, const Progress& progress,
-                            int batchTokens, bool withProbabilities) const {
+Prediction Network::predict(const EncodedText& encoded, Windows windows, const Progress& progress, int batchTokens,
+                            bool withProbabilities) const {
   const Text& text = *encoded.text;
   checkTargets(text, windows);
   std::ranges::stable_sort(windows, {}, &Window::tokens);  // Windows of one length keep every step's product full.
@@ -70,7 +60,7 @@ Prediction Network::predict(const EncodedText& encoded, Windows windows, const T
   std::once_flag hasGates;
   const auto tagGroup = [&](int group) {
     const Batch batch(encoded, groups[group]);
-    const Decoded decoded = decode(batch, table, progress);
+    const Decoded decoded = decode(batch, progress);
     const std::vector<int>& tokens = batch.targets.tokens;
     for (std::size_t row = 0; row < tokens.size(); ++row) tags[tokens[row]] = decoded.tags[row];
     for (const Span& span : withProbabilities ? spansIn(batch, decoded).spans : Spans())
@@ -87,8 +77,8 @@ Prediction Network::predict(const EncodedText& encoded, Windows windows, const T
   return prediction;
 }
 
-std::vector<Network::Probe> Network::probe(const EncodedText& encoded, Windows windows, const Tensor& table,
-                                           const SpanQuery& span, const Progress& progress) const {
+std::vector<Network::Probe> Network::probe(const EncodedText& encoded, Windows windows, const SpanQuery& span,
+                                           const Progress& progress) const {
   const Text& text = *encoded.text;
   const int sentence = text.sentenceOf(span.tokens.begin);
   const Range tokens = text.tokensOf(sentence);
@@ -101,7 +91,7 @@ std::vector<Network::Probe> Network::probe(const EncodedText& encoded, Windows w
   std::vector<Probe> probes(windows.size());
   const auto probeGroup = [&](int group) {
     const Batch batch(encoded, groups[group]);
-    const Decoded decoded = decode(batch, table, progress);
+    const Decoded decoded = decode(batch, progress);
     const Tagging found = spansIn(batch, decoded);
     for (int window = 0; window < batch.windows.count(); ++window) {
       Probe& probe = probes[groups[group].data() - windows.data() + window];

@@ -19,8 +19,9 @@ struct NetworkSpec {
   int lookupSize = 0;               ///< Zero under a pretrained encoder.
   Lexicon lexicon;
   Fingerprints fingerprints;  ///< Of its train and dev splits, and as `fingerprintsOf` gives them.
+  bool isClassifier = false;
 
-  Windows windowsFor(const Text& text) const { return windowsOf(text, settings.windowRule(seed)); }
+  Windows windowsFor(const Text& text) const { return windowsOf(text, settings.window.rule(seed)); }
 };
 
 /// An encoder and a decoder.
@@ -38,17 +39,14 @@ class Network {
   const Weights& weights() const { return parameters_.all(); }
   const Extras& extras() const { return parameters_.extras(); }
   const Encoder& encoder() const { return *encoder_; }
-  /// The lookup. Undefined under a pretrained encoder.
-  const Tensor& table() const { return table_; }
-  /// For each row of a fresh lookup, whether it started from a pretrained vector.
-  const std::vector<bool>& hasVector() const { return hasVector_; }
+  const ParameterGroups& groups() const { return parameters_.groups(); }
 
   /// For a text that will be read many times in these windows.
   EncodedText prepare(const Text& text, const Windows& windows, const Progress& progress) const;
   /// `tags` has one tag for each of the batch's targets.
   Tensor loss(const Batch& batch, Pass& pass, std::span<const int> tags) const;
-  /// `table` is the lookup, perhaps with rows for new words after its own.
-  Prediction predict(const EncodedText& encoded, Windows windows, const Tensor& table, const Progress& progress,
+
+  Prediction predict(const EncodedText& encoded, Windows windows, const Progress& progress,
                      int batchTokens = kBatchTokens, bool withProbabilities = true) const;
 
   /// The tags of a span's sentence in one window, and the span's probability.
@@ -56,11 +54,11 @@ class Network {
     std::vector<int> tags;
     double probability = 0;
   };
-  std::vector<Probe> probe(const EncodedText& encoded, Windows windows, const Tensor& table, const SpanQuery& span,
+  std::vector<Probe> probe(const EncodedText& encoded, Windows windows, const SpanQuery& span,
                            const Progress& progress) const;
 
  private:
-  Decoded decode(const Batch& batch, const Tensor& table, const Progress& progress) const;
+  Decoded decode(const Batch& batch, const Progress& progress) const;
   /// The spans that a decoder's tags spell, in its rows.
   Tagging spansIn(const Batch& batch, const Decoded& decoded) const;
   Features targetFeatures(const Batch& batch, Pass& pass) const;
@@ -68,15 +66,9 @@ class Network {
   NetworkSpec spec_;
   TagSet tags_;
   Parameters parameters_;
-  Tensor table_;
-  std::vector<bool> hasVector_;
+
   std::unique_ptr<Encoder> encoder_;
   std::unique_ptr<Decoder> decoder_;
 };
-
-/// What `Pass::rows` wants.
-inline Tensor rowsFor(const Batch& batch, const Tensor& table) {
-  return table.defined() ? gatherRows(table, batch.lookups.values) : table;
-}
 
 }  // namespace tagscope

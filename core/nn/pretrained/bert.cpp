@@ -22,7 +22,7 @@ Tokenizer tokenizerOf(const BertTexts& texts, const std::string& origin, const B
 
 }  // namespace
 
-Bert::Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters, bool inEightBits)
+Bert::Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters, bool quantised)
     : config_(BertConfig::parse(texts.config, origin + "/config.json")),
       tokenizer_(tokenizerOf(texts, origin, config_)),
       embeddingNorm_(parameters, fmt::format("{}embeddings.LayerNorm", kPrefix), config_.size, config_.epsilon) {
@@ -35,25 +35,29 @@ Bert::Bert(const BertTexts& texts, const std::string& origin, Parameters& parame
   if (config_.segments > 0) segments_ = embeddings("token_type", config_.segments);
   for (int layer = 0; layer < config_.layers; ++layer) {
     const std::string stem = fmt::format("{}layer.{}.", kPrefix, layer);
-    const auto map = [&](const std::string& name, int in, int out) {
+    const auto linear = [&](const std::string& name, int in, int out) {
       Tensor weight = parameters.uniform(stem + name + ".weight", {out, in}, 0);
-      return AffineMap(std::move(weight), parameters.uniform(stem + name + ".bias", {out}, 0), inEightBits);
+      return PretrainedLinear(std::move(weight), parameters.uniform(stem + name + ".bias", {out}, 0), quantised);
     };
     const auto norm = [&](const std::string& name) {
       return LayerNorm(parameters, stem + name, size, config_.epsilon);
     };
-    layers_.push_back({map("attention.self.query", size, size), map("attention.self.key", size, size),
-                       map("attention.self.value", size, size), map("attention.output.dense", size, size),
-                       norm("attention.output.LayerNorm"), map("intermediate.dense", size, inner),
-                       map("output.dense", inner, size), norm("output.LayerNorm")});
+    layers_.push_back({.attention = {.query = linear("attention.self.query", size, size),
+                                     .key = linear("attention.self.key", size, size),
+                                     .value = linear("attention.self.value", size, size),
+                                     .output = linear("attention.output.dense", size, size),
+                                     .norm = norm("attention.output.LayerNorm")},
+                       .feedForward = {.intermediate = linear("intermediate.dense", size, inner),
+                                       .output = linear("output.dense", inner, size),
+                                       .norm = norm("output.LayerNorm")}});
   }
 }
 
-Tensor Bert::embed(const Passages& passages) const {
-  std::vector<int> places = passages.sequences.owners();
+Tensor Bert::embed(const Chunks& chunks) const {
+  std::vector<int> places = chunks.sequences.owners();
   for (int row = 0; row < std::ssize(places); ++row)
-    places[row] = config_.firstPosition + row - passages.sequences[places[row]].begin;
-  Tensor sum = gatherRows(pieces_, passages.pieces);
+    places[row] = config_.firstPosition + row - chunks.sequences[places[row]].begin;
+  Tensor sum = gatherRows(pieces_, chunks.pieces);
   if (segments_.defined()) sum = sum.add(segments_[0]);
   return embeddingNorm_(sum.add(gatherRows(positions_, places)));
 }
@@ -64,20 +68,38 @@ Tensor Bert::activate(const Tensor& x) const {
                                         : at::gelu(x, "tanh");
 }
 
-Tensor Bert::forward(const Batch& batch, Dropout& drop) const {
+Tensor Bert::forward(const Batch& batch, Dropout& drop, const Readout& readout) const {
   constexpr double kRate = 0.1;
-  const Passages passages(batch, tokenizer_, config_.positions - config_.firstPosition);
-  Tensor x = drop.atMost(kRate, embed(passages));
-  for (const Layer& layer : layers_) {
-    Tensor attended = selfAttention(layer.query(x), layer.key(x), layer.value(x), passages.sequences, config_.heads);
-    if (&layer == &layers_.back()) {  // Nothing reads the other rows any more.
-      x = gatherRows(x, passages.firstPieces);
-      attended = gatherRows(attended, passages.firstPieces);
+  const Chunks chunks(batch, tokenizer_, config_.positions - config_.firstPosition);
+  const Range read = readout.layers.size() > 0 ? readout.layers : Range{config_.layers, config_.layers + 1};
+  // The rows that are read, and how they add up to words.
+  std::vector<int> rows;
+  RowMix pooling;
+  for (int word = 0; word < batch.size(); ++word) {
+    const int pieces = readout.meanOfPieces ? chunks.words[word].size() : 1;
+    for (int piece = 0; piece < pieces; ++piece) {
+      pooling.add(static_cast<int>(rows.size()), word, 1.0F / static_cast<float>(pieces * read.size()));
+      rows.push_back(chunks.words[word].begin + piece);
     }
-    x = layer.attentionNorm(x.add(drop.atMost(kRate, layer.attended(attended))));
-    x = layer.outputNorm(x.add(drop.atMost(kRate, layer.narrow(activate(layer.widen(x))))));
   }
-  return x;
+
+  Tensor x = drop.atMost(kRate, embed(chunks)), sum = read.begin == 0 ? gatherRows(x, rows) : Tensor();
+  for (int number = 1; number < read.end; ++number) {
+    const auto& [attention, feedForward] = layers_[number - 1];
+    const bool isLast = number + 1 == read.end;
+    Tensor attended =
+        selfAttention(attention.query(x), attention.key(x), attention.value(x), chunks.sequences, config_.heads);
+    if (isLast) {  // Nothing reads the other rows any more.
+      x = gatherRows(x, rows);
+      attended = gatherRows(attended, rows);
+    }
+    x = attention.norm(x.add(drop.atMost(kRate, attention.output(attended))));
+    x = feedForward.norm(x.add(drop.atMost(kRate, feedForward.output(activate(feedForward.intermediate(x))))));
+    if (!read.contains(number)) continue;
+    const Tensor states = isLast ? x : gatherRows(x, rows);
+    sum = sum.defined() ? sum.add(states) : states;
+  }
+  return mixRows(sum, std::move(pooling), batch.size());
 }
 
 }  // namespace tagscope

@@ -2,7 +2,7 @@
 
 #include "nn/compute/layers.h"
 #include "nn/pretrained/bert_config.h"
-#include "nn/pretrained/passages.h"
+#include "nn/pretrained/chunks.h"
 
 namespace tagscope {
 
@@ -14,29 +14,41 @@ struct BertTexts {
   std::string pipeline;    ///< tokenizer.json. It takes the place of those two.
 };
 
-/// Any of `encoderFamilies()`. Passages lie end to end, so nothing is padded.
+/// Which states stand for a word.
+struct Readout {
+  Range layers;               ///< Their mean. They count from 1, and 0 is the embeddings. Empty for the last alone.
+  bool meanOfPieces = false;  ///< Or else its first piece.
+};
+
+/// Any of `encoderFamilies()`. Chunks lie end to end, so nothing is padded.
 class Bert {
  public:
   /// Of its weights' names.
   static constexpr const char* kPrefix = "encoder.";
 
   /// `origin` is the model's name, for messages. Only a frozen one can have 8-bit products.
-  Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters, bool inEightBits = false);
+  Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters, bool quantised = false);
 
   const BertConfig& config() const { return config_; }
   const Tokenizer& tokenizer() const { return tokenizer_; }
-  /// The last layer's state at each token's first piece.
-  Tensor forward(const Batch& batch, Dropout& drop) const;
+  /// One row a token. Layers above those of the readout are not run.
+  Tensor forward(const Batch& batch, Dropout& drop, const Readout& readout = {}) const;
 
  private:
+  struct SelfAttention {
+    PretrainedLinear query, key, value, output;
+    LayerNorm norm;
+  };
+  struct FeedForward {
+    PretrainedLinear intermediate, output;
+    LayerNorm norm;
+  };
   struct Layer {
-    AffineMap query, key, value, attended;
-    LayerNorm attentionNorm;
-    AffineMap widen, narrow;
-    LayerNorm outputNorm;
+    SelfAttention attention;
+    FeedForward feedForward;
   };
 
-  Tensor embed(const Passages& passages) const;
+  Tensor embed(const Chunks& chunks) const;
   Tensor activate(const Tensor& x) const;
 
   BertConfig config_;

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/strings.h"
+#include "nn/pretrained/families/family.h"
 
 namespace tagscope {
 namespace {
@@ -27,21 +28,11 @@ std::vector<std::string> classifierTags(const nlohmann::json& config) {
 
 }  // namespace
 
-const std::vector<EncoderFamily>& encoderFamilies() {
-  static const std::vector<EncoderFamily> all{{"bert", "bert.", "BertTokenizer"},
-                                              {"distilbert", "distilbert.", "DistilBertTokenizer", true},
-                                              {"roberta", "roberta.", "RobertaTokenizer", false, true},
-                                              {"xlm-roberta", "roberta.", "XLMRobertaTokenizer", false, true},
-                                              {"camembert", "roberta.", "CamembertTokenizer", false, true}};
-  return all;
-}
-
-namespace {
-
-/// Throws an InputError for a model that is built otherwise than those that we know.
-const EncoderFamily& familyOf(const nlohmann::json& config) {
+const EncoderFamily& familyOf(const std::string& text) {
+  const nlohmann::json config = withoutNulls(text);
   const std::string type = config.value("model_type", config.contains("num_hidden_layers") ? "bert" : "");
-  const auto family = std::ranges::find(encoderFamilies(), type, &EncoderFamily::type);
+  const auto family = std::ranges::find_if(
+      encoderFamilies(), [&](const EncoderFamily& each) { return std::ranges::count(each.types, type) > 0; });
   if (family == encoderFamilies().end())
     refuseUnknownPart(type.empty() ? "no model_type" : "the model family " + inQuotes(type));
   if (config.value("position_embedding_type", "absolute") != "absolute") refuseUnknownPart("relative positions");
@@ -49,33 +40,19 @@ const EncoderFamily& familyOf(const nlohmann::json& config) {
   return *family;
 }
 
-}  // namespace
+int countIn(const nlohmann::json& config, const char* key, int least) {
+  constexpr double kMost = 1e7;
+  const double value = config.at(key);
+  if (value < least || value > kMost)
+    throw InputError(fmt::format("found {} for {}, but expected {} to {:.0f}", value, key, least, kMost));
+  return static_cast<int>(value);
+}
 
 BertConfig BertConfig::parse(const std::string& text, const std::string& file) {
   return namingFile(file, [&] {
     const nlohmann::json config = withoutNulls(text);
-    const EncoderFamily& family = familyOf(config);
-    const bool distilled = family.isDistilled;
-    const auto count = [&](const char* bertKey, const char* distilledKey, int least = 1) {
-      constexpr double kMost = 1e7;
-      const char* const key = distilled ? distilledKey : bertKey;
-      const double value = config.at(key);
-      if (value < least || value > kMost)
-        throw InputError(fmt::format("found {} for {}, but expected {} to {:.0f}", value, key, least, kMost));
-      return static_cast<int>(value);
-    };
-    BertConfig result{
-        count("vocab_size", "vocab_size"),
-        count("hidden_size", "dim"),
-        count("num_hidden_layers", "n_layers"),
-        count("num_attention_heads", "n_heads"),
-        count("intermediate_size", "hidden_dim"),
-        count("max_position_embeddings", "max_position_embeddings", 4),
-        family.countsFromPadding ? (config.contains("pad_token_id") ? count("pad_token_id", "", 0) : 1) + 1 : 0,
-        distilled ? 0 : count("type_vocab_size", ""),
-        config.value("layer_norm_eps", BertConfig().epsilon),
-        config.value(distilled ? "activation" : "hidden_act", "gelu"),
-        classifierTags(config)};
+    BertConfig result = familyOf(text).readConfig(config);
+    result.tags = classifierTags(config);
     if (result.positions - result.firstPosition < 4) throw InputError("the model has too few positions");
     if (result.size % result.heads != 0) throw InputError("the hidden size is no multiple of the number of heads");
     const std::vector<std::string> activations{"gelu", "gelu_new", "gelu_pytorch_tanh", "relu"};
@@ -89,7 +66,8 @@ void checkTokenizerClass(const std::string& text, const std::string& file) {
   namingFile(file, [&] {
     const std::string kind = withoutNulls(text).value("tokenizer_class", "TokenizersBackend");
     const auto isOurs = [&](const EncoderFamily& family) {
-      return kind == family.tokenizer || kind == family.tokenizer + "Fast";
+      return std::ranges::any_of(family.tokenizers,
+                                 [&](const std::string& name) { return kind == name || kind == name + "Fast"; });
     };
     if (std::ranges::none_of(encoderFamilies(), isOurs) && kind != "TokenizersBackend" &&
         kind != "PreTrainedTokenizerFast")
@@ -100,8 +78,7 @@ void checkTokenizerClass(const std::string& text, const std::string& file) {
 std::string withListOptions(const std::string& description, const std::string& config) {
   const nlohmann::json options = withoutNulls(config);
   const std::string kind = options.value("tokenizer_class", "BertTokenizer");
-  if (kind.find("BertTokenizer") == std::string::npos || description.find("BertNormalizer") == std::string::npos)
-    return description;
+  if (kind.find("BertTokenizer") == std::string::npos) return description;
   nlohmann::json changed = parseJson(description);
   nlohmann::json& normalizer = changed["normalizer"];
   if (fieldOr<std::string>(normalizer, "type", "") != "BertNormalizer") return description;

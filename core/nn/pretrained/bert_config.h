@@ -4,17 +4,6 @@
 
 namespace tagscope {
 
-/// Encoders that differ in little but their names.
-struct EncoderFamily {
-  std::string type;                ///< `model_type` in config.json.
-  std::string prefix;              ///< Of its weights, in a checkpoint with a head.
-  std::string tokenizer;           ///< The start of its tokenizer's class.
-  bool isDistilled = false;        ///< It has other keys in config.json, and no segments.
-  bool countsFromPadding = false;  ///< Its first position is the one after the padding piece's number.
-};
-
-const std::vector<EncoderFamily>& encoderFamilies();
-
 /// What config.json says about an encoder.
 struct BertConfig {
   int vocabulary = 0;

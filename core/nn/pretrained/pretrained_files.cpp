@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/strings.h"
 #include "nn/compute/compute_scope.h"
+#include "nn/pretrained/families/family.h"
 #include "nn/pretrained/safetensors.h"
 
 namespace tagscope {
@@ -17,24 +18,9 @@ constexpr const char* kPretrainedWeights = "model.safetensors";
 constexpr const char* kShardIndex = "model.safetensors.index.json";
 
 /// Empty for a weight that the encoder does not use, such as the pooler's.
-std::string encoderName(std::string name) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kOtherNames{
-      {{"encoder.layer.", "layer."},
-       {"transformer.layer.", "layer."},
-       {".gamma", ".weight"},
-       {".beta", ".bias"},
-       {"q_lin", "self.query"},
-       {"k_lin", "self.key"},
-       {"v_lin", "self.value"},
-       {"out_lin", "output.dense"},
-       {"sa_layer_norm", "attention.output.LayerNorm"},
-       {"ffn.lin1", "intermediate.dense"},
-       {"ffn.lin2", "output.dense"},
-       {"output_layer_norm", "output.LayerNorm"}}};
-  for (const EncoderFamily& family : encoderFamilies()) {
-    if (name.starts_with(family.prefix)) name.erase(0, family.prefix.size());
-  }
-  for (const auto& [other, ours] : kOtherNames) {
+std::string encoderName(const EncoderFamily& family, std::string name) {
+  if (name.starts_with(family.prefix)) name.erase(0, family.prefix.size());
+  for (const auto& [other, ours] : family.renames) {
     if (const std::size_t at = name.find(other); at != std::string::npos) name.replace(at, other.size(), ours);
   }
   const bool used = (name.starts_with("embeddings.") || name.starts_with("layer.")) && !name.ends_with("_ids");
@@ -84,14 +70,13 @@ void PretrainedFiles::readTokenizer(bool isCached, const Progress& progress) {
   };
   std::string config = ifAtHand("tokenizer_config.json"), description = ifAtHand("tokenizer.json");
   if (description.empty() && config.empty()) config = textOf(source_.find("tokenizer_config.json", progress));
+  const std::string place = source_.placeOf("tokenizer_config.json");
+  const nlohmann::json options = namingFile(place, [&] { return parseJson(config.empty() ? "{}" : config); });
   // A list of pieces does not say whether words are lower-cased.
-  if (description.empty() && config.find("\"do_lower_case\"") == std::string::npos)
+  if (description.empty() && !options.contains("do_lower_case"))
     description = textOf(source_.find("tokenizer.json", progress));
 
-  const std::string place = source_.placeOf("tokenizer_config.json");
-  if (namingFile(place, [&] {
-        return config.empty() || fieldOr<std::string>(parseJson(config), "tokenizer_class", "").empty();
-      }))
+  if (namingFile(place, [&] { return fieldOr<std::string>(options, "tokenizer_class", "").empty(); }))
     checkTokenizerClass(texts_.config, source_.placeOf("config.json"));
   checkTokenizerClass(config, place);
   if (description.empty()) return readList(progress);
@@ -146,7 +131,7 @@ Weights PretrainedFiles::read(const std::function<std::string(const std::string&
   return all;
 }
 
-Weights PretrainedFiles::encoderWeights() const { return read(encoderName); }
+Weights PretrainedFiles::encoderWeights() const { return read(std::bind_front(encoderName, familyOf(texts_.config))); }
 
 Weights PretrainedFiles::classifierWeights() const {
   return read(
@@ -179,18 +164,18 @@ std::string PretrainedFiles::stamp() const {
   return digest.finish();
 }
 
-std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::Device device, bool inEightBits) {
+std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::Device device, bool quantised) {
   static std::mutex mutex;
   static std::map<std::string, std::weak_ptr<const FrozenBert>> inUse;
   static std::shared_ptr<const FrozenBert> last;
   const std::scoped_lock lock(mutex);
   std::weak_ptr<const FrozenBert>& entry =
-      inUse[fmt::format("{} {} {} {}", files.stamp(), device.str(), inEightBits, ComputeScope::fused(at::empty({1})))];
+      inUse[fmt::format("{} {} {} {}", files.stamp(), device.str(), quantised, ComputeScope::fused(at::empty({1})))];
   last = entry.lock();
   if (!last) {
     Parameters parameters(files.encoderWeights(), files.weightsPlace(), device);
     parameters.freeze(Bert::kPrefix);
-    entry = last = std::make_shared<FrozenBert>(Bert(files.texts(), files.source().name(), parameters, inEightBits),
+    entry = last = std::make_shared<FrozenBert>(Bert(files.texts(), files.source().name(), parameters, quantised),
                                                 files.fingerprint());
   }
   return last;

@@ -45,7 +45,6 @@ struct FrozenBert {
 };
 
 /// Runs that use the same encoder at once share it, and the last one stays loaded for the next use.
-std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::Device device,
-                                             bool inEightBits = false);
+std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::Device device, bool quantised = false);
 
 }  // namespace tagscope

@@ -1,8 +1,7 @@
-#include "nn/training/estimate.h"
-
 #include "base/stopwatch.h"
 #include "nn/models/modules.h"
 #include "nn/pretrained/pretrained_files.h"
+#include "nn/training/training.h"
 
 namespace tagscope {
 namespace {
@@ -31,24 +30,26 @@ TimeEstimate estimateTraining(const Settings& settings, double trainTokens, doub
   constexpr double kFrozenShare = 0.8, kTunedShare = 0.55, kLstmShare = 0.7, kOtherWork = 6e4, kWorkPerUpdate = 1.5e7;
   static const double peak = measureFlopsPerSecond();
 
-  double wordSize = settings.wordDim + settings.charUnits, encoderSeconds = 0;
-  if (!settings.encoder.empty()) {
-    ModelSource source(settings.encoder);
+  double wordSize = settings.model.wordDim() + settings.model.charUnits(), encoderSeconds = 0;
+  if (settings.model.hasEncoder()) {
+    ModelSource source(settings.model.encoder());
     const BertConfig config = readBertConfig(source, progress);
     wordSize = config.size;
     encoderSeconds = kPiecesPerToken * 4 * config.layers * wordSize * (2 * wordSize + config.innerSize) / peak;
   }
-  const double lstm = settings.hasAggregator() ? 16.0 * settings.hidden * (wordSize + settings.hidden) : 0;
-  const double cost = entryNamed(architectures(), settings.architecture).cost *
-                      entryNamed(aggregators(), settings.context).cost * entryNamed(decoders(), settings.decoder).cost *
-                      entryNamed(characterEncoders(), settings.chars).cost;
-  const double updates =
-      kWorkPerUpdate / std::max(settings.batchTokens, std::min(15 * settings.k, kLongestWholeDocument));
+  const double lstm =
+      settings.model.hasAggregator() ? 16.0 * settings.model.hidden() * (wordSize + settings.model.hidden()) : 0;
+  const double cost = entryNamed(architectures(), settings.model.architecture()).cost *
+                      entryNamed(aggregators(), settings.model.context()).cost *
+                      entryNamed(decoders(), settings.model.decoder()).cost *
+                      entryNamed(characterEncoders(), settings.model.chars()).cost;
+  const double updates = kWorkPerUpdate / std::max(settings.training.batchTokens(),
+                                                   std::min(15 * settings.window.k(), kLongestWholeDocument));
   const double forward = cost * (lstm + kOtherWork + updates) / (kLstmShare * peak) +
-                         (settings.finetune ? encoderSeconds / kTunedShare : 0);
-  const double epochs = std::min<double>(settings.epochs, kUsualBestEpoch + settings.patience);
+                         (settings.model.finetune() ? encoderSeconds / kTunedShare : 0);
+  const double epochs = std::min<double>(settings.training.epochs(), kUsualBestEpoch + settings.training.patience());
   return {epochs * forward * (3.0 * trainTokens + devTokens),
-          settings.finetune ? 0 : encoderSeconds / kFrozenShare * (1.0 * trainTokens + devTokens + testTokens)};
+          settings.model.finetune() ? 0 : encoderSeconds / kFrozenShare * (1.0 * trainTokens + devTokens + testTokens)};
 }
 
 }  // namespace tagscope

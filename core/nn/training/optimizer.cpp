@@ -8,7 +8,6 @@
 
 #include "base/strings.h"
 #include "nn/compute/compute_scope.h"
-#include "nn/pretrained/bert.h"
 
 namespace tagscope {
 namespace {
@@ -26,17 +25,16 @@ double squaredNorm(const Tensor& gradient) {
 
 }  // namespace
 
-Optimizer::Optimizer(const Settings& settings, const Weights& weights, const Tensor& table, double plannedSteps,
-                     std::vector<bool> hasVector)
-    : settings_(settings),
-      adam_(settings.optimizer == "adam"),
-      table_(makeSlot(table)),
+Optimizer::Optimizer(const TrainingConfig& config, const Weights& weights, ParameterGroups groups, double plannedSteps)
+    : config_(config),
+      adam_(config.optimizer() == "adam"),
+      table_(makeSlot(groups.sparseTable)),
       plannedSteps_(plannedSteps),
-      hasVector_(std::move(hasVector)) {
+      pretrainedRows_(std::move(groups.pretrainedRows)) {
   for (const auto& [name, tensor] : weights) {
     if (!tensor.requires_grad()) continue;
-    dense_.push_back(makeSlot(tensor, name.starts_with(Bert::kPrefix)));
-    if (settings.averaging > 0) dense_.back().average = tensor.detach().clone();
+    dense_.push_back(makeSlot(tensor, !groups.fineTuned.empty() && name.starts_with(groups.fineTuned)));
+    if (config.averaging() > 0) dense_.back().average = tensor.detach().clone();
   }
 }
 
@@ -50,11 +48,11 @@ Optimizer::Slot Optimizer::makeSlot(const Tensor& weights, bool pretrained) cons
 double Optimizer::encoderRate() const {
   constexpr double kWarmUp = 0.1;
   const double share = steps_ / (plannedSteps_ + 1);
-  return settings_.encoderLearningRate * std::max(0.0, std::min(share / kWarmUp, (1 - share) / (1 - kWarmUp)));
+  return config_.encoderLearningRate() * std::max(0.0, std::min(share / kWarmUp, (1 - share) / (1 - kWarmUp)));
 }
 
 float Optimizer::rateOfRow(int row) const {
-  return !hasVector_.empty() && hasVector_[row] ? static_cast<float>(settings_.vectorRate) : 1;
+  return !pretrainedRows_.empty() && pretrainedRows_[row] ? static_cast<float>(config_.vectorRate()) : 1;
 }
 
 Weights Optimizer::state() const {
@@ -110,7 +108,8 @@ void Optimizer::updateTable(std::span<const int> rows, const Tensor& gradients, 
   }
 }
 
-void Optimizer::step(std::span<const int> rows, const Tensor& rowGradients) {
+void Optimizer::step(const TableRows& rows) {
+  const Tensor rowGradients = rows.values.defined() ? rows.values.grad() : Tensor();
   const c10::NoGradGuard noGradients;
   double squares = rowGradients.defined() ? squaredNorm(rowGradients) : 0;
   for (const Slot& slot : dense_) {
@@ -120,13 +119,13 @@ void Optimizer::step(std::span<const int> rows, const Tensor& rowGradients) {
   ++steps_;
   const double correction =
       std::sqrt(1 - std::pow(AdamStep::kBeta2, steps_)) / (1 - std::pow(AdamStep::kBeta1, steps_));
-  const AdamStep usual{static_cast<float>(std::min(1.0, settings_.clip / (std::sqrt(squares) + 1e-6))),
-                       static_cast<float>(settings_.learningRate * (adam_ ? correction : 1))};
+  const AdamStep usual{static_cast<float>(std::min(1.0, config_.clip() / (std::sqrt(squares) + 1e-6))),
+                       static_cast<float>(config_.learningRate() * (adam_ ? correction : 1))};
   const AdamStep gentle{usual.gradientScale, static_cast<float>(encoderRate() * correction)};
   // Early on the average forgets quickly, so that it is not held back by the random start.
-  const double decay = std::pow(std::min(settings_.averaging, steps_ / (steps_ + 9.0)), kStepsBetweenAverages);
+  const double decay = std::pow(std::min(config_.averaging(), steps_ / (steps_ + 9.0)), kStepsBetweenAverages);
 
-  if (rowGradients.defined()) updateTable(rows, rowGradients, usual);
+  if (rowGradients.defined()) updateTable(rows.numbers, rowGradients, usual);
   for (const Slot& slot : dense_) {
     const AdamStep step = slot.pretrained ? gentle : usual;
     if (slot.pretrained && slot.weights.dim() > 1) slot.weights.mul_(1 - kWeightDecay * encoderRate());
@@ -136,13 +135,13 @@ void Optimizer::step(std::span<const int> rows, const Tensor& rowGradients) {
     } else {
       updatePlainly(slot, gradient, step);
     }
-    if (settings_.averaging > 0 && (steps_ % kStepsBetweenAverages == 0 || steps_ == 1))
+    if (config_.averaging() > 0 && (steps_ % kStepsBetweenAverages == 0 || steps_ == 1))
       slot.average.lerp_(slot.weights, 1 - decay);
   }
 }
 
 void Optimizer::swapAverages() {
-  if (settings_.averaging == 0) return;
+  if (config_.averaging() == 0) return;
   const c10::NoGradGuard noGradients;
   for (const Slot& slot : dense_) {
     const Tensor live = slot.weights.clone();

@@ -9,17 +9,15 @@
 
 namespace tagscope {
 
-/// Adam or SGD with clipping. Of the lookup table it touches only the rows that a batch used, and of the other
+/// Adam or SGD with clipping. Of the sparse table it touches only the rows that a batch used, and of the other
 /// weights it keeps a moving average.
 class Optimizer {
  public:
-  /// `table` may be undefined. A pretrained encoder's weights get AdamW, with a rate that warms up and then falls to
-  /// zero at `plannedSteps`. The table's rows that `hasVector` marks learn at the settings' vector rate.
-  Optimizer(const Settings& settings, const Weights& weights, const Tensor& table, double plannedSteps = 0,
-            std::vector<bool> hasVector = {});
+  /// A fine-tuned encoder's weights get AdamW, with a rate that warms up and then falls to zero at `plannedSteps`.
+  Optimizer(const TrainingConfig& config, const Weights& weights, ParameterGroups groups = {}, double plannedSteps = 0);
 
-  /// Consumes the weights' gradients. `rowGradients` belong to the table's `rows`.
-  void step(std::span<const int> rows, const Tensor& rowGradients);
+  /// Consumes the gradients of the weights, and of the rows that were read.
+  void step(const TableRows& rows = {});
   /// Puts the averages in place of the weights, or back.
   void swapAverages();
 
@@ -40,12 +38,12 @@ class Optimizer {
   void updateRow(const Slot& slot, std::size_t offset, std::span<const float> gradient, kernels::AdamStep step) const;
   void updateTable(std::span<const int> rows, const Tensor& gradients, kernels::AdamStep step) const;
 
-  const Settings& settings_;
+  const TrainingConfig& config_;
   bool adam_;
   std::vector<Slot> dense_;
   Slot table_;
   double plannedSteps_;
-  std::vector<bool> hasVector_;
+  std::vector<bool> pretrainedRows_;
   int steps_ = 0;
 };
 

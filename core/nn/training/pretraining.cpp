@@ -39,7 +39,7 @@ class Pretraining {
       : settings_(settings),
         parameters_(settings.seed, device),
         model_({settings.units, repeatedCharacters(text)}, parameters_),
-        optimizer_(recipe_, parameters_.all(), {}) {
+        optimizer_(recipe_, parameters_.all()) {
     for (const std::string_view word : splitAt(text, ' ')) model_.append(std::string(word) + " ", characters_);
     const auto stretches = static_cast<int>(characters_.size() / kStretch);
     if (stretches < kFewestStretches) {
@@ -74,9 +74,9 @@ class Pretraining {
         }
         progress.report((step - first) / (last - first), fmt::format("epoch {}", epoch));
         const int begin = step % batches_ * kStretchesPerBatch;
-        recipe_.learningRate = kRate * (1 - step / last);
+        recipe_.learningRate.value = kRate * (1 - step / last);
         lossOn(std::span(order).subspan(begin, std::min(kStretchesPerBatch, trainStretches_ - begin))).backward();
-        optimizer_.step({}, {});
+        optimizer_.step();
       }
       finishEpoch(epoch, watch);
       save();
@@ -134,7 +134,7 @@ class Pretraining {
   }
 
   const LanguageModelSettings& settings_;
-  Settings recipe_{.clip = 1, .averaging = 0};
+  TrainingConfig recipe_ = Settings::from({{"clip", "1"}, {"averaging", "0"}}).training;
   Parameters parameters_;
   CharacterModel model_;
   Optimizer optimizer_;

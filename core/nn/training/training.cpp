@@ -28,32 +28,34 @@ constexpr double kTypicalSentence = 15;
 constexpr double kSecondsBetweenCheckpoints = 0.5;
 
 double vectorCoverage(const Network& network, const Text& text) {
-  if (network.hasVector().empty()) return 0;
+  const std::vector<bool>& hasVector = network.groups().pretrainedRows;
+  if (hasVector.empty()) return 0;
   const EncodedText encoded = network.spec().lexicon.encode(text);
   double covered = 0;
-  for (int token = 0; token < text.tokenCount(); ++token) covered += network.hasVector()[encoded.rowOf(token)] ? 1 : 0;
+  for (int token = 0; token < text.tokenCount(); ++token) covered += hasVector[encoded.rowOf(token)] ? 1 : 0;
   return covered / text.tokenCount();
 }
 
 Windows trainingWindows(const NetworkSpec& spec, const Text& text) {
   const Windows whole = spec.windowsFor(text);
-  return spec.settings.trainWindow > 0 ? cutLongWindows(text, whole, spec.settings.trainWindow) : whole;
+  return spec.settings.training.trainWindow() > 0 ? cutLongWindows(text, whole, spec.settings.training.trainWindow())
+                                                  : whole;
 }
 
 std::shared_ptr<Network> freshNetwork(const Corpus& corpus, const Settings& settings, int seed, c10::Device device,
                                       const TrainingListener& listener, const Progress& progress) {
-  WordVectors vectors{.dimensions =
-                          corpus.task == Task::Cws ? std::min(settings.wordDim, kLargestCwsLookup) : settings.wordDim};
-  if (!settings.vectors.empty()) {
+  WordVectors vectors{.dimensions = corpus.task == Task::Cws ? std::min(settings.model.wordDim(), kLargestCwsLookup)
+                                                             : settings.model.wordDim()};
+  if (!settings.model.vectors().empty()) {
     progress.report(0, "reading the vectors");
     Vocabulary keys;
     for (const SplitName split : kSplitNames)
       Lexicon(corpus.task, {}, {}).addMissingKeys(corpus.split(split).text, keys);
-    vectors = readVectors(settings.vectors, keys, {progress.stop});
+    vectors = readVectors(settings.model.vectors(), keys, {progress.stop});
   }
   std::vector<std::string> labels = corpus.train.gold.labels.strings();
   std::ranges::sort(labels);
-  const bool hasLookup = settings.encoder.empty();
+  const bool hasLookup = settings.model.encoder().empty();
   NetworkSpec spec{corpus.task,
                    settings,
                    seed,
@@ -78,8 +80,8 @@ class Trainer {
         windows_(trainingWindows(network.spec(), split.text)),
         encoded_(network.prepare(split.text, windows_, progress)),
         tags_(network.tags().encode(split)),
-        optimizer_(settings_, network.weights(), network.table(),
-                   static_cast<double>(batches().size()) * settings_.epochs, network.hasVector()) {}
+        optimizer_(settings_.training, network.weights(), network.groups(),
+                   static_cast<double>(batches().size()) * settings_.training.epochs()) {}
 
   /// Each epoch shuffles the previous epoch's order, so a resumed run calls this for the epochs that it skips too.
   Random shuffleFor(int epoch) {
@@ -91,28 +93,28 @@ class Trainer {
   /// Returns the loss per token. `onBatch` is told the share of the epoch that is done.
   double runEpoch(int epoch, const std::function<void(double)>& onBatch) {
     Random random = shuffleFor(epoch);
-    Dropout drop(settings_.dropout, random.next());
+    Dropout drop(settings_.training.dropout(), random.next());
     // A character of word segmentation would show through its neighbours' bigrams.
-    const bool masks = settings_.maskNames + settings_.maskWords > 0 && network_.spec().task != Task::Cws;
+    const bool masks =
+        settings_.training.maskNames() + settings_.training.maskWords() > 0 && network_.spec().task != Task::Cws;
     const auto tokens = static_cast<double>(tags_.size());
     double total = 0, done = 0;
     std::vector<int> tags;
     for (const std::span<const Window> group : batches()) {
       onBatch(done / tokens);
-      Batch batch(encoded_, group);
-      if (masks) batch.mask(settings_.maskNames, settings_.maskWords, random.next());
+      const Batch batch(encoded_, group);
       tags.clear();
       for (const int token : batch.targets.tokens) tags.push_back(tags_[token]);
 
-      Pass pass{rowsFor(batch, network_.table()), drop, true};
-      if (pass.rows.defined()) pass.rows.requires_grad_();
+      Pass pass{.drop = drop, .training = true};
+      if (masks) pass.masking = {settings_.training.maskNames(), settings_.training.maskWords(), random.next()};
       const Tensor loss = network_.loss(batch, pass, tags);
       total += loss.item<double>();
       if (!std::isfinite(total))
         throw std::runtime_error(
             fmt::format("the loss stopped being finite in epoch {}; try a lower learning rate", epoch));
-      loss.backward(loss.new_full({}, std::min(1.0, kTypicalSentence / settings_.batchTokens)));
-      optimizer_.step(batch.lookups.values, pass.rows.defined() ? pass.rows.grad() : Tensor());
+      loss.backward(loss.new_full({}, std::min(1.0, kTypicalSentence / settings_.training.batchTokens())));
+      optimizer_.step(pass.tableRows);
       done += batch.targets.size();
     }
     return total / tokens;
@@ -122,7 +124,7 @@ class Trainer {
 
  private:
   std::vector<std::span<const Window>> batches() const {
-    return groupsOf(windows_, settings_.batchTokens, &Window::targetTokens);
+    return groupsOf(windows_, settings_.training.batchTokens(), &Window::targetTokens);
   }
 
   const Network& network_;
@@ -141,39 +143,30 @@ struct History {
 
   double bestScore() const { return bestEpoch == 0 ? 0 : curve[bestEpoch - 1].dev; }
   int lastEpoch(const Settings& settings) const {
-    return std::min(settings.epochs, std::max(1, bestEpoch) + settings.patience);
+    return std::min(settings.training.epochs(), std::max(1, bestEpoch) + settings.training.patience());
   }
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, curve, trainSpeeds, tagSpeeds, bestEpoch)
 
 /// A checksum of all that decides how training goes: the seed, the settings, the data and the initial weights.
-std::string identityOf(const Network& network, const Corpus& corpus) {
+std::string identityOf(const Network& network) {
   Sha256 digest;
   const NetworkSpec& spec = network.spec();
-  // Version 1 keeps the identity that release 0.1.0 gave it, so that its checkpoints still resume.
-  const bool isFirst = spec.settings.version == 1;
-  digest.add(fmt::format("{} {} {}", isFirst ? "0.1.0" : TAGSCOPE_VERSION, spec.seed, spec.settings.toJson()));
-  for (const Split* split : {&corpus.train, &corpus.dev}) {
-    if (isFirst) {
-      digest.add(toConll(split->text, nullptr, split->gold, corpus.task))
-          .add(std::to_string(split->text.documentCount()));
-    } else {
-      addToDigest(digest, *split, corpus.task);
-    }
-  }
+  digest.add(fmt::format("{} {} {} {}", TAGSCOPE_VERSION, spec.seed, Json(spec.settings.values()).dump(),
+                         Json(spec.fingerprints).dump()));
   for (const auto& [name, text] : network.extras()) digest.add(text);
   writeSafetensors(network.weights(), [&](std::string_view bytes) { digest.add(bytes); });
   return digest.finish();
 }
 
-Checkpoint checkpointOf(const Network& network, const Corpus& corpus, const Optimizer& optimizer, const Weights& best,
+Checkpoint checkpointOf(const Network& network, const Optimizer& optimizer, const Weights& best,
                         const TrainingListener& listener) {
   if (!listener.checkpointFile) return {{}, {}, {}};
   Weights tensors = optimizer.state();
   addWithPrefix(network.weights(), "live.", tensors);
   addWithPrefix(best, "best.", tensors);
-  return {listener.checkpointFile(), identityOf(network, corpus), std::move(tensors)};
+  return {listener.checkpointFile(), identityOf(network), std::move(tensors)};
 }
 
 }  // namespace
@@ -189,13 +182,13 @@ TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, c
   };
   const EncodedText dev = prepare(corpus.dev.text), test = prepare(corpus.test.text);
   const auto predict = [&](const EncodedText& encoded, bool withProbabilities) {
-    return network->predict(encoded, network->spec().windowsFor(*encoded.text), network->table(), {progress.stop},
-                            Network::kBatchTokens, withProbabilities);
+    return network->predict(encoded, network->spec().windowsFor(*encoded.text), {progress.stop}, Network::kBatchTokens,
+                            withProbabilities);
   };
 
   Weights best = network->weights();
   for (auto& [name, tensor] : best) tensor = tensor.detach().clone();
-  const Checkpoint checkpoint = checkpointOf(*network, corpus, trainer.optimizer(), best, listener);
+  const Checkpoint checkpoint = checkpointOf(*network, trainer.optimizer(), best, listener);
   History history;
   if (const std::optional<nlohmann::json> saved = checkpoint.restore()) {
     history = *saved;

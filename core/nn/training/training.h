@@ -2,11 +2,12 @@
 
 #include <filesystem>
 #include <functional>
-#include <string>
 
 #include "analysis/scores.h"
+#include "base/progress.h"
 #include "nn/models/model.h"
 #include "settings/execution.h"
+#include "settings/settings.h"
 
 namespace tagscope {
 
@@ -34,5 +35,16 @@ struct TrainingResult {
 /// same result, whatever else runs and however often it is interrupted.
 TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, const Execution& execution = {},
                      const TrainingListener& listener = {}, const Progress& progress = {});
+
+/// On one core of this machine.
+struct TimeEstimate {
+  double training = 0;
+  double encoding = 0;  ///< Of a frozen encoder, which runs with the same windows do once between them.
+};
+
+/// From the model's arithmetic and a short measurement of the processor; it can be out by a factor of two. It reads an
+/// encoder's config.json, and so refuses an unusable one.
+TimeEstimate estimateTraining(const Settings& settings, double trainTokens, double devTokens, double testTokens,
+                              const Progress& progress = {});
 
 }  // namespace tagscope

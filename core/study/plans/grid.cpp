@@ -4,9 +4,9 @@
 #include <set>
 
 #include "base/strings.h"
-#include "study/plans/catalog.h"
-#include "study/sweeps.h"
-#include "study/systems.h"
+#include "study/runs/catalog.h"
+#include "study/runs/recording.h"
+#include "study/runs/sweeps.h"
 
 namespace tagscope {
 namespace {
@@ -27,22 +27,16 @@ std::vector<int> possibleWindows(const Plan& plan, const PlannedSystem& system) 
 
 /// The settings of each name.
 std::map<std::string, Settings> checkedSystems(const Contents& contents, const Plan& plan) {
-  std::vector<std::string> names;
-  for (const PlannedSystem& system : plan.systems) {
-    for (const int k : possibleWindows(plan, system)) names.push_back(system.nameAt(k));
-  }
-  const int version = sharedVersion(contents, names);
-
   std::map<std::string, Settings> all;
   for (const PlannedSystem& system : plan.systems) {
     atPlace(system.place, [&] {
       for (const int k : possibleWindows(plan, system)) {
-        const Settings settings =
-            checkedSettings(settingsNamed(contents, system.nameAt(k), system.optionsAt(k), version));
-        checkSystem(contents, {system.nameAt(k), settings.toJson()});
+        const Settings settings = checkedSettings(settingsNamed(contents, system.nameAt(k), system.optionsAt(k)));
+        checkSystem(contents, {system.nameAt(k), settings});
         if (const Settings& first = all.emplace(system.nameAt(k), settings).first->second; first != settings) {
           throw InputError(fmt::format("the name {} is also that of an earlier system, whose {}; give this one a name",
-                                       inQuotes(system.nameAt(k)), listed(first.differencesFrom(settings))));
+                                       inQuotes(system.nameAt(k)),
+                                       describeDifferences({.kind = first}, {.kind = settings})));
         }
       }
       for (const PlacedName& corpus : system.corpora) {
@@ -128,7 +122,7 @@ std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& pla
   Vocabulary known;
   for (const CorpusRecord& corpus : contents.corpora) known.add(corpus.name);
   for (const CorpusSource& source : plan.sources) known.add(source.name);
-  for (const std::string& name : publicCorpusNames()) known.add(name);
+  for (const std::string& name : namesIn(publicCorpora())) known.add(name);
   for (const PlacedName& corpus : missing) {
     if (!known.contains(corpus.name) && !sourceOf(plan, corpus.name))
       throw InputError(corpus.place, unknownName("corpus", corpus.name, known.strings()));
@@ -139,8 +133,8 @@ std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& pla
 
 }  // namespace
 
-std::vector<ReadCorpus> missingCorpora(const Contents& contents, const Plan& plan, const std::string& mirror,
-                                       const Progress& progress) {
+PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optional<std::string>& mirror,
+                         const Progress& progress) {
   const std::vector<PlacedName> missing = checkedMissing(contents, plan);
   for (const PlacedName& corpus : corporaOf(plan)) {
     const CorpusSource* source = sourceOf(plan, corpus.name);
@@ -151,28 +145,29 @@ std::vector<ReadCorpus> missingCorpora(const Contents& contents, const Plan& pla
   std::map<std::string, std::vector<ReadCorpus>> bySource;
   for (const PlacedName& corpus : missing) {
     const Progress part = progress.part(read.size(), missing.size());
-    const CorpusSource* source = sourceOf(plan, corpus.name);
-    if (!source) {
-      read.push_back(fetchCorpus(*findPublicCorpus(corpus.name), mirror, part));
-      continue;
-    }
-    std::vector<ReadCorpus>& groups = bySource[source->name];
-    if (groups.empty()) groups = readCorpora(*source, part);
-    std::vector<std::string> names(groups.size());
-    std::ranges::transform(groups, names.begin(), [](const ReadCorpus& group) { return group.corpus.name; });
-    const auto found = std::ranges::find(names, corpus.name);
-    if (found == names.end()) throw InputError(corpus.place, unknownName("corpus", corpus.name, names));
-    read.push_back(groups[found - names.begin()]);
-  }
-  return read;
-}
-
-Contents foreseenContents(Contents contents, const Plan& plan, const Progress& progress) {
-  for (const PlacedName& corpus : checkedMissing(contents, plan)) {
-    if (!sourceOf(plan, corpus.name))
+    if (const CorpusSource* source = sourceOf(plan, corpus.name)) {
+      std::vector<ReadCorpus>& groups = bySource[source->name];
+      if (groups.empty()) groups = readCorpora(*source, part);
+      Vocabulary names;
+      for (const ReadCorpus& group : groups) names.add(group.corpus.name);
+      if (!names.contains(corpus.name))
+        throw InputError(corpus.place, unknownName("corpus", corpus.name, names.strings()));
+      read.push_back(groups[names.find(corpus.name)]);
+    } else if (mirror) {
+      read.push_back(fetchCorpus(*findPublicCorpus(corpus.name), *mirror, part));
+    } else {
       contents.corpora.push_back({.name = corpus.name, .sizes = findPublicCorpus(corpus.name)->sizes});
+    }
   }
-  return withCorpora(contents, missingCorpora(contents, plan, {}, progress));
+
+  for (const ReadCorpus& each : read) {
+    CorpusRecord& record = contents.corpora.emplace_back(0, each.corpus.name);
+    for (const SplitName split : kSplitNames)
+      record.sizes[static_cast<std::size_t>(split)] = SplitSize::of(each.corpus.split(split));
+  }
+  Grid grid = gridOf(contents, plan);
+  checkFingerprints(contents, grid.missing(), progress);
+  return {std::move(read), std::move(contents), std::move(grid)};
 }
 
 std::string Grid::summary() const {
@@ -191,15 +186,6 @@ std::vector<RunPlan> Grid::missing() const {
   std::vector<RunPlan> all = ready;
   all.insert(all.end(), waiting.begin(), waiting.end());
   return all;
-}
-
-Contents withCorpora(Contents contents, const std::vector<ReadCorpus>& corpora) {
-  for (const ReadCorpus& read : corpora) {
-    CorpusRecord& record = contents.corpora.emplace_back(0, read.corpus.name);
-    for (const SplitName split : kSplitNames)
-      record.sizes[static_cast<std::size_t>(split)] = SplitSize::of(read.corpus.split(split));
-  }
-  return contents;
 }
 
 Grid gridOf(const Contents& contents, const Plan& plan, const Execution& execution) {

@@ -2,17 +2,11 @@
 
 // What a plan means for a study.
 
-#include <set>
-
 #include "settings/execution.h"
 #include "study/plans/plan.h"
-#include "study/training_jobs.h"
+#include "study/taggers/training_jobs.h"
 
 namespace tagscope {
-
-/// Checks all that can be checked before anything runs, and reads or downloads the corpora that the study lacks.
-std::vector<ReadCorpus> missingCorpora(const Contents& contents, const Plan& plan, const std::string& mirror = {},
-                                       const Progress& progress = {});
 
 struct Grid {
   std::vector<RunPlan> finished;
@@ -28,24 +22,22 @@ struct Grid {
   std::vector<RunPlan> missing() const;
 };
 
-/// So that a plan tries each run once, while it goes on to those that waited for a k.
-class Untried {
- public:
-  std::vector<RunPlan> among(std::vector<RunPlan> runs) {
-    std::erase_if(runs, [&](const RunPlan& run) { return !tried_.emplace(run.corpus, run.system, run.seed).second; });
-    return runs;
-  }
-
- private:
-  std::set<std::tuple<std::string, std::string, int>> tried_;
+/// A plan after all that can be checked before anything runs.
+struct PreparedPlan {
+  std::vector<ReadCorpus> corpora;  ///< Those that the study lacks, read or downloaded.
+  Contents contents;                ///< As they will be once those are added.
+  Grid grid;
 };
-
-/// The contents as they will be once these corpora are added.
-Contents withCorpora(Contents contents, const std::vector<ReadCorpus>& corpora);
-/// The same for all that the plan would add, with nothing downloaded.
-Contents foreseenContents(Contents contents, const Plan& plan, const Progress& progress = {});
+/// Without a `mirror`, not even an empty one, it downloads nothing, and takes public corpora by their sizes.
+PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optional<std::string>& mirror,
+                         const Progress& progress = {});
 
 /// The study must have the plan's corpora. Runs come seed by seed, so that every comparison fills in early.
 Grid gridOf(const Contents& contents, const Plan& plan, const Execution& execution = {});
+
+/// For `TrainingQueue::follow`.
+inline auto scheduleOf(const Plan& plan, const Execution& execution = {}) {
+  return [=](const Contents& contents) { return gridOf(contents, plan, execution).ready; };
+}
 
 }  // namespace tagscope

@@ -3,10 +3,10 @@
 #include "base/files.h"
 #include "corpus/label_map.h"
 #include "settings/options.h"
-#include "study/plans/toml_table.h"
-#include "study/study.h"
-#include "study/sweeps.h"
-#include "study/training_jobs.h"
+#include "study/runs/study.h"
+#include "study/runs/sweeps.h"
+#include "study/runs/toml_table.h"
+#include "study/taggers/training_jobs.h"
 
 namespace tagscope {
 namespace {
@@ -21,10 +21,17 @@ constexpr const char* kZhangPlan =
 #include "plans/zhang2018.toml.inc"
     ;
 
+const std::vector<std::string> kCorpusKeys = [] {
+  const auto keys = splitAt(
+      "task train dev test format encoding separator token-column tag-column scheme token-field "
+      "tag-field labels strict map layer annotator split-sentences split-by allow-overlap "
+      "attribute-column attribute-from-id",
+      ' ');
+  return std::vector<std::string>(keys.begin(), keys.end());
+}();
+
 std::vector<std::string> withOptionNames(std::vector<std::string> keys) {
-  for (const Option& option : modelOptions()) {
-    if (option.level != Option::Level::Recorded) keys.push_back(option.name);
-  }
+  for (const Option& option : modelOptions()) keys.push_back(option.name);
   return keys;
 }
 
@@ -88,28 +95,7 @@ class PlanReader {
       root_.fail(root_.at("corpus"), "expected tables such as [corpus.news]; the list of names is \"corpora\"");
     for (const auto& [name, node] : *root_.at("corpus").as_table()) {
       const TomlTable table = root_.tableAt(node);
-      table.allowOnly({"task",
-                       "train",
-                       "dev",
-                       "test",
-                       "format",
-                       "encoding",
-                       "separator",
-                       "token-column",
-                       "tag-column",
-                       "scheme",
-                       "token-field",
-                       "tag-field",
-                       "labels",
-                       "strict",
-                       "map",
-                       "layer",
-                       "annotator",
-                       "split-sentences",
-                       "split-by",
-                       "allow-overlap",
-                       "attribute-column",
-                       "attribute-from-id"});
+      table.allowOnly(kCorpusKeys);
       CorpusSource& source = plan_.sources.emplace_back(std::string(name.str()));
       for (const SplitName split : kSplitNames) source.fileOf(split) = pathFrom(table.text(nameOf(split)));
       const std::string task = table.textOf(table.at("task")), labels = table.text("labels"),
@@ -155,7 +141,8 @@ class PlanReader {
                          table.placeOf(table.node())};
     if (table.has("k") && !table.at("k").is_array()) system.options["k"] = table.text("k");
     for (const toml::node* node : table.list("k")) {
-      const int k = atPlace(table.placeOf(*node), [&] { return Settings::from({{"k", table.textOf(*node)}}).k; });
+      const int k =
+          atPlace(table.placeOf(*node), [&] { return Settings::from({{"k", table.textOf(*node)}}).window.k(); });
       if (table.at("k").is_array() && std::ranges::count(system.windows, k) == 0) system.windows.push_back(k);
     }
     for (const toml::node* node : (table.has("corpora") ? table : root_).list("corpora"))
@@ -242,6 +229,34 @@ std::string_view shippedPlan(const std::string& name) {
     names.push_back(each);
   }
   throw InputError(unknownName("plan", name, names));
+}
+
+std::string PlanDraft::toToml() const {
+  std::string text;
+  // JSON's strings, numbers and lists are TOML's too.
+  const auto put = [&](std::string_view key, const Json& value) {
+    text += fmt::format("{} = {}\n", key, value.dump());
+  };
+  const auto putOptions = [&](const OptionValues& options) {
+    Settings typed;
+    applyValues(typed, options);
+    for (const auto& [name, value] : options) put(name, optionNamed(name).json(typed));
+  };
+
+  put("corpora", corpora);
+  put("seeds", seeds);
+  text += "\n[settings]\n";
+  putOptions(shared.chosenValues());
+  for (const PlannedSystem& system : systems) {
+    text += "\n[[systems]]\n";
+    if (!system.name.empty()) put("name", system.name);
+    putOptions(system.options);
+    Json sizes = Json::array();
+    for (const int k : system.windows) sizes.push_back(windowSizeJson(k));
+    if (!sizes.empty()) put("k", sizes);
+    if (!system.windowFrom.empty()) put("k-from", system.windowFrom);
+  }
+  return text;
 }
 
 }  // namespace tagscope

@@ -54,6 +54,17 @@ struct Plan {
   static Plan load(const std::string& name);
 };
 
+/// A plan as a form gives it.
+struct PlanDraft {
+  std::vector<std::string> corpora;
+  std::vector<int> seeds;
+  Settings shared;
+  std::vector<PlannedSystem> systems;
+
+  /// What `Plan::parse` reads.
+  std::string toToml() const;
+};
+
 /// The text of each plan that ships, by name.
 const std::map<std::string, std::string_view>& shippedPlans();
 /// Throws an InputError if there is none.

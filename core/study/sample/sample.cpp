@@ -3,9 +3,8 @@
 #include <cstdlib>
 
 #include "base/files.h"
-#include "study/editing.h"
+#include "study/runs/editing.h"
 #include "study/sample/synthetic.h"
-#include "study/systems.h"
 
 namespace tagscope {
 namespace {
@@ -52,14 +51,14 @@ std::vector<RunPlan> prepareSample(Study& study, const Progress& progress) {
   }
 
   const Contents contents = study.contents();
-  const int version = sharedVersion(contents, {kSampleBaseline});
+
   std::vector<RunPlan> plans;
   const auto plan = [&](const std::vector<OptionValues>& systems, const std::vector<int>& seeds) {
     for (const int seed : seeds) {
       for (const std::string& corpus : corpora) {
         for (const OptionValues& values : systems) {
           const std::string name = Settings::from(values).suggestedName();
-          const Settings settings = settingsNamed(contents, name, sampleOptions(values), version);
+          const Settings settings = settingsNamed(contents, name, sampleOptions(values));
           for (RunPlan& run : planTraining(contents, {{corpus}, name, settings, {seed}}))
             plans.push_back(std::move(run));
         }

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <vector>
 
-#include "study/training_jobs.h"
+#include "study/taggers/training_jobs.h"
 
 namespace tagscope {
 

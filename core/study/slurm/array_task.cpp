@@ -7,8 +7,7 @@
 #include "base/sha256.h"
 #include "base/strings.h"
 #include "corpus/io/writers.h"
-#include "store/store.h"
-#include "study/systems.h"
+#include "study/runs/recording.h"
 
 namespace tagscope {
 
@@ -23,12 +22,12 @@ ArrayTask ArrayTask::load(const std::filesystem::path& folder) {
     const SlurmOptions options = json.at("slurm");
     const Execution execution{options.gpus > 0 ? "cuda" : "cpu", false, options.cpus};
     return ArrayTask{folder,
-                     {json.at("corpus"), json.at("system"), Settings::fromJson(json.at("settings").dump()),
-                      json.at("seed"), execution},
+                     {json.at("corpus"), json.at("system"),
+                      std::get<Settings>(System::fromJson({}, json.at("settings")).kind), json.at("seed"), execution},
                      json.at("corpus_fingerprint"),
                      options,
                      json.at("id"),
-                     {json.value("cluster", ""), json.value("user", getuid())}};
+                     {json.at("cluster"), json.at("user")}};
   });
 }
 
@@ -36,7 +35,7 @@ void ArrayTask::save() const {
   const nlohmann::json json{{"corpus", run.corpus},
                             {"system", run.system},
                             {"seed", run.seed},
-                            {"settings", parseJson(run.settings.toJson())},
+                            {"settings", System{.kind = run.settings}.toJson()},
                             {"corpus_fingerprint", corpusFingerprint},
                             {"slurm", options},
                             {"id", id},
@@ -46,13 +45,13 @@ void ArrayTask::save() const {
   writeFile(folder / "task.json", json.dump(2) + "\n");
 }
 
-void ArrayTask::carryOut(const std::function<void(Study&, const RunPlan&)>& train) const {
+void ArrayTask::carryOut(const std::function<void(const std::shared_ptr<Study>&, const RunPlan&)>& train) const {
   const FileLock lock(folder / "lock");  // Slurm may start a task twice.
   if (std::filesystem::exists(resultFile())) return;
   const std::filesystem::path work = folder / "work.tagscope";
   if (!std::filesystem::exists(work)) writeFile(work, MappedFile(inputFile()).bytes());
   const std::shared_ptr<Study> study = Study::open(work);
-  if (!study->contents().hasResults(run.system)) train(*study, run);
+  if (!study->contents().hasResults(run.system)) train(study, run);
   study->contents().chosenRun(run.corpus, run.system, run.seed);
   std::filesystem::rename(work, resultFile());
 }
@@ -68,16 +67,13 @@ bool ArrayTask::mergeInto(Study& study, const std::string& fingerprintNow) const
   const std::shared_ptr<const Corpus> corpus = study.corpus(study.contents().corpus(run.corpus));
   bool added = false;
   study.write([&](Store& store) {
-    const Contents contents = store.contents();
-    checkSystem(contents, {run.system, run.settings.toJson()});
+    const Contents contents = Contents::of(store.records());
+    checkSystem(contents, {run.system, run.settings});
     const RunRecord* other = contents.findRun(run.corpus, run.system, run.seed);
     if (other && other->finished()) return;
     if (other && other->standing())
       throw InputError(InputError::Kind::RunTaken, "it is training here too; collect again when that has ended");
-    claimSystem(store, {run.system, run.settings.toJson()});
-    checkFingerprints(contents, run.system, record.fingerprints);
-    record.id = 0;
-    store.finishRun(record, *corpus, results);
+    recordRun(store, {run.system, run.settings}, record, *corpus, &results);
     added = true;
   });
   return added;

@@ -2,7 +2,7 @@
 
 #include "study/plans/plan.h"
 #include "study/slurm/commands.h"
-#include "study/training_jobs.h"
+#include "study/taggers/training_jobs.h"
 
 namespace tagscope::slurm {
 
@@ -24,7 +24,7 @@ struct ArrayTask {
   std::filesystem::path logFile() const { return folder / "log.txt"; }
 
   /// On a compute node. `train` is given the private study, and goes on from any checkpoint in it.
-  void carryOut(const std::function<void(Study&, const RunPlan&)>& train) const;
+  void carryOut(const std::function<void(const std::shared_ptr<Study>&, const RunPlan&)>& train) const;
   /// Copies the result into the study in one transaction. False if the study had that run already.
   /// `fingerprintNow` is that of the study's corpus.
   bool mergeInto(Study& study, const std::string& fingerprintNow) const;

@@ -8,7 +8,7 @@
 #include "base/sha256.h"
 #include "base/strings.h"
 #include "nn/models/model.h"
-#include "study/editing.h"
+#include "study/runs/editing.h"
 #include "study/slurm/commands.h"
 
 namespace tagscope::slurm {
@@ -100,24 +100,26 @@ int Cluster::submit(const std::vector<RunPlan>& runs, const SlurmOptions& option
   const int largest = largestArray();  // Asked first, so that nothing is written on a machine without Slurm.
   makeFolder(folder_);
   if (!lock_) lock_.emplace(folder_ / "lock");
-  std::set<std::filesystem::path> taken;
+  std::set<std::string> taken;
   for (const TaskStatus& status : statuses()) {
-    if (!status.failed()) taken.insert(status.task.folder);
+    if (!status.failed())
+      taken.insert(status.task.run.title() + status.task.corpusFingerprint +
+                   Json(status.task.run.settings.values()).dump());
   }
 
   const Contents contents = study_.contents();
 
-  Vocabulary encoders({""});
+  std::set<std::string> systems;
   std::vector<ArrayTask> tasks;
   for (const RunPlan& run : runs) {
     const std::shared_ptr<const Corpus> corpus = study_.corpus(contents.corpus(run.corpus));
     const std::string& fingerprint = fingerprintNow(run.corpus);
-    const std::string key =
-        Sha256().add(fingerprint).add(run.title()).add(run.settings.toJson()).finish().substr(0, 20);
-    if (taken.contains(folder_ / "tasks" / key)) continue;
+    const std::string identity = run.title() + fingerprint + Json(run.settings.values()).dump();
+    if (taken.contains(identity)) continue;
+    const std::string key = Sha256().add(identity).finish().substr(0, 20);
     writeInput(*corpus, tasks.emplace_back(folder_ / "tasks" / key, run, fingerprint, options).inputFile());
-    if (!encoders.contains(run.settings.encoder))
-      downloadEncoder(encoders[encoders.add(run.settings.encoder)], progress);
+    // This downloads its encoder, since the nodes may have no network.
+    if (systems.insert(run.system).second) fingerprintsOf(run.settings, progress);
   }
   submitTasks(tasks, largest);
   return static_cast<int>(tasks.size());

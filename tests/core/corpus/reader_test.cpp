@@ -47,9 +47,10 @@ TEST_F(Reader, OrdinaryFilesReadLikeCleanOnes) {
   for (const std::string& variant :
        {"\uFEFF" + clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), replaced(clean, " ", "\t"),
         replaced(clean, " ", "   "), replaced(clean, "\n", " \t\n"), replaced(clean, "\n\n", "\n\n\n"),
-        clean.substr(0, clean.size() - 1), utf16, utf16.substr(2)}) {
+        clean.substr(0, clean.size() - 1), utf16}) {
     EXPECT_EQ(read(variant), kFourColumnsRead) << variant;
   }
+  EXPECT_THAT(refusalOf([&] { read(utf16.substr(2)); }), testing::HasSubstr("UTF-16 without a byte order mark"));
 }
 
 TEST_F(Reader, GzipIsUnpackedAndDamageIsNoticed) {

@@ -150,12 +150,12 @@ TEST_F(Encoders, EightBitProductsEqualTheirPlainTwinAndStayNearTheExactOnes) {
                bias = bert.weights["encoder.layer.0.intermediate.dense.bias"];
   const Tensor x = at::cat(
       {bert.weights["embeddings.word_embeddings.weight"].repeat({7, 1}), weight.new_zeros({1, TinyBert::kSize})});
-  const auto inEightBits = [&](bool plain) {
+  const auto quantised = [&](bool plain) {
     const ComputeScope scope({.plainKernels = plain});
-    return QuantisedMap(weight, bias)(x);
+    return QuantisedLinear(weight, bias)(x);
   };
-  EXPECT_LT(inEightBits(false).sub(inEightBits(true)).abs().mean().item<double>(), 1e-4);
-  EXPECT_THAT(distance(inEightBits(false), x.mm(weight.t()).add(bias)),
+  EXPECT_LT(quantised(false).sub(quantised(true)).abs().mean().item<double>(), 1e-4);
+  EXPECT_THAT(distance(quantised(false), x.mm(weight.t()).add(bias)),
               testing::AllOf(testing::Gt(1e-4), testing::Lt(0.06)));
 }
 
@@ -238,20 +238,20 @@ TEST(Safetensors, HalfPrecisionIsWidened) {
   EXPECT_THAT(refusalOf([&] { valueOf("I16", "ab"); }), HasSubstr("expected F32, F16 or BF16"));
 }
 
-TEST(Passages, AreCutBetweenSentencesAndOverlapWithinALongOne) {
+TEST(Chunks, AreCutBetweenSentencesAndOverlapWithinALongOne) {
   const Tokenizer tokenizer = Tokenizer::fromList("[UNK]\n[CLS]\n[SEP]\na\nb\nc\nd\ne\nf\ng\n##g\n", {});
-  const auto passagesOf = [&](const std::string& words) {
+  const auto chunksOf = [&](const std::string& words) {
     const Text text = splitFrom(words).text;
     const EncodedText encoded = Lexicon(Task::Ner, {}, {}).encode(text);
-    return Passages(Batch(encoded, windowsOf(text, {.k = 9})), tokenizer, 6);
+    return Chunks(Batch(encoded, windowsOf(text, {.k = 9})), tokenizer, 6);
   };
-  EXPECT_THAT(passagesOf("a b | c | d e || f").pieces, testing::ElementsAre(1, 3, 4, 5, 2, 1, 6, 7, 2, 1, 8, 2));
-  const Passages overlapping = passagesOf("a b c d e f g");
+  EXPECT_THAT(chunksOf("a b | c | d e || f").pieces, testing::ElementsAre(1, 3, 4, 5, 2, 1, 6, 7, 2, 1, 8, 2));
+  const Chunks overlapping = chunksOf("a b c d e f g");
   EXPECT_THAT(overlapping.pieces, testing::ElementsAre(1, 3, 4, 5, 6, 2, 1, 5, 6, 7, 8, 2, 1, 6, 7, 8, 9, 2));
-  EXPECT_THAT(overlapping.firstPieces, testing::ElementsAre(1, 2, 3, 8, 14, 15, 16));
-  const Passages hugeWord = passagesOf("a gggggggggggg b");
-  ASSERT_EQ(hugeWord.firstPieces.size(), 3);
-  EXPECT_EQ(hugeWord.pieces[hugeWord.firstPieces[2]], 4);
+  EXPECT_TRUE(std::ranges::equal(overlapping.words, std::array{1, 2, 3, 8, 14, 15, 16}, {}, &Range::begin));
+  const Chunks hugeWord = chunksOf("a gggggggggggg b");
+  ASSERT_EQ(hugeWord.words.size(), 3);
+  EXPECT_EQ(hugeWord.pieces[hugeWord.words[2].begin], 4);
 }
 
 TEST_F(Encoders, CombineWithEveryAggregatorAndDecoder) {

@@ -5,6 +5,7 @@
 
 #include "nn/compute/compute_scope.h"
 #include "nn/models/aggregators/aggregator.h"
+#include "nn/models/encoders/word_encoder.h"
 #include "settings/options.h"
 #include "tests/support/support.h"
 
@@ -26,15 +27,14 @@ class RandomNetwork {
   const Network* operator->() const { return &network_; }
 
   Prediction predict(const Text& text, int batchTokens = 500) const {
-    return network_.predict(network_.spec().lexicon.encode(text), network_.spec().windowsFor(text), network_.table(),
-                            {}, batchTokens);
+    return network_.predict(network_.spec().lexicon.encode(text), network_.spec().windowsFor(text), {}, batchTokens);
   }
 
   /// Of these tags over all the text's windows.
   Tensor loss(const Text& text, const std::vector<int>& tags, Dropout drop = {}) const {
     const EncodedText encoded = network_.prepare(text, {}, {});
-    const Batch batch(encoded, windowsOf(text, network_.spec().settings.windowRule(1)));
-    Pass pass{rowsFor(batch, network_.table()), drop};
+    const Batch batch(encoded, windowsOf(text, network_.spec().settings.window.rule(1)));
+    Pass pass{drop};
     return network_.loss(batch, pass, tags);
   }
 
@@ -111,7 +111,7 @@ TEST(Network, OnlyOtherMentionsOfAWordReachItAcrossSentences) {
     const EncodedText encoded = network->prepare(text, {}, {});
     const Batch batch(encoded, network->spec().windowsFor(text));
     Dropout none;
-    Pass pass{rowsFor(batch, network->table()), none};
+    Pass pass{none};
     return network->encoder().forward(batch, pass).h[batch.size() - 1];
   };
   const auto change = [&](const std::string& words) {
@@ -145,13 +145,13 @@ TEST(Masking, HidesAllMentionsOfAWordAtOnceAndNamesMoreOften) {
   constexpr int kDraws = 4000;
   double names = 0, words = 0, spellings = 0;
   for (int key = 0; key < kDraws; ++key) {
-    Batch batch(encoded, windowsOf(text, {}));
-    batch.mask(0.3, 0.1, Random(key).next());
-    const auto hidden = [&](int row) { return batch.lookups.values[batch.lookups.indexOf[row]] == 0; };
+    const Batch batch(encoded, windowsOf(text, {}));
+    const WordInput input(batch, {.names = 0.3, .words = 0.1, .key = Random(key).next()});
+    const auto hidden = [&](int row) { return input.lookups.values[input.lookups.indexOf[row]] == 0; };
     ASSERT_TRUE(hidden(0) == hidden(3) && hidden(0) == hidden(5) && hidden(1) == hidden(4));
     names += hidden(0) ? 1 : 0;
     words += hidden(1) ? 1 : 0;
-    spellings += static_cast<double>(std::ranges::count(batch.unspelled, batch.types.indexOf[0]));
+    spellings += static_cast<double>(std::ranges::count(input.unspelled, batch.types.indexOf[0]));
   }
   EXPECT_NEAR(names / kDraws, 0.3, 0.025);
   EXPECT_NEAR(words / kDraws, 0.1, 0.02);
@@ -204,7 +204,7 @@ TEST(Network, FusedAndPlainKernelsGiveTheSameLossAndGradients) {
 TEST(Network, TheGraphIsTheNormalisedAdjacencyOfNeighboursAndEqualWords) {
   const Text text = splitFrom("a b A | a c || a").text;
   const EncodedText encoded = Lexicon(Task::Ner, {}, {}).encode(text);
-  const Batch batch(encoded, windowsOf(text, Settings::from({{"k", "2"}}).windowRule(1)));
+  const Batch batch(encoded, windowsOf(text, Settings::from({{"k", "2"}}).window.rule(1)));
   const Tensor adjacency = at::eye(6);
   const Rows edges(adjacency);
   for (const auto& [i, j] : {std::pair(0, 1), {1, 2}, {2, 3}, {3, 4}, {0, 2}, {0, 3}}) edges[i][j] = edges[j][i] = 1;

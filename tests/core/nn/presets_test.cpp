@@ -42,9 +42,9 @@ class Presets : public testing::Test {
 
   Features run(const Text& input, bool training = false) const {
     const EncodedText encoded = network->spec().lexicon.encode(input);
-    const Batch batch(encoded, windowsOf(input, network->spec().settings.windowRule(1)));
+    const Batch batch(encoded, windowsOf(input, network->spec().settings.window.rule(1)));
     Dropout none;
-    Pass pass{rowsFor(batch, network->table()), none, training};
+    Pass pass{none, training};
     return network->encoder().forward(batch, pass);
   }
 

@@ -115,7 +115,7 @@ struct Planted {
   Explanation explained(const Model& model, int sentence) const {
     const Text& text = corpus.test.text;
     const Span span = overlapping(corpus.test.gold.spans, text.tokensOf(sentence)).front();
-    return explainSpan(model, text, windowTargeting(windowsOf(text, model.settings().windowRule(1)), sentence),
+    return explainSpan(model, text, windowTargeting(windowsOf(text, model.settings().window.rule(1)), sentence),
                        span.tokens(), corpus.test.gold.labels[span.label]);
   }
 

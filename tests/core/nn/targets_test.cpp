@@ -82,7 +82,7 @@ TEST_F(OverlappingWindows, CachedFeaturesAndTheLossHonourTargets) {
     tags.reserve(batch.targets.tokens.size());
     for (const int token : batch.targets.tokens) tags.push_back(gold[token]);
     Dropout none;
-    Pass pass{{}, none};
+    Pass pass{none};
     return network.loss(batch, pass, tags).item<double>();
   };
   const Windows windows = overlappingWindows(text);

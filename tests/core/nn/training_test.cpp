@@ -210,7 +210,7 @@ TEST(Training, StopsWhenAskedAndWhenTheLossIsNotFinite) {
   EXPECT_EQ(epochs, 1);
 
   Settings wild = smallModel({{"optimizer", "sgd"}, {"decoder", "mlp"}});
-  wild.learningRate = 1e38;
+  wild.training.learningRate.value = 1e38;
   EXPECT_THAT([&] { train(easyCorpus(), wild, 1); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("stopped being finite")));
 }

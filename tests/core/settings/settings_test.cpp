@@ -1,6 +1,7 @@
 #include "settings/settings.h"
 
 #include "settings/options.h"
+#include "settings/system.h"
 #include "tests/support/support.h"
 
 namespace tagscope {
@@ -8,16 +9,19 @@ namespace {
 
 using testing::HasSubstr;
 
+Settings stored(const std::string& text) { return *System::fromJson({}, parseJson(text)).trained(); }
+std::string textOf(const Settings& settings) { return System{.kind = settings}.toJson().dump(); }
+
 TEST(Settings, GivenValuesOverrideTheRecipe) {
   const Settings settings = Settings::from({{"recipe", "zhang2018"}, {"lr", "0.1"}});
-  EXPECT_EQ(settings.optimizer, "sgd");
-  EXPECT_EQ(settings.chars, "lstm");
-  EXPECT_EQ(settings.learningRate, 0.1);
+  EXPECT_EQ(settings.training.optimizer(), "sgd");
+  EXPECT_EQ(settings.model.chars(), "lstm");
+  EXPECT_EQ(settings.training.learningRate(), 0.1);
   EXPECT_EQ(settings.chosenValues(), (OptionValues{{"recipe", "zhang2018"}, {"lr", "0.1"}}));
-  EXPECT_EQ(Settings::fromJson(settings.toJson()), settings);
-  EXPECT_EQ(Settings::from({{"recipe", "fu2021"}}).patience, 20);
-  EXPECT_EQ(Settings::from({}).stem, 5);
-  EXPECT_EQ(Settings::from({{"vectors", "v.txt"}}).stem, 0);
+  EXPECT_EQ(stored(textOf(settings)), settings);
+  EXPECT_EQ(Settings::from({{"recipe", "fu2021"}}).training.patience(), 20);
+  EXPECT_EQ(Settings().model.stem(), 5);
+  EXPECT_EQ(Settings::from({{"vectors", "v.txt"}}).model.stem(), 0);
 }
 
 TEST(Settings, ContextAndWindowImplyEachOther) {
@@ -30,8 +34,8 @@ TEST(Settings, ContextAndWindowImplyEachOther) {
 TEST(Settings, WindowsHaveTheirOwnDefaultsAndClashesAreRefused) {
   const Settings whole = Settings::from({{"context", "mentions"}});
   EXPECT_EQ(whole.suggestedName(), "mentions k=all");
-  EXPECT_THAT(whole.toJson(), HasSubstr(R"("k":"all")"));
-  EXPECT_EQ(Settings::fromJson(whole.toJson()), whole);
+  EXPECT_THAT(textOf(whole), HasSubstr(R"("k":"all")"));
+  EXPECT_EQ(stored(textOf(whole)), whole);
   EXPECT_EQ(whole.withWindows({{"window", "retrieved"}}).suggestedName(), "mentions k=10 retrieved");
   EXPECT_EQ(Settings::from({{"window", "centred"}}).suggestedName(), "seq k=10 centred");
   EXPECT_THAT(refusalOf([] { Settings::from({{"window", "centred"}, {"k", "all"}}); }),
@@ -45,18 +49,25 @@ TEST(Settings, WindowsHaveTheirOwnDefaultsAndClashesAreRefused) {
   EXPECT_THAT(refusalOf([] { Settings::from({{"k", "1001"}}); }), HasSubstr("1 to 1000, or all"));
 }
 
-TEST(Settings, OldOnesKeepTheDefaultsOfTheirVersion) {
-  const Settings old = Settings::fromJson(R"({"recipe": "default", "hidden": 7})");
+TEST(Settings, OldOnesAreUpgradedToWhatTheyMeant) {
+  const Settings old = stored(R"({"recipe": "default", "hidden": 7})");
   EXPECT_EQ(old, Settings::from({{"recipe", "classic"}, {"hidden", "7"}}));
   EXPECT_TRUE(old.agreesWith({{"recipe", "default"}, {"hidden", "7"}}));
-  EXPECT_THAT(old.toJson(), testing::AllOf(HasSubstr(R"("recipe":"default")"), testing::Not(HasSubstr("mask"))));
-  EXPECT_GT(Settings::from({}).maskNames, 0);
-  for (const Settings& kept :
-       {old, Settings::from({{"recipe", "fu2021"}}), Settings::from({{"recipe", "zhang2018"}})}) {
-    for (const Option& option : modelOptions())
-      EXPECT_TRUE(option.since == 1 || option.get(kept) == option.get({})) << option.name;
+  for (const char* spelledOut : {R"("gate-rate":0.1)", R"("stem":0)", R"("casing":0)"})
+    EXPECT_THAT(textOf(old), HasSubstr(spelledOut));
+  EXPECT_THAT(refusalOf([] { stored(R"({"version": 99})"); }), HasSubstr("newer version"));
+}
+
+TEST(Settings, EveryKindOfSystemIsStoredWhole) {
+  const Settings wide = Settings::from({{"k", "3"}, {"shuffle-context", "true"}});
+  const Settings checkpoint = Settings::from({{"encoder", "e"}, {"decoder", "mlp"}}).withWindows({{"k", "4"}});
+  for (const System& system :
+       {System{"a"}, System{"a", wide}, System{"a", System::Classifier{checkpoint}, "A=B"},
+        System{"a", System::Command{"tag it", wide.window}}, System{"a", System::Imported{wide.window, "sweep"}}}) {
+    const System read = System::fromJson("a", parseJson(system.toJson().dump()));
+    EXPECT_EQ(read.kind.index(), system.kind.index());
+    EXPECT_EQ(read.values(), system.values());
   }
-  EXPECT_THAT(refusalOf([] { Settings::fromJson(R"({"version": 99})"); }), HasSubstr("newer version"));
 }
 
 TEST(Settings, BadNamesAndValuesAreRefused) {

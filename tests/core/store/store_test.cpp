@@ -25,14 +25,14 @@ class StudyFile : public testing::Test {
 
   Contents contents() const {
     Contents result;
-    Store::transact(path, Store::Access::Read, [&](const Store& store) { result = store.contents(); });
+    Store::transact(path, Store::Access::Read, [&](const Store& store) { result = Contents::of(store.records()); });
     return result;
   }
 
   void addRun(const Corpus& corpus, const Prediction& prediction) const {
     write([&](Store& store) {
       store.addCorpus(corpus, {});
-      store.putSystem({"s'; --"});
+      store.putSystem({"s'; --", "null"});
       store.finishRun({.corpus = corpus.name, .system = "s'; --", .seed = 7}, corpus, {prediction});
     });
   }

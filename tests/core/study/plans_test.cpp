@@ -1,12 +1,12 @@
 #include "base/sha256.h"
 #include "base/strings.h"
 #include "store/store.h"
-#include "study/comparing.h"
-#include "study/plans/catalog.h"
+#include "study/compare/comparing.h"
 #include "study/plans/grid.h"
+#include "study/runs/catalog.h"
+#include "study/runs/recording.h"
 #include "study/slurm/array_task.h"
 #include "study/slurm/commands.h"
-#include "study/systems.h"
 #include "tests/support/loopback_server.h"
 #include "tests/support/studies.h"
 
@@ -25,9 +25,9 @@ class Plans : public testing::Test {
   /// With made-up dev scores, and the gold tags as its predictions, except that k = 2 finds nothing.
   void pretendFinished(const RunPlan& run, double dev) {
     study->write([&](Store& store) {
-      claimSystem(store, {run.system, run.settings.toJson()});
+      claimSystem(store, {run.system, run.settings});
       store.finishRun({.corpus = run.corpus, .system = run.system, .seed = run.seed, .dev = dev}, easyCorpus(),
-                      {{run.settings.k == 2 ? Tagging() : easyCorpus().test.gold}});
+                      {{run.settings.window.k() == 2 ? Tagging() : easyCorpus().test.gold}});
     });
   }
 
@@ -52,11 +52,11 @@ TEST_F(Plans, ASweepTakesItsKFromDevScoresAndHandsItOn) {
       "plan");
   Grid grid = gridOf(study->contents(), plan);
   EXPECT_EQ(grid.summary(), "16 runs: 12 to train, 4 to train once their k is known");
-  EXPECT_EQ(grid.ready[0].settings.batchTokens, 60);
+  EXPECT_EQ(grid.ready[0].settings.training.batchTokens(), 60);
   // The sentence model is best everywhere. On a, k = 2 has the best seed, but k = 4 the best mean.
   for (const RunPlan& run : grid.ready)
-    pretendFinished(run, run.settings.k == 1                  ? 99
-                         : run.settings.k == 4                ? 60
+    pretendFinished(run, run.settings.window.k() == 1         ? 99
+                         : run.settings.window.k() == 4       ? 60
                          : run.corpus == "b" || run.seed == 1 ? 70
                                                               : 40);
   grid = gridOf(study->contents(), plan);
@@ -91,7 +91,7 @@ TEST_F(Plans, MistakesAreRefusedWithTheirLineAndTheNearestName) {
       {"seeds˜ = 1", "plan:2: "},
       {"", "has no [[systems]]"}};
   for (const auto& [text, message] : cases)
-    EXPECT_THAT(refusalOf([&] { missingCorpora(study->contents(), Plan::parse("corpora = ['a']\n" + text, "plan")); }),
+    EXPECT_THAT(refusalOf([&] { preparePlan(study->contents(), Plan::parse("corpora = ['a']\n" + text, "plan"), ""); }),
                 HasSubstr(message));
 }
 
@@ -102,8 +102,8 @@ TEST_F(Plans, CorporaAndVectorsAreFoundBesideThePlan) {
   const Plan plan = Plan::load(scratch.write(
       "in/plan",
       "corpora = ['a', 'c']\n[[systems]]\nvectors = 'vectors'\n[corpus.c]\ntask = 'ner'\ntrain = 'train'\n"));
-  EXPECT_EQ(addCorpora(*study, missingCorpora(study->contents(), plan)).size(), 1);
-  EXPECT_EQ(gridOf(study->contents(), plan).ready.at(1).settings.vectors, scratch / "in/vectors");
+  EXPECT_EQ(addCorpora(*study, preparePlan(study->contents(), plan, "").corpora).size(), 1);
+  EXPECT_EQ(gridOf(study->contents(), plan).ready.at(1).settings.model.vectors(), scratch / "in/vectors");
 }
 
 TEST(ShippedPlans, AreValidAndThePublicOneNeedsOnlyTheCatalog) {
@@ -123,12 +123,11 @@ TEST(ShippedPlans, EveryRunOfThePublicOneIsARunOfThePublishedStudy) {
   const auto runsOf = [](Plan plan) {
     // Checking an encoder would take the network.
     std::erase_if(plan.systems, [](const PlannedSystem& system) { return system.options.contains("encoder"); });
-    std::vector<ReadCorpus> standIns;
+    Contents standIns;
     for (const PlacedName& corpus : plan.systems.front().corpora)
-      standIns.push_back({easyCorpus(Task::Ner, corpus.name)});
+      standIns.corpora.push_back({.name = corpus.name, .sizes = {SplitSize::of(easyCorpus().train)}});
     std::set<std::pair<std::string, OptionValues>> runs;
-    for (const RunPlan& run : gridOf(withCorpora({}, standIns), plan).missing())
-      runs.emplace(run.title(), run.settings.values());
+    for (const RunPlan& run : gridOf(standIns, plan).missing()) runs.emplace(run.title(), run.settings.values());
     return runs;
   };
   const auto shortForm = runsOf(Plan::load("public"));
@@ -190,7 +189,7 @@ TEST_F(Plans, ATasksResultEqualsALocalRunAndMergesOnce) {
   addCorpus(*Study::openOrCreate(made.inputFile()), corpus);
   const slurm::ArrayTask task = slurm::ArrayTask::load(made.folder);
   const std::string before = readFile(study->path());
-  task.carryOut([](Study& own, const RunPlan& run) { trainRun(own, run); });
+  task.carryOut([](const auto& own, const RunPlan& run) { trainRun(*own, run); });
   EXPECT_TRUE(readFile(study->path()) == before);
   EXPECT_TRUE(task.mergeInto(*study, fingerprintIn(*study)));
   EXPECT_FALSE(task.mergeInto(*study, fingerprintIn(*study)));

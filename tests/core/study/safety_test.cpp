@@ -2,7 +2,7 @@
 
 #include <SQLiteCpp/Database.h>
 
-#include "study/models.h"
+#include "study/taggers/applying.h"
 #include "tests/support/studies.h"
 
 namespace tagscope {

@@ -7,10 +7,9 @@
 
 #include "analysis/verdict.h"
 #include "base/strings.h"
-#include "study/comparing.h"
-#include "study/models.h"
-#include "study/recurrence.h"
-#include "study/reviewing.h"
+#include "study/compare/comparing.h"
+#include "study/runs/reviewing.h"
+#include "study/taggers/applying.h"
 #include "tests/support/studies.h"
 
 namespace tagscope {
@@ -55,9 +54,9 @@ std::map<std::string, std::string> figuresOf(const Study& study) {
         "{} {} {}", run.dev.value_or(-1), run.test.value_or(-1),
         spell(study.corpus(contents.corpus(run.corpus))->test.text, study.prediction(run, SplitName::Test).tagging));
   }
-  for (const SystemRecord& baseline : contents.systems) {
-    figures[baseline.name] = baseline.voteOver;
-    for (const SystemRecord& candidate : contents.systems) {
+  for (const System& baseline : contents.systems) {
+    figures[baseline.name] = baseline.voteOver();
+    for (const System& candidate : contents.systems) {
       if (baseline.name >= candidate.name) continue;
       const Comparison comparison =
           compare(study, {baseline.name, candidate.name, {}, {}, CompareOptions().overallOnly()});

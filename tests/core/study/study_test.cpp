@@ -2,10 +2,9 @@
 
 #include "analysis/measures.h"
 #include "report/result_tables.h"
-#include "study/comparing.h"
-#include "study/models.h"
+#include "study/compare/comparing.h"
 #include "study/sample/sample.h"
-#include "study/systems.h"
+#include "study/taggers/applying.h"
 #include "tests/support/studies.h"
 
 namespace tagscope {
@@ -39,10 +38,10 @@ TEST_F(Workflow, ACachedTaggerReadsItsModelAndVectorsOnce) {
   const std::filesystem::path vectors =
       scratch.write("vectors", "Ann 4 0 0\nOslo 0 4 0\nsaw 0 0 4\nEve 4 0 0\nRiga 0 4 0\n");
   const RunRecord run = trainTiny(*study, "easy", "mine", {{"vectors", vectors}, {"chars", "none"}, {"epochs", "15"}});
-  TaggerCache taggers;
+  const RunTagger tagger = taggerOf(*study, run, {.texts = TaggerUse::Texts::Many});
   const auto tagged = [&](const std::string& words) {
     const Text text = splitFrom(words).text;
-    return spell(text, taggers.tag(*study, run, text).tagging);
+    return spell(text, tagger.tag(text, {}).tagging);
   };
   EXPECT_EQ(tagged("Eve saw"), "Eve/B-PER saw");
   std::filesystem::remove(vectors);
@@ -55,7 +54,7 @@ TEST_F(Workflow, OptionsThatAreNotGivenComeFromTheSystemOfThatName) {
   const Contents contents = study->contents();
   EXPECT_EQ(settingsNamed(contents, "mine", {{"hidden", "8"}}), tinySettings({{"k", "2"}}));
   EXPECT_EQ(settingsNamed(contents, "mine", {{"hidden", "9"}}), Settings::from({{"hidden", "9"}}));
-  EXPECT_EQ(settingsNamed(contents, "other", {}), Settings::from({}));
+  EXPECT_EQ(settingsNamed(contents, "other", {}), Settings());
 }
 
 TEST_F(Workflow, ANameStandsForOneConfiguration) {
@@ -65,7 +64,7 @@ TEST_F(Workflow, ANameStandsForOneConfiguration) {
               HasSubstr("hidden is 8, not 9"));
   EXPECT_THAT(refusalOf([&] { importImperfect(*study, easyCorpus(), "mine", 2); }),
               HasSubstr("already stands for a trained model"));
-  EXPECT_THAT(refusalOf([&] { trainTiny(*study, "easy", "mine"); }), HasSubstr("is already finished"));
+  EXPECT_THAT(refusalOf([&] { trainTiny(*study, "easy", "mine"); }), HasSubstr("which is finished"));
   EXPECT_TRUE(study->contents().runs.at(0).finished());
 }
 
@@ -92,7 +91,7 @@ TEST_F(Workflow, SavedAndBorrowedModelsRunOnAnyCorpusOfTheirTask) {
   EXPECT_EQ(study->prediction(loaded, SplitName::Test).tagging.spans,
             study->prediction(run, SplitName::Test).tagging.spans);
   EXPECT_GT(applyModels(*study, {run.corpus, run.system}, {{"other", "borrowed", {{"k", "3"}}}}).front().test, 0);
-  EXPECT_EQ(settingsOf(study->contents().system("borrowed")).value().suggestedName(), "seq k=3");
+  EXPECT_EQ(study->contents().system("borrowed").trained()->suggestedName(), "seq k=3");
   EXPECT_THAT(refusalOf([&] { applyModels(*study, {run.corpus, run.system}, {{"pos", "wrong"}}); }),
               HasSubstr("the model is for ner"));
   EXPECT_THAT(refusalOf([&] { saveModel(*study, run, scratch / "model"); }), HasSubstr("exists already"));

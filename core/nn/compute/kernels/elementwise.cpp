@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 
 #include "nn/compute/kernels/kernels.h"
@@ -140,54 +139,41 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tagscope::kernels {
 
-HWY_EXPORT(exponentiateAll);
-HWY_EXPORT(softmaxOfAll);
-HWY_EXPORT(geluOfAll);
-HWY_EXPORT(quantiseRow);
-HWY_EXPORT(dequantiseRow);
-HWY_EXPORT(addScaledAll);
-HWY_EXPORT(sumOfTwo);
-HWY_EXPORT(sumOfProducts);
-HWY_EXPORT(keepLarger);
-HWY_EXPORT(addBest);
-HWY_EXPORT(dropSome);
-HWY_EXPORT(updateByAdam);
-
-void exponentiate(std::span<float> values) { HWY_DYNAMIC_DISPATCH(exponentiateAll)(values); }
-void softmax(std::span<float> values, float scale) { HWY_DYNAMIC_DISPATCH(softmaxOfAll)(values, scale); }
+void exponentiate(std::span<float> values) { TAGSCOPE_DISPATCH(exponentiateAll)(values); }
+void softmax(std::span<float> values, float scale) { TAGSCOPE_DISPATCH(softmaxOfAll)(values, scale); }
 
 void gelu(std::span<const float> in, const float* gradient, float* out) {
-  HWY_DYNAMIC_DISPATCH(geluOfAll)(in, gradient, out);
+  TAGSCOPE_DISPATCH(geluOfAll)(in, gradient, out);
 }
 
 Quantisation quantise(std::span<const float> row, int largest, std::uint8_t* bytes) {
-  return HWY_DYNAMIC_DISPATCH(quantiseRow)(row, largest, bytes);
+  return TAGSCOPE_DISPATCH(quantiseRow)(row, largest, bytes);
 }
 void dequantise(std::span<float> row, Quantisation in, const float* steps, const float* sums, const float* bias) {
-  HWY_DYNAMIC_DISPATCH(dequantiseRow)(row, in, steps, sums, bias);
+  TAGSCOPE_DISPATCH(dequantiseRow)(row, in, steps, sums, bias);
 }
 
 void addScaled(std::span<float> target, const float* source, float weight) {
-  HWY_DYNAMIC_DISPATCH(addScaledAll)(target, source, weight);
+  TAGSCOPE_DISPATCH(addScaledAll)(target, source, weight);
 }
 void weightedSum(std::span<float> out, const float* a, float aWeight, const float* b, float bWeight) {
-  HWY_DYNAMIC_DISPATCH(sumOfTwo)(out, a, aWeight, b, bWeight);
+  TAGSCOPE_DISPATCH(sumOfTwo)(out, a, aWeight, b, bWeight);
 }
 
-float dot(std::span<const float> a, const float* b) { return HWY_DYNAMIC_DISPATCH(sumOfProducts)(a, b); }
+float dot(std::span<const float> a, const float* b) { return TAGSCOPE_DISPATCH(sumOfProducts)(a, b); }
 
 double sumOfSquares(std::span<const float> values) { return dot(values, values.data()); }
 void keepLargerSums(std::span<float> best, int* winners, int position, const float* a, const float* b, const float* c) {
-  HWY_DYNAMIC_DISPATCH(keepLarger)(best, winners, position, a, b, c);
+  TAGSCOPE_DISPATCH(keepLarger)(best, winners, position, a, b, c);
 }
 void addBestMoves(std::span<float> scores, const float* previous, const float* moves) {
-  HWY_DYNAMIC_DISPATCH(addBest)(scores, previous, moves);
+  TAGSCOPE_DISPATCH(addBest)(scores, previous, moves);
 }
 void dropout(std::span<const float> in, float* out, float rate, std::uint64_t key) {
-  HWY_DYNAMIC_DISPATCH(dropSome)(in, out, rate, key);
+  TAGSCOPE_DISPATCH(dropSome)(in, out, rate, key);
 }
 void adam(std::span<float> weights, const float* gradient, float* mean, float* variance, AdamStep step) {
-  HWY_DYNAMIC_DISPATCH(updateByAdam)(weights, gradient, mean, variance, step);
+  TAGSCOPE_DISPATCH(updateByAdam)(weights, gradient, mean, variance, step);
 }
 
 }  // namespace tagscope::kernels

@@ -64,11 +64,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tagscope::kernels {
 
-HWY_EXPORT(forwardRows);
-HWY_EXPORT(backwardRows);
-
-void lstmForward(std::span<const LstmRow> rows, int units) { HWY_DYNAMIC_DISPATCH(forwardRows)(rows, units); }
-void lstmBackward(std::span<const LstmGradientRow> rows, int units) { HWY_DYNAMIC_DISPATCH(backwardRows)(rows, units); }
+void lstmForward(std::span<const LstmRow> rows, int units) { TAGSCOPE_DISPATCH(forwardRows)(rows, units); }
+void lstmBackward(std::span<const LstmGradientRow> rows, int units) { TAGSCOPE_DISPATCH(backwardRows)(rows, units); }
 
 }  // namespace tagscope::kernels
 #endif

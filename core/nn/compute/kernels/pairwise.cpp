@@ -109,27 +109,22 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tagscope::kernels {
 
-HWY_EXPORT(attendForwards);
-HWY_EXPORT(attendBackwards);
-HWY_EXPORT(relateForwards);
-HWY_EXPORT(relateBackwards);
-
 void attendByOffset(AttentionHead head, AttentionInputs<const float> in, float* out) {
-  HWY_DYNAMIC_DISPATCH(attendForwards)(head, in, out);
+  TAGSCOPE_DISPATCH(attendForwards)(head, in, out);
 }
 
 void attendByOffsetBackward(AttentionHead head, AttentionInputs<const float> in, const float* upstream,
                             AttentionInputs<float> gradients) {
-  HWY_DYNAMIC_DISPATCH(attendBackwards)(head, in, upstream, gradients);
+  TAGSCOPE_DISPATCH(attendBackwards)(head, in, upstream, gradients);
 }
 
 void relate(int length, int size, RelationInputs<const float> in, float* out) {
-  HWY_DYNAMIC_DISPATCH(relateForwards)(length, size, in, out);
+  TAGSCOPE_DISPATCH(relateForwards)(length, size, in, out);
 }
 
 void relateBackward(int length, int size, RelationInputs<const float> in, const float* upstream,
                     RelationInputs<float> gradients) {
-  HWY_DYNAMIC_DISPATCH(relateBackwards)(length, size, in, upstream, gradients);
+  TAGSCOPE_DISPATCH(relateBackwards)(length, size, in, upstream, gradients);
 }
 
 }  // namespace tagscope::kernels

@@ -173,24 +173,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tagscope::kernels {
 
-HWY_EXPORT(packedSize);
-HWY_EXPORT(pack);
-HWY_EXPORT(multiply);
-HWY_EXPORT(multiplyInBlocks);
-
 PackedMatrix::PackedMatrix(MatrixView matrix)
     : depth_(matrix.rows),
       width_(matrix.columns),
-      panels_(hwy::AllocateAligned<float>(HWY_DYNAMIC_DISPATCH(packedSize)(depth_, width_))) {
-  HWY_DYNAMIC_DISPATCH(pack)(matrix, panels_.get());
+      panels_(hwy::AllocateAligned<float>(TAGSCOPE_DISPATCH(packedSize)(depth_, width_))) {
+  TAGSCOPE_DISPATCH(pack)(matrix, panels_.get());
 }
 
 void multiplyMatrix(MatrixView in, const PackedMatrix& matrix, float* out, bool accumulate, int blockDepth) {
-  HWY_DYNAMIC_DISPATCH(multiplyInBlocks)(in, matrix, out, accumulate, blockDepth);
+  TAGSCOPE_DISPATCH(multiplyInBlocks)(in, matrix, out, accumulate, blockDepth);
 }
 
 void multiplyRows(std::span<const float* const> in, const PackedMatrix& matrix, float* const* out, bool accumulate) {
-  HWY_DYNAMIC_DISPATCH(multiply)(in, matrix, out, accumulate);
+  TAGSCOPE_DISPATCH(multiply)(in, matrix, out, accumulate);
 }
 
 }  // namespace tagscope::kernels

@@ -142,19 +142,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tagscope::kernels {
 
-HWY_EXPORT(compress);
-HWY_EXPORT(multiplyInParts);
-
 SparseRows::SparseRows(MatrixView matrix) : rows(matrix.rows) {
   // A whole vector may be stored after the last value.
   const std::size_t most = static_cast<std::size_t>(matrix.rows) * matrix.columns + HWY_MAX_BYTES;
   values = std::make_unique_for_overwrite<float[]>(most);
   offsets = std::make_unique_for_overwrite<int[]>(most);
-  HWY_DYNAMIC_DISPATCH(compress)(matrix, *this);
+  TAGSCOPE_DISPATCH(compress)(matrix, *this);
 }
 
 void multiplySparse(const SparseRows& in, MatrixView matrix, float* out, bool accumulate) {
-  HWY_DYNAMIC_DISPATCH(multiplyInParts)(in, matrix, out, accumulate);
+  TAGSCOPE_DISPATCH(multiplyInParts)(in, matrix, out, accumulate);
 }
 
 }  // namespace tagscope::kernels

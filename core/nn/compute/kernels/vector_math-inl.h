@@ -10,6 +10,13 @@
 
 #include <span>
 
+/// The function as it was compiled for the widest instruction set that the processor has.
+#define TAGSCOPE_DISPATCH(function)                      \
+  [](auto&&... arguments) {                              \
+    HWY_EXPORT(function);                                \
+    return HWY_DYNAMIC_DISPATCH(function)(arguments...); \
+  }
+
 HWY_BEFORE_NAMESPACE();
 namespace tagscope::kernels::HWY_NAMESPACE {
 

@@ -11,15 +11,6 @@
 namespace tagscope {
 namespace {
 
-/// MKL leaves its widest instructions unused on other makers' processors.
-bool blasIsAtHome() {
-#ifdef __x86_64__
-  return __builtin_cpu_is("intel");
-#else
-  return true;
-#endif
-}
-
 kernels::MatrixView viewOf(const Tensor& matrix) {
   return {matrix.data_ptr<float>(), static_cast<int>(matrix.size(0)), static_cast<int>(matrix.size(1)),
           matrix.stride(0), std::max<std::int64_t>(matrix.stride(1), 1)};
@@ -74,12 +65,12 @@ std::vector<Tensor> productGradients(const Tensor& x, const Tensor& weight, cons
 }  // namespace
 
 LeftFactor::LeftFactor(Tensor a, std::int64_t width) : a_(std::move(a)) {
-  if (!blasIsAtHome() && a_.stride(1) != 0 && isWorthCompressing(viewOf(a_), width)) sparse_.emplace(viewOf(a_));
+  if (a_.stride(1) != 0 && isWorthCompressing(viewOf(a_), width)) sparse_.emplace(viewOf(a_));
 }
 
 void LeftFactor::multiplyInto(Tensor out, const Tensor& b, bool accumulate) const {
   const bool isBroadcast = a_.stride(1) == 0 || b.stride(1) == 0;
-  if (blasIsAtHome() || isBroadcast || b.numel() == 0) {
+  if (isBroadcast || b.numel() == 0) {
     accumulate ? out.addmm_(a_, b) : at::mm_out(out, a_, b);
   } else if (sparse_) {
     kernels::multiplySparse(*sparse_, viewOf(b), out.data_ptr<float>(), accumulate);
@@ -110,16 +101,16 @@ Tensor affine(const Tensor& x, const Tensor& weight, const Tensor& bias) {
   });
 }
 
-AffineMap::AffineMap(Tensor weight, Tensor bias, bool inEightBits)
+PretrainedLinear::PretrainedLinear(Tensor weight, Tensor bias, bool quantised)
     : weight_(std::move(weight)), bias_(std::move(bias)) {
-  if (inEightBits) {
+  if (quantised) {
     quantised_.emplace(std::exchange(weight_, {}), bias_);
   } else if (!bias_.requires_grad() && ComputeScope::fused(weight_)) {
     packed_.emplace(viewOf(std::exchange(weight_, {}).t()));
   }
 }
 
-Tensor AffineMap::operator()(const Tensor& x) const {
+Tensor PretrainedLinear::operator()(const Tensor& x) const {
   if (quantised_) return (*quantised_)(x);
   if (!packed_) return affine(x, weight_.t(), bias_);
   Tensor out = rowsOfBias(bias_, x.size(0));

@@ -32,18 +32,18 @@ Tensor product(const Tensor& a, const Tensor& b);
 /// x · weight + bias. The bias may be undefined.
 Tensor affine(const Tensor& x, const Tensor& weight, const Tensor& bias);
 
-/// An affine map. If its weights are not trained, it keeps them laid out for the kernel instead.
-class AffineMap {
+/// x · weightᵀ + bias. If its weights are not trained, it keeps them laid out for the kernel instead.
+class PretrainedLinear {
  public:
   /// `weight` is [out, in], as PyTorch saves it.
-  AffineMap(Tensor weight, Tensor bias, bool inEightBits = false);
+  PretrainedLinear(Tensor weight, Tensor bias, bool quantised = false);
   Tensor operator()(const Tensor& x) const;
 
  private:
   Tensor weight_;
   Tensor bias_;
   std::optional<kernels::PackedMatrix> packed_;
-  std::optional<QuantisedMap> quantised_;
+  std::optional<QuantisedLinear> quantised_;
 };
 
 }  // namespace tagscope

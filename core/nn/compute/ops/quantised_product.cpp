@@ -24,7 +24,7 @@ const dnnl::engine& processor() {
 }  // namespace
 
 /// Bytes times weights, through oneDNN, which takes AMX or VNNI where the processor has them.
-class QuantisedMap::Products {
+class QuantisedLinear::Products {
  public:
   /// `weight` is [out, in], in bytes.
   explicit Products(const Tensor& weight) : depth_(weight.size(1)), width_(weight.size(0)) {
@@ -84,14 +84,14 @@ class QuantisedMap::Products {
   std::map<std::int64_t, Compiled> compiled_;
 };
 
-int QuantisedMap::largestInput() {
+int QuantisedLinear::largestInput() {
   using enum dnnl::cpu_isa;
   static const bool overflows =
       std::ranges::count(std::array{sse41, avx, avx2, avx512_core}, dnnl::get_effective_cpu_isa()) > 0;
   return overflows ? 127 : 255;
 }
 
-QuantisedMap::QuantisedMap(const Tensor& weight, Tensor bias)
+QuantisedLinear::QuantisedLinear(const Tensor& weight, Tensor bias)
     : steps_(weight.abs().amax(1).div(127).clamp_min(1e-30)),
       whole_(weight.div(steps_.unsqueeze(1)).round()),
       sums_(whole_.sum(1)),
@@ -100,7 +100,7 @@ QuantisedMap::QuantisedMap(const Tensor& weight, Tensor bias)
     products_ = std::make_shared<Products>(std::exchange(whole_, {}).to(at::kChar).contiguous());
 }
 
-Tensor QuantisedMap::plain(const Tensor& x) const {
+Tensor QuantisedLinear::plain(const Tensor& x) const {
   const Tensor least = x.amin(1, true).clamp_max(0);
   const Tensor step = x.amax(1, true).clamp_min(0).sub(least).div(largestInput()).clamp_min(1e-30),
                zero = least.neg().div(step).round();
@@ -115,7 +115,7 @@ Tensor QuantisedMap::plain(const Tensor& x) const {
       .add(bias_);
 }
 
-Tensor QuantisedMap::operator()(const Tensor& x) const {
+Tensor QuantisedLinear::operator()(const Tensor& x) const {
   if (!products_) return plain(x);
   const std::int64_t count = x.size(0), depth = x.size(1), width = bias_.size(0);
   const auto rounded = [](std::int64_t rows) { return (rows + kRowStep - 1) / kRowStep * kRowStep; };

@@ -8,10 +8,10 @@ namespace tagscope {
 
 /// A frozen affine map with 8-bit products. Each output has a scale for its weights, and each row of the input its own,
 /// so a row's result does not depend on the other rows.
-class QuantisedMap {
+class QuantisedLinear {
  public:
   /// `weight` is [out, in].
-  QuantisedMap(const Tensor& weight, Tensor bias);
+  QuantisedLinear(const Tensor& weight, Tensor bias);
   Tensor operator()(const Tensor& x) const;
 
   /// 255, or 127 on a processor without VNNI, whose sums of two products would overflow.

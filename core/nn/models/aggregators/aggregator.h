@@ -17,14 +17,14 @@ class Aggregator {
 
  protected:
   static LstmLayer makeBiLstm(const Blueprint& blueprint, int sharedIn = 0) {
-    return {blueprint.parameters, "context.lstm", blueprint.wordSize, blueprint.settings.hidden, 2, sharedIn};
+    return {blueprint.parameters, "context.lstm", blueprint.wordSize, blueprint.settings.model.hidden(), 2, sharedIn};
   }
 };
 
 /// The one that the settings name, for words of this size.
 inline std::unique_ptr<Aggregator> makeAggregator(Blueprint blueprint, int wordSize) {
   blueprint.wordSize = wordSize;
-  return makeModule(aggregators(), blueprint.settings.context, blueprint);
+  return makeModule(aggregators(), blueprint.settings.model.context(), blueprint);
 }
 
 std::unique_ptr<Aggregator> makeSeq(const Blueprint& blueprint);

@@ -11,7 +11,7 @@ class Graph : public Aggregator {
   explicit Graph(const Blueprint& blueprint)
       : weights_(blueprint.parameters, "context.graph", blueprint.wordSize, blueprint.wordSize),
         lstm_(makeBiLstm(blueprint)),
-        residual_(blueprint.settings.residual) {}
+        residual_(blueprint.settings.model.residual()) {}
 
   Tensor forward(const Tensor& e, const Batch& batch, Dropout& drop) const override {
     const Tensor g = weights_(propagate(e, batch)).relu_();

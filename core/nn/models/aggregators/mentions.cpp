@@ -36,7 +36,7 @@ class Mentions : public Aggregator {
  public:
   explicit Mentions(const Blueprint& blueprint)
       : lstm_(makeBiLstm(blueprint)),
-        units_(blueprint.settings.hidden),
+        units_(blueprint.settings.model.hidden()),
         fromSelf_(blueprint.parameters, "context.self", 2 * units_, units_ + 1),
         fromMentions_(blueprint.parameters, "context.mentions", 2 * units_, units_),
         fromRelatives_(blueprint.parameters, "context.relatives", 2 * units_, units_),

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <span>
-#include <vector>
 
 #include "base/progress.h"
 #include "nn/models/decoders/decoder.h"

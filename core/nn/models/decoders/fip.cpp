@@ -8,10 +8,11 @@ class Fip : public HistoryDecoder {
  public:
   explicit Fip(const Blueprint& blueprint)
       : HistoryDecoder(blueprint, &Features::e),
-        fromWords_(blueprint.parameters, "decoder.words", 2 * blueprint.settings.hidden, blueprint.settings.hidden),
-        fromHistory_(blueprint.parameters, "decoder.history", blueprint.settings.hidden, blueprint.settings.hidden,
-                     false),
-        scores_(blueprint.parameters, "decoder.scores", blueprint.settings.hidden, blueprint.tags.size()) {}
+        fromWords_(blueprint.parameters, "decoder.words", 2 * blueprint.settings.model.hidden(),
+                   blueprint.settings.model.hidden()),
+        fromHistory_(blueprint.parameters, "decoder.history", blueprint.settings.model.hidden(),
+                     blueprint.settings.model.hidden(), false),
+        scores_(blueprint.parameters, "decoder.scores", blueprint.settings.model.hidden(), blueprint.tags.size()) {}
 
  protected:
   Tensor prepare(const Tensor& h) const override { return fromWords_(h); }

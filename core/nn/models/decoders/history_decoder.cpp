@@ -8,12 +8,14 @@ namespace tagscope {
 
 HistoryDecoder::HistoryDecoder(const Blueprint& blueprint, Tensor Features::* input)
     : tags_(blueprint.tags),
-      beam_(blueprint.settings.beam),
+      beam_(blueprint.settings.model.beam()),
       input_(input),
-      tagEmbeddings_(blueprint.parameters.uniform("decoder.tags", {tags_.size() + 1, blueprint.settings.tagDim}, 1)),
+      tagEmbeddings_(
+          blueprint.parameters.uniform("decoder.tags", {tags_.size() + 1, blueprint.settings.model.tagDim()}, 1)),
       lstm_(blueprint.parameters, "decoder.lstm",
-            blueprint.settings.tagDim + (input == &Features::e ? blueprint.wordSize : 2 * blueprint.settings.hidden),
-            blueprint.settings.hidden, 1) {}
+            blueprint.settings.model.tagDim() +
+                (input == &Features::e ? blueprint.wordSize : 2 * blueprint.settings.model.hidden()),
+            blueprint.settings.model.hidden(), 1) {}
 
 Tensor HistoryDecoder::history(const Features& features, const Targets& targets, std::span<const int> tags) const {
   std::vector<int> previous(tags.size());

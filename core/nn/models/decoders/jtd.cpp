@@ -12,11 +12,11 @@ class Jtd : public HistoryDecoder {
  public:
   explicit Jtd(const Blueprint& blueprint)
       : HistoryDecoder(blueprint, &Features::e),
-        units_(blueprint.settings.hidden),
+        units_(blueprint.settings.model.hidden()),
         count_(blueprint.tags.size()),
-        channelLoss_(blueprint.settings.channelLoss),
-        gateLoss_(blueprint.settings.gateLoss),
-        gateRate_(blueprint.settings.gateRate),
+        channelLoss_(blueprint.settings.training.channelLoss()),
+        gateLoss_(blueprint.settings.training.gateLoss()),
+        gateRate_(blueprint.settings.model.gateRate()),
         wordScores_(blueprint.parameters, "decoder.words", 2 * units_, count_),
         tagScoresAhead_(blueprint.parameters, "decoder.ahead", units_, count_),
         gateFromWords_(blueprint.parameters, "decoder.gate", 2 * units_, 1),

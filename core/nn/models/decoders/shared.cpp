@@ -8,7 +8,7 @@ class Shared : public HistoryDecoder {
  public:
   explicit Shared(const Blueprint& blueprint)
       : HistoryDecoder(blueprint, &Features::h),
-        scores_(blueprint.parameters, "decoder.scores", blueprint.settings.hidden, blueprint.tags.size()) {}
+        scores_(blueprint.parameters, "decoder.scores", blueprint.settings.model.hidden(), blueprint.tags.size()) {}
 
  protected:
   Tensor prepare(const Tensor& h) const override { return h.new_empty({h.size(0), 0}); }

@@ -10,15 +10,15 @@ class CharacterCnn : public CharacterEncoder {
  public:
   explicit CharacterCnn(const Blueprint& blueprint)
       : CharacterEncoder(blueprint),
-        size_(blueprint.settings.charUnits),
-        filters_(blueprint.parameters.uniform("chars.filters", {blueprint.settings.charDim, 3L * size_},
-                                              1 / std::sqrt(3 * blueprint.settings.charDim))),
+        size_(blueprint.settings.model.charUnits()),
+        filters_(blueprint.parameters.uniform("chars.filters", {blueprint.settings.model.charDim(), 3L * size_},
+                                              1 / std::sqrt(3 * blueprint.settings.model.charDim()))),
         bias_(blueprint.parameters.uniform("chars.bias", {size_}, 0)) {}
 
   int size() const override { return size_; }
 
-  Tensor forward(const Batch& batch) const override {
-    return convolveAndPool(distinctCharacters(batch).mm(filters_), batch.characters.indexOf, batch.spellings)
+  Tensor forward(const Spellings& spellings) const override {
+    return convolveAndPool(distinctCharacters(spellings).mm(filters_), spellings.characters.indexOf, spellings.words)
         .add(bias_);
   }
 

@@ -12,11 +12,19 @@ struct Features {
   Tensor h;  ///< The word in its window.
 };
 
+/// The chances that training hides a word with a capital, and any other. `key` decides which.
+struct Masking {
+  double names = 0;
+  double words = 0;
+  std::uint64_t key = 0;
+};
+
 /// One batch's way through the network.
 struct Pass {
-  Tensor rows;  ///< The lookup's rows for the batch's distinct lookups, if the model has a lookup.
   Dropout& drop;
   bool training = false;  ///< Only then is the batch from the train split.
+  Masking masking;
+  TableRows tableRows;  ///< In training, an encoder with a sparse table leaves here what it read of it.
 };
 
 /// All of a tagger below its decoder.

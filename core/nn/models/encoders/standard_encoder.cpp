@@ -13,7 +13,7 @@ class BiLstmEncoder : public Encoder {
   int wordSize() const override { return words_.size(); }
 
   Features forward(const Batch& batch, Pass& pass) const override {
-    const Tensor e = pass.drop(words_.forward(batch, pass.rows));
+    const Tensor e = pass.drop(words_.forward(batch, pass));
     return {e, context_->forward(e, batch, pass.drop)};
   }
 
@@ -25,8 +25,8 @@ class BiLstmEncoder : public Encoder {
 }  // namespace
 
 std::unique_ptr<Encoder> makeStandardEncoder(const Blueprint& blueprint) {
-  return blueprint.settings.encoder.empty() ? std::make_unique<BiLstmEncoder>(blueprint)
-                                            : makeTransformerEncoder(blueprint);
+  return blueprint.settings.model.encoder().empty() ? std::make_unique<BiLstmEncoder>(blueprint)
+                                                    : makeTransformerEncoder(blueprint);
 }
 
 }  // namespace tagscope

@@ -11,12 +11,12 @@ namespace {
 class TransformerEncoder : public Encoder {
  public:
   explicit TransformerEncoder(const Blueprint& blueprint) {
-    if (blueprint.settings.finetune) {
+    if (blueprint.settings.model.finetune()) {
       makeTrainable(blueprint);
     } else {
       makeFrozen(blueprint);
     }
-    if (blueprint.settings.hasAggregator()) context_ = makeAggregator(blueprint, bert_->config().size);
+    if (blueprint.settings.model.hasAggregator()) context_ = makeAggregator(blueprint, bert_->config().size);
   }
 
   int wordSize() const override { return bert_->config().size; }
@@ -35,8 +35,9 @@ class TransformerEncoder : public Encoder {
   /// The saved model holds the whole encoder.
   void makeTrainable(const Blueprint& blueprint) {
     Parameters& parameters = blueprint.parameters;
+    parameters.groups().fineTuned = Bert::kPrefix;
     if (!parameters.loading()) {
-      const PretrainedFiles files(ModelSource(blueprint.settings.encoder), blueprint.progress);
+      const PretrainedFiles files(ModelSource(blueprint.settings.model.encoder()), blueprint.progress);
       parameters.startFrom(Bert::kPrefix, files.encoderWeights(), files.weightsPlace());
       parameters.setExtra("encoder.config", files.texts().config);
       parameters.setExtra("encoder.tokenizer", files.texts().tokenizer);
@@ -46,7 +47,7 @@ class TransformerEncoder : public Encoder {
     const BertTexts texts{parameters.extra("encoder.config"), parameters.extra("encoder.tokenizer"),
                           parameters.extra("encoder.vocabulary"),
                           parameters.extras().contains("encoder.pipeline") ? parameters.extra("encoder.pipeline") : ""};
-    bert_ = std::make_shared<Bert>(texts, blueprint.settings.encoder, parameters);
+    bert_ = std::make_shared<Bert>(texts, blueprint.settings.model.encoder(), parameters);
   }
 
   /// The saved model only says which encoder it was trained with.
@@ -54,20 +55,20 @@ class TransformerEncoder : public Encoder {
     Parameters& parameters = blueprint.parameters;
     const bool known = parameters.extras().contains("encoder.fingerprint");
     const PretrainedFiles files(
-        ModelSource(blueprint.settings.encoder, known ? parameters.extra("encoder.revision") : ""), blueprint.progress,
-        known && !parameters.extras().contains("encoder.tokenizer-file"));
+        ModelSource(blueprint.settings.model.encoder(), known ? parameters.extra("encoder.revision") : ""),
+        blueprint.progress, known && !parameters.extras().contains("encoder.tokenizer-file"));
     if (!files.texts().pipeline.empty()) parameters.setExtra("encoder.tokenizer-file", "tokenizer.json");
-    const bool inEightBits = blueprint.settings.precision == "int8";
+    const bool quantised = blueprint.settings.model.precision() == "int8";
     blueprint.progress.report(0, "loading the encoder");
-    const std::shared_ptr<const FrozenBert> loaded = frozenBert(files, parameters.device(), inEightBits);
+    const std::shared_ptr<const FrozenBert> loaded = frozenBert(files, parameters.device(), quantised);
     if (known && loaded->fingerprint != parameters.extra("encoder.fingerprint")) {
-      throw InputError({blueprint.settings.encoder},
+      throw InputError({blueprint.settings.model.encoder()},
                        "has changed since this model was made with it; put the old files back, or train again");
     }
     parameters.setExtra("encoder.fingerprint", loaded->fingerprint);
     parameters.setExtra("encoder.revision", files.source().revision());
     bert_ = {loaded, &loaded->bert};
-    const std::string precision = inEightBits ? fmt::format(" int8 {}", QuantisedMap::largestInput()) : "";
+    const std::string precision = quantised ? fmt::format(" int8 {}", QuantisedLinear::largestInput()) : "";
     frozen_ = {loaded->fingerprint + precision, bert_->config().size, parameters.device(), [this](const Batch& batch) {
                  Dropout none;
                  return bert_->forward(batch, none);

@@ -25,7 +25,7 @@ class Flair : public Encoder {
   int wordSize() const override { return words_.size() + states_.size; }
 
   Features forward(const Batch& batch, Pass& pass) const override {
-    const Tensor e = pass.drop(at::cat({words_.forward(batch, pass.rows), states_.of(batch)}, 1));
+    const Tensor e = pass.drop(at::cat({words_.forward(batch, pass), states_.of(batch)}, 1));
     return {e, context_->forward(e, batch, pass.drop)};
   }
 
@@ -39,7 +39,7 @@ class Flair : public Encoder {
   /// The saved model holds a copy.
   static CharacterModel frozenModel(const Blueprint& blueprint) {
     Parameters& parameters = blueprint.parameters;
-    const std::filesystem::path folder = blueprint.settings.languageModel;
+    const std::filesystem::path folder = blueprint.settings.model.languageModel();
     const std::filesystem::path description = folder / CharacterModel::kDescriptionFile,
                                 weights = folder / CharacterModel::kWeightsFile;
     if (!parameters.loading()) {

@@ -9,7 +9,7 @@ class Grn : public Encoder {
  public:
   explicit Grn(const Blueprint& blueprint)
       : words_(blueprint),
-        size_(2 * blueprint.settings.hidden),
+        size_(2 * blueprint.settings.model.hidden()),
         one_(blueprint.parameters, "grn.width1", words_.size(), size_),
         three_(blueprint.parameters, "grn.width3", 3 * words_.size(), size_),
         five_(blueprint.parameters, "grn.width5", 5 * words_.size(), size_),
@@ -19,7 +19,7 @@ class Grn : public Encoder {
   int wordSize() const override { return words_.size(); }
 
   Features forward(const Batch& batch, Pass& pass) const override {
-    const Tensor e = pass.drop(words_.forward(batch, pass.rows));
+    const Tensor e = pass.drop(words_.forward(batch, pass));
     const Tensor three = three_(withNeighbours(e, batch.windows, 1)), five = five_(withNeighbours(e, batch.windows, 2));
     const Tensor x = larger(larger(one_(e), three), five).tanh();
     return {e, pass.drop(gatedRelation(fromSelf_(x), fromOther_(x), x, batch.windows).tanh())};

@@ -92,21 +92,22 @@ class Hierarchical : public Encoder {
  public:
   explicit Hierarchical(const Blueprint& blueprint)
       : words_(blueprint),
-        vectorSize_(static_cast<int>(blueprint.table.size(1))),
+        vectorSize_(blueprint.lookupSize),
         tags_(blueprint.parameters.uniform("sentence.tags", {blueprint.tags.size(), vectorSize_}, 0.1)),
         filter_(blueprint.parameters.constant("sentence.filter", {3, 1}, 1)),
         tagBias_(blueprint.parameters.constant("sentence.bias", {blueprint.tags.size()}, 0)),
-        sentenceLstm_(blueprint.parameters, "sentence.lstm", words_.size(), (blueprint.settings.hidden + 1) / 2, 2),
-        lstm_(blueprint.parameters, "context.lstm", words_.size() + (blueprint.settings.hidden + 1) / 2 * 2,
-              blueprint.settings.hidden, 2),
-        memory_(blueprint, vectorSize_, 2 * blueprint.settings.hidden) {
+        sentenceLstm_(blueprint.parameters, "sentence.lstm", words_.size(), (blueprint.settings.model.hidden() + 1) / 2,
+                      2),
+        lstm_(blueprint.parameters, "context.lstm", words_.size() + (blueprint.settings.model.hidden() + 1) / 2 * 2,
+              blueprint.settings.model.hidden(), 2),
+        memory_(blueprint, vectorSize_, 2 * blueprint.settings.model.hidden()) {
     if (blueprint.training) startTagsAtTheirWords(blueprint);
   }
 
   int wordSize() const override { return words_.size(); }
 
   Features forward(const Batch& batch, Pass& pass) const override {
-    const Tensor words = words_.forward(batch, pass.rows), e = pass.drop(words),
+    const Tensor words = words_.forward(batch, pass), e = pass.drop(words),
                  w = unitRows(words.slice(1, 0, vectorSize_));
     const Tensor likeness =
         withNeighbours(affine(w, unitRows(tags_).t(), {}), batch.sentences, 1).view({batch.size(), 3, -1});
@@ -125,7 +126,7 @@ class Hierarchical : public Encoder {
     const std::vector<int> tags = blueprint.tags.encode(blueprint.training->split);
     RowMix sum;
     for (int token = 0; token < std::ssize(tags); ++token) sum.add(train.rowOf(token), tags[token]);
-    tags_.detach().copy_(unitRows(mixRows(blueprint.table, std::move(sum), blueprint.tags.size()).add(tags_.detach())));
+    tags_.detach().copy_(unitRows(mixRows(words_.table(), std::move(sum), blueprint.tags.size()).add(tags_.detach())));
   }
 
   WordEncoder words_;

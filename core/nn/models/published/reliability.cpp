@@ -15,7 +15,7 @@ class Reliability : public Encoder {
   explicit Reliability(const Blueprint& blueprint)
       : words_(blueprint),
         size_(words_.lookupSize()),
-        units_(blueprint.settings.hidden),
+        units_(blueprint.settings.model.hidden()),
         facts_(blueprint.parameters.table("reliability.facts", {blueprint.lexicon.rowCount(), 2}, 0)),
         wordGates_(blueprint.parameters, "reliability.words", parts() * size_ + kSignals, parts() * size_),
         lstm_(blueprint.parameters, "context.lstm", size_, units_, 2) {
@@ -31,7 +31,7 @@ class Reliability : public Encoder {
 
   Features forward(const Batch& batch, Pass& pass) const override {
     const Tensor r = signals(batch);
-    Tensor both = words_.forward(batch, pass.rows);
+    Tensor both = words_.forward(batch, pass);
     if (characters_) both = at::cat({both.slice(1, 0, size_), (*characters_)(both.slice(1, size_)).tanh()}, 1);
     both = pass.drop(both);
     const Tensor e = sumOfParts(wordGates_(at::cat({both, r}, 1)).sigmoid().mul(both), size_);

@@ -9,10 +9,11 @@ namespace {
 class Tener : public Encoder {
  public:
   explicit Tener(const Blueprint& blueprint)
-      : words_(blueprint), input_(blueprint.parameters, "tener.input", words_.size(), 2 * blueprint.settings.hidden) {
+      : words_(blueprint),
+        input_(blueprint.parameters, "tener.input", words_.size(), 2 * blueprint.settings.model.hidden()) {
     Parameters& parameters = blueprint.parameters;
-    const int size = 2 * blueprint.settings.hidden;
-    while (blueprint.settings.hidden % heads_ != 0) --heads_;
+    const int size = 2 * blueprint.settings.model.hidden();
+    while (blueprint.settings.model.hidden() % heads_ != 0) --heads_;
     for (int layer = 0; layer < kLayers; ++layer) {
       const std::string stem = fmt::format("tener.{}.", layer);
       layers_.push_back({{parameters, stem + "query", size, size, false},
@@ -29,7 +30,7 @@ class Tener : public Encoder {
   int wordSize() const override { return words_.size(); }
 
   Features forward(const Batch& batch, Pass& pass) const override {
-    const Tensor e = pass.drop(words_.forward(batch, pass.rows));
+    const Tensor e = pass.drop(words_.forward(batch, pass));
     Tensor x = input_(e);
     for (const Layer& layer : layers_) {
       const Tensor q = layer.query(x);

@@ -1,0 +1,220 @@
+#include <algorithm>
+
+#include "analysis/published.h"
+#include "base/strings.h"
+#include "corpus/io/writers.h"
+#include "report/exports.h"
+#include "study/compare/pairs.h"
+
+namespace tagscope {
+
+ExportSources::ExportSources(const Study& study, ExportRequest request, Explaining explaining)
+    : study_(study),
+      contents_(study.contents()),
+      request_(std::move(request)),
+      explaining_(std::move(explaining)),
+      corpora_(request_.compare.corporaIn(contents_)) {
+  for (const std::string& name :
+       {request_.compare.baseline, request_.compare.candidate, request_.system, request_.besideSystem}) {
+    if (!name.empty()) contents_.checkComparable(name);
+  }
+  if (corpora_.empty()) throw InputError("the study has no such corpus to export from");
+}
+
+Comparison ExportSources::comparison(std::string_view onlyAttribute) {
+  CompareRequest request = withBaseline();
+  if (request.candidate.empty()) {
+    request.candidate = defaultCandidate(contents_, request.baseline);
+    if (request.candidate.empty()) throw InputError("this needs two systems with runs on the same corpus");
+    notes_.push_back("the candidate is " + request.candidate + "; --candidate chooses another");
+  }
+  if (!onlyAttribute.empty()) request.options.attributes = {std::string(onlyAttribute)};
+  return compareOrRefuse(study_, request);
+}
+
+Comparison ExportSources::firstComparison() {
+  Comparison all = comparison(CompareOptions::kNoAttributes);
+  noteCorpus(all.corpora.front().corpus().name, all.corpora.size());
+  return all;
+}
+
+Overview ExportSources::overview() {
+  const CompareRequest request = withBaseline();
+  return tagscope::overview(study_, request, task());
+}
+
+std::vector<Evidence> ExportSources::evidence() {
+  CompareRequest request = request_.compare;
+  request.baseline = baseline();
+  std::vector sources{tagscope::evidence(study_, request, task())};
+  if (request_.published && sources.front().task == Task::Ner) sources.push_back(publishedEvidence());
+  std::erase_if(sources.front().attributes, [&](const std::string& name) { return isLeftOut(name); });
+  if (sources.front().attributes.empty()) throw InputError("none of these attributes is a measure of the corpora");
+  return sources;
+}
+
+std::pair<std::string, std::string> ExportSources::scatterAxes(const Evidence& own) const {
+  const std::string& system = request_.system.empty() ? request_.compare.candidate : request_.system;
+  if (system.empty() || request_.attribute.empty()) throw InputError("a scatter plot needs --system and --attribute");
+  return {system, attributeNamed(own.task, request_.attribute).name};
+}
+
+SystemHeadroom ExportSources::headroom() {
+  const std::string system = request_.system.empty() ? baseline() : request_.system;
+  if (system.empty()) throw InputError("the study has no finished runs yet");
+  const std::string& corpus =
+      oneCorpus([&](const auto& name) { return !contents_.finishedRuns(name, system).empty(); }).name;
+  if (corpora_.size() > 1 || request_.system.empty())
+    notes_.push_back(fmt::format("this is {} on {}; --system and --corpus choose another", system, corpus));
+  return tagscope::headroom(study_, corpus, system);
+}
+
+Review ExportSources::review() {
+  const std::string& corpus = oneCorpus([&](const auto& name) {
+                                return std::ranges::count(contents_.runs, name, &RunRecord::corpus) > 0;
+                              }).name;
+  noteCorpus(corpus, corpora_.size());
+  return tagscope::review(study_, corpus, request_.compare.systems);
+}
+
+ExplainedGain ExportSources::gain() {
+  const Comparison all = firstComparison();
+  const CompareRequest request{all.baselineName, all.candidateName, {all.corpora.front().corpus().name}};
+  ExplainedGain kept = request_.sample ? ExplainedGain() : storedGain(study_, request);
+  return kept.items.empty() ? explaining_.gain(request, request_.sample) : kept;
+}
+
+ExportSources::ExplainedSpan ExportSources::explanation() {
+  if (request_.span.sentence != 0) {
+    const RunRecord& run = oneRun(false);
+    return {study_.profile(contents_.corpus(run.corpus)), contents_.titleOf(run.system),
+            explaining_.span(run, request_.span)};
+  }
+  const ExplainedGain all = gain();
+  if (all.clearest(1).empty())
+    throw InputError("context fixed none of the spans; name one with --system, --sentence, --start and --end");
+  notes_.emplace_back("this is the clearest fix; --system, --sentence, --start and --end choose another span");
+  return {all.pairing->profile, all.candidate, all.clearest(1).front()->explanation};
+}
+
+std::vector<RunRecord> ExportSources::runs() const {
+  std::vector<RunRecord> chosen;
+  for (const CorpusRecord* corpus : corpora_) {
+    std::ranges::copy_if(contents_.runs, std::back_inserter(chosen), [&](const RunRecord& run) {
+      return run.corpus == corpus->name && (request_.system.empty() || run.system == request_.system) &&
+             (!request_.seed || run.seed == request_.seed);
+    });
+  }
+  return chosen;
+}
+
+GatedRuns ExportSources::gatedRuns() {
+  const RunRecord& run = oneRun(true);
+  GatedRuns gated{std::make_shared<GatedRun>(gatedRun(study_, contents_, run))};
+  if (!request_.besideSystem.empty())
+    gated.push_back(std::make_shared<GatedRun>(
+        gatedRun(study_, contents_, contents_.chosenRun(run.corpus, request_.besideSystem))));
+  return gated;
+}
+
+std::vector<GateSummary> ExportSources::gateSummaries() {
+  std::vector<GateSummary> summaries;
+  for (const auto& run : gatedRuns()) {
+    std::vector<GateBreakdown>& breakdowns = summaries.emplace_back(summarise(*run)).breakdowns;
+    // The first two are by outcome and by tag.
+    breakdowns.erase(std::remove_if(breakdowns.begin() + 2, breakdowns.end(),
+                                    [&](const GateBreakdown& each) { return isLeftOut(each.name); }),
+                     breakdowns.end());
+  }
+  return summaries;
+}
+
+std::vector<int> ExportSources::gatedSentences(const GatedRun& run) {
+  constexpr std::size_t kUsualSentences = 4;
+  const int count = run.profile->text().sentenceCount();
+  std::vector<int> sentences = request_.sentences;
+  for (int& sentence : sentences) {
+    if (sentence < 1 || sentence > count)
+      throw InputError(fmt::format("there is no sentence {}; the test split has {}", sentence, count));
+    --sentence;
+  }
+  if (sentences.empty()) {
+    sentences = sentencesByLambda(run, request_.gateFilter.apply(run));
+    sentences.resize(std::min(sentences.size(), kUsualSentences));
+    notes_.emplace_back("these are the sentences with the lowest λ; --sentences chooses others");
+  }
+  return sentences;
+}
+
+std::string ExportSources::predictions(bool jsonLines) {
+  const RunRecord& run = oneRun(false);
+  const std::shared_ptr<const Corpus> corpus = study_.corpus(contents_.corpus(run.corpus));
+  const SplitName name = parseSplitName(request_.split);
+  const Prediction prediction = study_.prediction(run, name);
+  const Split& split = corpus->split(name);
+  if (request_.offsets) return toOffsetLines(split.text, prediction, corpus->task);
+  return jsonLines ? toJsonLines(split.text, prediction, corpus->task)
+                   : toConll(split.text, &split.gold, prediction.tagging, corpus->task);
+}
+
+std::string ExportSources::corpusSplit(bool jsonLines) {
+  noteCorpus(corpora_.front()->name, corpora_.size());
+  const std::shared_ptr<const Corpus> corpus = study_.corpus(*corpora_.front());
+  const Split& split = corpus->split(parseSplitName(request_.split));
+  if (split.empty()) throw InputError(fmt::format("{} has no {} split", inQuotes(corpus->name), request_.split));
+  return jsonLines || request_.offsets ? toOffsetLines(split.text, {split.gold}, corpus->task)
+                                       : toConllDocuments(split, corpus->task);
+}
+
+bool ExportSources::isLeftOut(const std::string& attribute) const {
+  const std::vector<std::string>& wanted = request_.compare.options.attributes;
+  return !request_.width.empty() && !wanted.empty() &&
+         std::ranges::count(wanted, "all") + std::ranges::count(wanted, attribute) == 0;
+}
+
+std::string ExportSources::baseline() const {
+  return request_.compare.baseline.empty() ? defaultBaseline(contents_) : request_.compare.baseline;
+}
+
+CompareRequest ExportSources::withBaseline() {
+  CompareRequest request = request_.compare;
+  request.baseline = baseline();
+  if (request.baseline.empty()) throw InputError("the study has no finished runs yet");
+  if (request_.compare.baseline.empty())
+    notes_.push_back("the baseline is " + request.baseline + "; --baseline chooses another");
+  return request;
+}
+
+const CorpusRecord& ExportSources::oneCorpus(const std::function<bool(const std::string&)>& suitable) const {
+  const auto found = std::ranges::find_if(corpora_, suitable, &CorpusRecord::name);
+  return found == corpora_.end() ? *corpora_.front() : **found;
+}
+
+void ExportSources::noteCorpus(const std::string& name, std::size_t choices) {
+  if (choices > 1) notes_.push_back("the corpus is " + name + "; --corpus chooses another");
+}
+
+Task ExportSources::task() {
+  const Task chosen =
+      oneCorpus([&](const auto& name) { return !contents_.finishedRuns(name, baseline()).empty(); }).task;
+  if (request_.compare.tasksIn(contents_).size() > 1)
+    notes_.push_back("the task is " + describe(chosen).name + "; --task chooses another");
+  return chosen;
+}
+
+const RunRecord& ExportSources::oneRun(bool needsGates) {
+  std::vector<RunRecord> possible = runs();
+  std::erase_if(possible, [&](const RunRecord& run) {
+    return !run.finished() || (needsGates && request_.system.empty() && !run.hasGates);
+  });
+  if (possible.empty() && needsGates)
+    throw InputError("no such run has gates", {{"train a system with", "decoder", "jtd"}});
+  if (possible.empty()) throw InputError("there is no such finished run");
+  const RunRecord& run = contents_.chosenRun(possible.front().corpus, possible.front().system, request_.seed);
+  if (possible.size() > 1)
+    notes_.push_back(fmt::format("the run is {} on {}, seed {}; --corpus, --system and --seed choose another",
+                                 run.system, run.corpus, run.seed));
+  return run;
+}
+
+}  // namespace tagscope

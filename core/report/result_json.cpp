@@ -1,0 +1,132 @@
+#include "report/result_json.h"
+
+#include <cmath>
+#include <limits>
+
+#include "analysis/verdict.h"
+#include "base/strings.h"
+#include "settings/options.h"
+
+namespace tagscope {
+namespace {
+
+Json cellJson(const Cell& cell, Json object = Json::object()) {
+  object.update({{"count", cell.count},
+                 {"baseline", cell.baseline},
+                 {"candidate", cell.candidate},
+                 {"delta", cell.delta},
+                 {"low", cell.low},
+                 {"high", cell.high},
+                 {"p", cell.p},
+                 {"q", cell.q},
+                 {"significant", cell.significant()},
+                 {"detectable", cell.detectable()},
+                 {"stands_out", cell.standsOut},
+                 {"fixed", meanCount(cell.fixed)},
+                 {"broken", meanCount(cell.broken)}});
+  return object;
+}
+
+Json rowJson(const Comparison& comparison, const CorpusComparison& row) {
+  Json object{{"task", describe(row.corpus().task).name},
+              {"overall", cellJson(row.overall)},
+              {"attributes", Json::object()},
+              {"unavailable", Json::array()}};
+  object["basis"] = nameOf(row.basis);
+  object["undertrained_runs"] = row.unfinishedRuns;
+  const auto rowOf = [&](const std::shared_ptr<const Comparison>& other) {
+    return other ? other->findCorpus(row.corpus().name) : nullptr;
+  };
+  if (const CorpusComparison* control = rowOf(comparison.control))
+    object["control"] = cellJson(control->overall, {{"system", control->candidateSystem}});
+  if (const CorpusComparison* over = rowOf(comparison.overControl))
+    object["over_control"] = cellJson(over->overall, {{"system", over->baselineSystem}});
+  object["unit"] = row.byDocument() ? "document" : "sentence";
+  if (row.chosenK > 0) object["k"] = windowSizeJson(row.chosenK);
+  for (const Panel& panel : row.panels) {
+    if (!panel.available) {
+      object["unavailable"].push_back(panel.attribute->name);
+      continue;
+    }
+    Json& cells = object["attributes"][panel.attribute->name] = Json::array();
+    for (const Cell& cell : panel.cells) {
+      const bool bounded = !panel.attribute->byLabel && cell.bucket.upper < std::numeric_limits<double>::max();
+      cells.push_back(
+          cellJson(cell, {{"name", cell.bucket.name}, {"upper", bounded ? Json(cell.bucket.upper) : Json()}}));
+    }
+  }
+  return object;
+}
+
+}  // namespace
+
+Json meanCount(double value) { return value == std::floor(value) ? Json(std::llround(value)) : Json(value); }
+
+Json toJson(const CorpusRecord& corpus) {
+  Json object{{"name", corpus.name}, {"task", describe(corpus.task).name}, {"labels", corpus.labels}};
+  for (const SplitName split : kSplitNames) {
+    const SplitSize& size = corpus.size(split);
+    object["splits"][nameOf(split)] = {
+        {"documents", size.documents}, {"sentences", size.sentences}, {"tokens", size.tokens}, {"spans", size.spans}};
+  }
+  return object;
+}
+
+Json toJson(const std::vector<RunRecord>& runs) {
+  Json list = Json::array();
+  for (const RunRecord& run : runs) {
+    list.push_back({{"corpus", run.corpus},
+                    {"system", run.system},
+                    {"seed", run.seed},
+                    {"state", nameOf(run.state)},
+                    {"best_epoch", orNull(run.bestEpoch)},
+                    {"dev", orNull(run.dev)},
+                    {"test", orNull(run.test)},
+                    {"train_tokens_per_s", orNull(run.trainTokensPerSecond)},
+                    {"tag_tokens_per_s", orNull(run.tagTokensPerSecond)},
+                    {"version", run.version.empty() ? TAGSCOPE_VERSION : run.version},
+                    {"note", run.note},
+                    {"fingerprints", run.fingerprints}});
+  }
+  return list;
+}
+
+Json toJson(const Contents& contents) {
+  Json object{{"corpora", Json::array()},
+              {"systems", Json::array()},
+              {"runs", toJson(contents.runs)},
+              {"sweeps", Json::object()}};
+  for (const CorpusRecord& corpus : contents.corpora) object["corpora"].push_back(toJson(corpus));
+  for (const System& system : contents.systems)
+    object["systems"].push_back(
+        {{"name", system.name}, {"settings", system.toJson()}, {"control", system.isControl()}});
+  for (const Sweep& sweep : contents.sweeps) {
+    for (const auto& [corpus, choice] : sweep.choices)
+      object["sweeps"][sweep.name][corpus] = {{"system", choice.system}, {"k", windowSizeJson(choice.k)}};
+  }
+  return object;
+}
+
+Json toJson(const Comparison& comparison) {
+  Json object{{"baseline", comparison.baselineName},
+              {"candidate", comparison.candidateName},
+              {"findings", Json::object()},
+              {"notes", comparison.notes},
+              {"corpora", Json::object()}};
+  std::vector<std::string> methods;
+  for (const Task task : comparison.tasks()) {
+    const Comparison part = comparison.only(task);
+    const Verdict verdict = verdictOf(part);
+    object["findings"][describe(task).name] = verdict.text();
+    Json& entry = object["verdicts"][describe(task).name] =
+        cellJson(part.mean(), {{"claims", verdict.claims}, {"credits_context", verdict.creditsContext}});
+    if (part.overControl) entry["over_control"] = cellJson(part.overControl->mean());
+    entry["method"] = methods.emplace_back(verdict.method);
+  }
+  object["method"] = join(methods, "\n");
+  for (const CorpusComparison& row : comparison.corpora)
+    object["corpora"][row.corpus().name] = rowJson(comparison, row);
+  return object;
+}
+
+}  // namespace tagscope

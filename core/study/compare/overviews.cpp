@@ -1,0 +1,147 @@
+// Views of all systems. Each only gathers what `compare` returns for one system after another.
+
+#include <algorithm>
+
+#include "analysis/method.h"
+#include "analysis/significance.h"
+#include "analysis/verdict.h"
+#include "study/compare/comparing.h"
+#include "study/runs/sweeps.h"
+
+namespace tagscope {
+namespace {
+
+std::vector<Comparison> compareAll(const Study& study, const Contents& contents, CompareRequest request,
+                                   const Progress& progress) {
+  request.options = request.options.overallOnly();
+  std::vector<Comparison> all;
+  for (const std::string& system : contents.comparables()) {
+    request.candidate = system;
+    if (request.baseline.empty() || system == request.baseline || !request.includes(system)) continue;
+    if (Comparison one = compare(study, request, {progress.stop}); !one.corpora.empty()) all.push_back(std::move(one));
+  }
+  return all;
+}
+
+std::vector<int> textGroupsIn(const Study& study, const std::vector<const CorpusRecord*>& corpora) {
+  auto profiles =
+      mapped<const Profile*>(corpora, [&](const CorpusRecord* corpus) { return study.profile(*corpus).get(); });
+  return textGroupsOf(profiles);
+}
+
+void addScores(SystemResults& system, const Contents& contents, const std::string& corpus) {
+  for (const RunRecord* run : contents.finishedRuns(corpus, system.name))
+    system.scores[corpus].push_back(run->test.value_or(0));
+  const std::vector<double> dev = devScores(contents, corpus, system.name);
+  if (!dev.empty() && dev.size() == system.scores[corpus].size()) system.devScores[corpus] = dev;
+}
+
+/// Gives systems that differ only in k one family name, such as "seq" or "bow jtd".
+void nameFamilies(const Contents& contents, std::vector<SystemResults>& systems) {
+  std::map<OptionValues, std::string> names;
+  for (SystemResults& results : systems) {
+    const System* system = contents.findSystem(results.name);
+    if (!system || !system->window()) continue;
+    const std::string name = system->familyName();
+    const bool isTaken = std::ranges::any_of(names, [&](const auto& other) { return other.second == name; });
+    results.k = system->window()->k();
+    results.family = names.try_emplace(system->family(), isTaken ? "like " + results.name : name).first->second;
+  }
+}
+
+}  // namespace
+
+Overview overview(const Study& study, CompareRequest request, Task task, const Progress& progress) {
+  const Contents contents = study.contents();
+  contents.checkComparable(request.baseline);
+  request.task = task;
+  Overview result{.task = task, .systems = {{request.baseline}}};
+  for (const std::string& name : contents.comparables()) {
+    if (name != request.baseline && request.includes(name)) result.systems.push_back({name});
+  }
+
+  std::vector<CorpusComparison> rows;
+  for (const Comparison& comparison : compareAll(study, contents, request, progress)) {
+    SystemResults& system = *std::ranges::find(result.systems, comparison.candidateName, &SystemResults::name);
+    for (const CorpusComparison& row : comparison.corpora) system.gains[row.corpus().name] = row.overall;
+    system.meanGain = comparison.mean();
+    system.independentGains = comparison.independentGains();
+    rows.insert(rows.end(), comparison.corpora.begin(), comparison.corpora.end());
+  }
+  result.method = methodNotes(rows);
+
+  std::vector<const CorpusRecord*> corpora = request.corporaIn(contents);
+  std::erase_if(corpora, [&](const CorpusRecord* corpus) {
+    const auto lacksRuns = [&](const SystemResults& each) {
+      return contents.finishedRuns(corpus->name, each.name).empty();
+    };
+    return std::ranges::all_of(result.systems, lacksRuns);
+  });
+  for (const int group : textGroupsIn(study, corpora)) {
+    const std::string& corpus = result.corpora.emplace_back(corpora[result.corpora.size()]->name);
+    result.textGroups[corpus] = group;
+    for (SystemResults& system : result.systems) addScores(system, contents, corpus);
+  }
+
+  std::erase_if(result.systems,
+                [&](const SystemResults& system) { return system.scores.empty() && system.name != request.baseline; });
+  nameFamilies(contents, result.systems);
+  for (SystemResults& system : result.systems) {
+    std::ranges::copy(sweepNotes(contents, system.name, result.corpora), std::back_inserter(result.notes));
+    system.number = contents.numberOf(system.name);
+    system.family = System::titleOf(system.family, !system.family.empty() && contents.isControl(system.name));
+    system.name = contents.titleOf(system.name);
+  }
+  return result;
+}
+
+Evidence evidence(const Study& study, CompareRequest request, Task task, const Progress& progress) {
+  const Contents contents = study.contents();
+  if (!request.baseline.empty()) contents.checkComparable(request.baseline);
+  request.task = task;
+  Evidence result{.source = "this study", .task = task};
+  for (const Attribute& attribute : attributesOf(task)) {
+    if (!attribute.extra) result.attributes.push_back(attribute.name);
+  }
+
+  const std::vector<const CorpusRecord*> corpora = request.corporaIn(contents);
+  for (const int group : textGroupsIn(study, corpora)) {
+    progress.throwIfStopped();
+    const CorpusRecord& record = *corpora[result.corpora.size()];
+    result.corpora.push_back({.name = record.name,
+                              .measures = measuresOf(*study.profile(record)),
+                              .sameTextAs = corpora[group] == &record ? "" : corpora[group]->name});
+  }
+
+  for (const Comparison& comparison : compareAll(study, contents, request, progress)) {
+    const std::string& system = result.systems.emplace_back(comparison.candidateName);
+    if (contents.isControl(system)) result.controls.insert(system);
+    if (comparison.overControl && !verdictOf(comparison).creditsContext) result.uncredited.insert(system);
+    if (comparison.corpora.size() > 1) result.means[system] = comparison.mean();
+    for (const CorpusComparison& row : comparison.corpora) {
+      MeasuredCorpus& corpus = *std::ranges::find(result.corpora, row.corpus().name, &MeasuredCorpus::name);
+      corpus.gains[system] = row.overall.delta;
+      corpus.tested[system] = row.overall;
+      if (const Settings* settings = contents.system(row.candidateSystem).trained())
+        result.methods[system] = settings->model.context();
+    }
+  }
+  result.correlate();
+  return result;
+}
+
+SystemHeadroom headroom(const Study& study, const std::string& corpus, const std::string& system) {
+  const Contents contents = study.contents();
+  contents.chosenRun(corpus, system);
+  const std::shared_ptr<const Corpus> loaded = study.corpus(contents.corpus(corpus));
+  const std::vector<Tagging> seeds = study.testTaggings(contents, corpus, system);
+  return {corpus,
+          system,
+          loaded->task,
+          static_cast<int>(seeds.size()),
+          loaded->test.text.hasDocumentMarks(),
+          headroomOf(loaded->test, seeds),
+          contents.numberOf(system)};
+}
+
+}  // namespace tagscope

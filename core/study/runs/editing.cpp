@@ -1,0 +1,109 @@
+#include "study/runs/editing.h"
+
+#include "base/strings.h"
+#include "study/runs/recording.h"
+
+namespace tagscope {
+namespace {
+
+void checkNewName(std::string_view what, const std::string& name, bool taken) {
+  checkName(what, name);
+  if (taken)
+    throw InputError(InputError::Kind::NameTaken,
+                     fmt::format("the study already has a {} {}; choose another name", what, inQuotes(name)));
+}
+
+}  // namespace
+
+CorpusRecord storeCorpus(Store& store, const Corpus& corpus, const ReadReport& report) {
+  std::vector<std::string> notes = report.notes;
+  notes.insert(notes.end(), report.warnings.begin(), report.warnings.end());
+  checkNewName("corpus", corpus.name, Contents::of(store.records()).findCorpus(corpus.name) != nullptr);
+  store.addCorpus(corpus, notes);
+  return store.records().corpora.back();
+}
+
+CorpusRecord addCorpus(Study& study, const Corpus& corpus, const ReadReport& report) {
+  return addCorpora(study, {{corpus, report}}).front();
+}
+
+std::vector<CorpusRecord> addCorpora(Study& study, const std::vector<ReadCorpus>& corpora, bool skipsTaken) {
+  std::vector<CorpusRecord> records;
+  study.write([&](Store& store) {
+    for (const auto& [corpus, report] : corpora) {
+      if (!skipsTaken || !Contents::of(store.records()).findCorpus(corpus.name))
+        records.push_back(storeCorpus(store, corpus, report));
+    }
+  });
+  return records;
+}
+
+void renameCorpus(Study& study, const std::string& name, const std::string& newName) {
+  study.write([&](Store& store) {
+    const Contents contents = Contents::of(store.records());
+    checkNewName("corpus", newName, newName != name && contents.findCorpus(newName));
+    store.renameCorpus(contents.corpus(name).name, newName);
+  });
+}
+
+void deleteCorpus(Study& study, const std::string& name) {
+  study.write([&](Store& store) { store.deleteCorpus(Contents::of(store.records()).corpus(name).name); });
+  study.tidyRunFiles();
+}
+
+std::vector<RunRecord> addVote(Study& study, const std::string& corpus, const std::string& source,
+                               const std::string& name) {
+  const Contents before = study.contents();
+  before.chosenRun(corpus, source);
+  if (!study.corpus(before.corpus(corpus))->test.text.hasDocumentMarks()) {
+    throw InputError(fmt::format(
+        "a vote is within documents, but the test split of {} has no document marks; begin each document with a line "
+        "-DOCSTART- or \"# newdoc\", or give a folder with a file for each, and add the corpus again",
+        inQuotes(corpus)));
+  }
+
+  const std::string& sourceSystem = before.systemOn(corpus, source)->name;
+  study.write([&](Store& store) {
+    Contents::of(store.records()).chosenRun(corpus, sourceSystem);
+    claimSystem(store, {name, System::Vote{sourceSystem}});
+    // Votes whose source was once deleted may still have its seeds.
+    for (const RunRecord& run : store.records().runs) {
+      if (run.corpus == corpus && run.system == name && !run.source) store.deleteRun(run.id);
+    }
+    store.derive({corpus, name}, {corpus, sourceSystem});
+  });
+  const Contents after = study.contents();
+  std::vector<RunRecord> runs;
+  for (const RunRecord* run : after.finishedRuns(corpus, name)) runs.push_back(*run);
+  return runs;
+}
+
+void renameSystem(Study& study, const std::string& name, const std::string& newName) {
+  study.write([&](Store& store) {
+    const Contents contents = Contents::of(store.records());
+    checkNewName("system", newName, newName != name && contents.findSystem(newName));
+    store.renameSystem(contents.system(name).name, newName);
+  });
+}
+
+void deleteRuns(Study& study, const std::vector<std::int64_t>& runs) {
+  study.write([&](Store& store) {
+    for (const std::int64_t run : runs) store.deleteRun(run);
+  });
+  study.tidyRunFiles();
+}
+
+void deleteRuns(Study& study, const std::string& corpus, const std::string& system, std::optional<int> seed) {
+  const Contents contents = study.contents();
+  contents.system(system);
+  if (!corpus.empty()) contents.corpus(corpus);
+  std::vector<std::int64_t> ids;
+  for (const RunRecord& run : contents.runs) {
+    if (run.system == system && (corpus.empty() || run.corpus == corpus) && (!seed || run.seed == seed))
+      ids.push_back(run.id);
+  }
+  if (ids.empty()) throw InputError(inQuotes(system) + " has no such run");
+  deleteRuns(study, ids);
+}
+
+}  // namespace tagscope

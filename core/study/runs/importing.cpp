@@ -1,0 +1,79 @@
+#include "study/runs/importing.h"
+
+#include <regex>
+
+#include "base/strings.h"
+#include "corpus/io/predictions.h"
+#include "store/store.h"
+#include "study/runs/recording.h"
+#include "study/runs/sweeps.h"
+
+namespace tagscope {
+namespace {
+
+/// Systems whose names differ in their k alone, as "flair k=3" and "flair-10" do, are one sweep.
+System systemOf(const ImportRequest& request) {
+  if (request.k.empty()) return {request.system};
+  const WindowConfig window = Settings::from({{"k", request.k}}).window;
+  const int k = window.k();
+  std::string stem = withoutWindow(request.system, k);
+  if (stem == request.system) stem = std::regex_replace(stem, std::regex("[-_ ]*(k=?)?" + windowSizeText(k) + "$"), "");
+  return {request.system, System::Imported{window, stem.empty() ? "imported" : stem}};
+}
+
+}  // namespace
+
+std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& request, ReadReport& report,
+                                         const Progress& progress) {
+  const Contents before = study.contents();
+  const std::shared_ptr<const Corpus> corpus = study.corpus(before.corpus(request.corpus));
+  checkName("system", request.system);
+  const System system = systemOf(request);
+  checkSystem(before, system);
+  if (request.files.empty()) throw InputError("name at least one file of predictions");
+
+  if (!request.devFiles.empty() && request.devFiles.size() != request.files.size())
+    throw InputError(fmt::format("found {} and {}, but expected one of each for every seed",
+                                 counted(std::ssize(request.files), "test file"),
+                                 counted(std::ssize(request.devFiles), "dev file")));
+  if (!request.devFiles.empty() && corpus->dev.empty())
+    throw InputError(fmt::format("the corpus {} has no dev split", inQuotes(corpus->name)));
+  if (!request.k.empty() && request.devFiles.empty())
+    report.notes.emplace_back("Without predictions for dev, this k cannot be chosen as the best of its sweep.");
+  ReadOptions options = request.options;
+  options.task = corpus->task;
+  auto predictions = mapped<Store::Results>(request.files, [&](const std::filesystem::path& file) {
+    return Store::Results{readPredictions(file, corpus->test, options, report, progress)};
+  });
+  for (std::size_t i = 0; i < request.devFiles.size(); ++i)
+    predictions[i].dev = readPredictions(request.devFiles[i], corpus->dev, options, report, progress);
+
+  std::vector<std::int64_t> runs;
+  study.write([&](Store& store) {
+    const Contents contents = Contents::of(store.records());
+    int seed = 0;
+    for (const RunRecord* run : contents.finishedRuns(request.corpus, request.system)) {
+      switch (request.ifPresent) {
+        case ImportRequest::IfPresent::Refuse:
+          throw InputError(
+              InputError::Kind::NameTaken,
+              fmt::format("{} already has predictions on {}", inQuotes(request.system), inQuotes(request.corpus)),
+              {{"choose another", "name"}, {"add these as further seeds with", "append"}, {"use", "replace"}});
+        case ImportRequest::IfPresent::Append: seed = run->seed; break;
+        case ImportRequest::IfPresent::Replace:
+          checkSystem(contents, system);
+          store.deleteRun(run->id);
+          break;
+      }
+    }
+
+    for (std::size_t i = 0; i < predictions.size(); ++i) {
+      const std::string note = "imported from " + request.files[i].filename().string();
+      runs.push_back(
+          recordRun(store, system, {.corpus = request.corpus, .seed = ++seed, .note = note}, *corpus, &predictions[i]));
+    }
+  });
+  return study.runs(runs);
+}
+
+}  // namespace tagscope

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "analysis/profile.h"
+#include "base/files.h"
+#include "corpus/tokenising.h"
+#include "study/runs/contents.h"
+
+namespace tagscope {
+
+class Store;
+
+/// An open study file. Any thread may use it. The folders of core/study hold what a user can do with it.
+class Study {
+ public:
+  /// Throws an InputError if the file is missing or is no study. An older study is migrated or, if it cannot be
+  /// written, read through a temporary copy.
+  static std::shared_ptr<Study> open(const std::filesystem::path& path);
+  static std::shared_ptr<Study> openOrCreate(const std::filesystem::path& path);
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Throws an InputError if writing this file would overwrite the study.
+  void checkIsNot(const std::filesystem::path& output) const;
+  Contents contents() const;
+  /// As they are now.
+  std::vector<RunRecord> runs(const std::vector<std::int64_t>& ids) const;
+
+  /// Corpora never change, so each is loaded and profiled once.
+  std::shared_ptr<const Corpus> corpus(const CorpusRecord& record) const;
+  std::shared_ptr<const Profile> profile(const CorpusRecord& record) const;
+  TokenHabits tokenHabits(const CorpusRecord& record) const;
+  Prediction prediction(const RunRecord& run, SplitName split) const;
+  /// The test predictions of the system's finished runs, by seed.
+  std::vector<Tagging> testTaggings(const Contents& contents, const std::string& corpus,
+                                    const std::string& system) const;
+
+  /// With their probabilities.
+  std::vector<Prediction> testPredictions(const std::vector<const RunRecord*>& runs) const;
+
+  bool isReadOnly() const;
+  /// Each is one transaction.
+  void read(const std::function<void(const Store&)>& work) const;
+  void write(const std::function<void(Store&)>& work);
+  /// Removes the files of runs that have ended. False if it leaves them for next time, since the study is busy.
+  bool tidyRunFiles() noexcept;
+
+ private:
+  struct Cached {
+    std::mutex mutex;
+    std::shared_ptr<const Corpus> corpus;
+    std::shared_ptr<const Profile> profile;
+    std::optional<TokenHabits> habits;
+  };
+
+  explicit Study(std::filesystem::path path) : path_(std::move(path)) {}
+  Cached& cached(const CorpusRecord& record) const;
+  std::filesystem::path file() const { return copyFolder_ ? *copyFolder_ / "study" : path_; }
+
+  std::filesystem::path path_;
+  std::optional<TemporaryFolder> copyFolder_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::pair<std::int64_t, std::string>, Cached> cache_;
+};
+
+/// For checking a request before a study is created for it.
+Contents contentsOrNothing(const std::filesystem::path& study);
+
+/// Throws an InputError unless the text can name a corpus or a system.
+void checkName(std::string_view what, const std::string& name);
+
+}  // namespace tagscope

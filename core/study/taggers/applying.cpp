@@ -1,0 +1,207 @@
+#include "study/taggers/applying.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/sha256.h"
+#include "base/strings.h"
+#include "corpus/overlap.h"
+#include "study/runs/recording.h"
+
+namespace tagscope {
+namespace {
+
+/// And not an outside one.
+bool isSavedModel(const std::filesystem::path& folder) {
+  const std::filesystem::path config = folder / kModelFileNames[0];
+  std::error_code ignored;
+  return std::filesystem::exists(folder / kModelFileNames[1], ignored) ||
+         (std::filesystem::exists(config, ignored) &&
+          nlohmann::json::parse(readFile(config), nullptr, false).contains("tagscope_model"));
+}
+
+/// Tags for one command, and stores all its runs in one transaction.
+class TaggedRuns {
+ public:
+  explicit TaggedRuns(Study& study) : study_(study), contents_(study.contents()) {}
+
+  const Contents& contents() const { return contents_; }
+
+  void addTagger(const Tagger& tagger, System system, RunRecord run, const ModelUse& use, const Progress& progress) {
+    system.name = use.system;
+    system.labelMap = use.labelMap;
+    run.corpus = use.corpus;
+    checkRun(contents_, system, run);
+    Pending pending{.system = system, .run = run, .corpus = study_.corpus(contents_.corpus(use.corpus))};
+
+    const Corpus& corpus = *pending.corpus;
+    const auto tag = [&](const Text& text, const Progress& part) {
+      Prediction prediction = tagger.tagWindows(text, windowsOf(text, system.window()->rule(run.seed)), part);
+      LabelMap(use.labelMap).apply(prediction, corpus.task);
+      return prediction;
+    };
+    const double testShare = static_cast<double>(corpus.test.text.tokenCount()) /
+                             (corpus.test.text.tokenCount() + corpus.dev.text.tokenCount());
+    Store::Results& results = pending.results;
+    results.test = tag(corpus.test.text, progress.between(0, testShare));
+    if (!corpus.dev.empty()) results.dev = tag(corpus.dev.text, progress.between(testShare, 1));
+    const std::string warning = results.dev ? foreignLabelsWarning(corpus.dev.gold, results.dev->tagging)
+                                            : foreignLabelsWarning(corpus.test.gold, results.test.tagging);
+    if (use.warn && !warning.empty()) use.warn(use.system + " " + warning);
+    pending_.push_back(std::move(pending));
+  }
+
+  void addModel(const Model& model, RunRecord run, const ModelUse& use, const Progress& progress) {
+    const CorpusRecord& corpus = contents_.corpus(use.corpus);
+    if (corpus.task != model.task()) {
+      throw InputError(fmt::format("the model is for {}, but the corpus {} is for {}", describe(model.task()).name,
+                                   inQuotes(use.corpus), describe(corpus.task).name));
+    }
+    ModelFiles files = model.files();
+    run.seed = model.seed();
+    run.origin = Sha256().add(files.at(kWeightsFile)).finish();
+    run.fingerprints = model.fingerprints();
+    for (const RunRecord& other : contents_.runs) {  // An old model has none of its own.
+      if (other.origin == run.origin) run.fingerprints.insert(other.fingerprints.begin(), other.fingerprints.end());
+    }
+    if (!use.allowOverlap) checkUnseen(corpus, run.fingerprints);
+
+    // A sweep holds the weights only once.
+    weights_[run.origin] = std::move(files.extract(kWeightsFile).mapped());
+    addTagger(model, model.system(), std::move(run), use, progress);
+    pending_.back().results.model = std::move(files);
+  }
+
+  std::vector<std::int64_t> store() {
+    std::vector<std::int64_t> ids;
+    study_.write([&](Store& store) {
+      for (const Pending& pending : pending_) {
+        Store::Results results = pending.results;
+        if (!results.model.empty()) results.model[kWeightsFile] = weights_.at(pending.run.origin);
+        ids.push_back(recordRun(store, pending.system, pending.run, *pending.corpus, &results));
+      }
+    });
+    return ids;
+  }
+
+ private:
+  static constexpr const char* kWeightsFile = kModelFileNames[2];
+
+  struct Pending {
+    System system;
+    RunRecord run;
+    std::shared_ptr<const Corpus> corpus;
+    Store::Results results;
+  };
+
+  /// Sets the corpus against the model's training text, if the study has that.
+  void checkUnseen(const CorpusRecord& target, const Fingerprints& model) const {
+    const auto trainedOn = [&](const CorpusRecord& corpus, const char* split) {
+      return model.contains(split) && corpus.fingerprints.contains(split) &&
+             corpus.fingerprints.at(split) == model.at(split);
+    };
+    if (trainedOn(target, "train") && trainedOn(target, "dev")) return;  // Its splits were checked when it was added.
+
+    const std::shared_ptr<const Corpus> tagged = study_.corpus(target);
+    for (const CorpusRecord& record : contents_.corpora) {
+      if (!trainedOn(record, "train")) continue;
+      const std::shared_ptr<const Corpus> seen = study_.corpus(record);
+      std::vector<NamedText> texts{{"the model's train split, from " + inQuotes(record.name), &seen->train.text}};
+      checkApart({"the dev split of " + inQuotes(target.name), &tagged->dev.text}, texts);
+      if (trainedOn(record, "dev")) texts.push_back({"the dev split that chose its epoch", &seen->dev.text});
+      checkApart({"the test split of " + inQuotes(target.name), &tagged->test.text}, texts);
+    }
+  }
+
+  Study& study_;
+  Contents contents_;
+  std::vector<Pending> pending_;
+  std::map<std::string, std::string> weights_;  ///< By origin.
+};
+
+}  // namespace
+
+std::vector<ModelUse> sweepOf(const ModelUse& use) {
+  if (!use.windows.contains("k") || use.windows.at("k").find(',') == std::string::npos) return {use};
+  std::vector<ModelUse> uses;
+  for (const std::string_view text : splitAt(use.windows.at("k"), ',')) {
+    ModelUse one = use;
+    one.windows["k"] = windowSizeText(Settings::from({{"k", std::string(trimBlanks(text))}}).window.k());
+    one.system += " k=" + one.windows["k"];
+    // At these sizes every kind of window is a block.
+    if (one.windows.contains("window") && (one.windows["k"] == "1" || one.windows["k"] == "all"))
+      one.windows["window"] = "blocks";
+    if (std::ranges::count(uses, one.system, &ModelUse::system) == 0) uses.push_back(std::move(one));
+  }
+  return uses;
+}
+
+std::vector<RunRecord> runCommand(Study& study, const GivenCommand& command, const std::vector<ModelUse>& uses,
+                                  const Progress& progress) {
+  if (trimBlanks(command.line).empty() || !isValidUtf8(command.line)) throw InputError("found no command to run");
+  TaggedRuns runs(study);
+
+  const CommandTagger tagger(command.line, runs.contents().corpus(uses.front().corpus).task, command.timeout);
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    runs.addTagger(
+        tagger,
+        {.kind = System::Command{command.line,
+                                 Settings::from({{"context", "seq"}, {"k", "1"}}).withWindows(uses[i].windows).window}},
+        {.note = "tagged by a command", .origin = Sha256().add(command.line).finish()}, uses[i],
+        progress.part(i, uses.size()));
+  }
+  tagger.finish();
+  return study.runs(runs.store());
+}
+
+std::vector<RunRecord> loadModel(Study& study, const std::filesystem::path& folder, const std::vector<ModelUse>& uses,
+                                 const Progress& progress) {
+  TaggedRuns runs(study);
+  const bool isOurs = isSavedModel(folder);
+  ModelFiles files;
+  for (const char* name : kModelFileNames) {
+    if (isOurs && std::filesystem::exists(folder / name)) files[name] = readFile(folder / name);
+  }
+  const std::string name = isOurs ? (folder / "").parent_path().filename().string() : folder.string();
+
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    const ModelUse& use = uses[i];
+    const Progress part = progress.part(i, uses.size());
+    const std::shared_ptr<const Corpus> corpus = study.corpus(runs.contents().corpus(use.corpus));
+    checkName("system", use.system);
+    runs.addModel(
+        isOurs ? Model::fromFiles(files, folder.string(), use.execution, use.windows, part)
+               : Model::fromTokenClassifier(name, *corpus, LabelMap(use.labelMap), use.windows, use.execution, part),
+        {.note = "loaded from " + name}, use, part);
+  }
+  return study.runs(runs.store());
+}
+
+std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const std::vector<ModelUse>& uses,
+                                   const Progress& progress) {
+  TaggedRuns runs(study);
+  const Contents& contents = runs.contents();
+  std::vector<const RunRecord*> sources{&source.in(contents)};
+  if (!source.seed) sources = contents.finishedRuns(source.corpus, source.system);
+
+  std::vector<std::int64_t> ids;
+  std::size_t step = 0;
+  for (const ModelUse& use : uses) {
+    for (const RunRecord* run : sources) {
+      const Progress part = progress.part(step++, uses.size() * sources.size());
+      const Model model =
+          Model::fromFiles(modelFilesOf(study, *run), study.path().string(), use.execution, use.windows, part);
+      const RunRecord* earlier = contents.findRun(use.corpus, use.system, run->seed);
+      const System wanted{use.system, model.system().kind, use.labelMap};
+      if (earlier && earlier->source == run->id && contents.system(use.system).values() == wanted.values()) {
+        ids.push_back(earlier->id);
+      } else {
+        runs.addModel(model, {.note = "the model", .source = run->id}, use, part);
+      }
+    }
+  }
+  std::ranges::copy(runs.store(), std::back_inserter(ids));
+  return study.runs(ids);
+}
+
+}  // namespace tagscope

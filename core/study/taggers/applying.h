@@ -1,0 +1,35 @@
+#pragma once
+
+// Runs that come from a model or a program as it is, with no training.
+
+#include "study/taggers/tagging.h"
+
+namespace tagscope {
+
+/// Where an existing model is to be run, and under which name.
+struct ModelUse {
+  std::string corpus;
+  std::string system;
+  OptionValues windows;  ///< Such as k or the precision, in place of the model's own.
+  Execution execution;
+  std::string labelMap;
+  std::function<void(const std::string&)> warn;  ///< May be empty.
+  bool allowOverlap = false;  ///< Between the corpus's dev or test split and the model's training text.
+};
+
+/// One for each k of a list such as "1,3,all", named "NAME k=1" and so on. A single k keeps the name as it is.
+std::vector<ModelUse> sweepOf(const ModelUse& use);
+
+/// These tag the corpus's dev and test splits for each use, and add all the results as runs, or none. The first takes a
+/// saved model, or a token classifier from a folder or by its name on the hub.
+std::vector<RunRecord> loadModel(Study& study, const std::filesystem::path& folder, const std::vector<ModelUse>& uses,
+                                 const Progress& progress = {});
+/// Takes every seed unless one is named, and does not repeat those that it has applied before.
+std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const std::vector<ModelUse>& uses,
+                                   const Progress& progress = {});
+
+/// The same for the user's own program, which is started once for all the uses.
+std::vector<RunRecord> runCommand(Study& study, const GivenCommand& command, const std::vector<ModelUse>& uses,
+                                  const Progress& progress = {});
+
+}  // namespace tagscope

@@ -1,0 +1,71 @@
+#include "study/taggers/estimates.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/strings.h"
+#include "nn/training/training.h"
+
+namespace tagscope {
+namespace {
+
+/// The tokens that the model reads in one pass, which with overlapping windows is each several times.
+double tokensRead(const SplitSize& size, const Settings& settings) {
+  if (!settings.window.rule().overlaps() || size.documents == 0) return size.tokens;
+  return size.tokens * std::min<double>(settings.window.k(), 1.0 * size.sentences / size.documents);
+}
+
+}  // namespace
+
+double estimateSeconds(const Contents& contents, const std::vector<RunPlan>& plans, int jobs,
+                       const Progress& progress) {
+  double total = 0, longest = 0;
+  std::set<std::string> encoded;
+  std::map<std::string, TimeEstimate> known;  // An estimate may have to read an encoder's files.
+  for (const RunPlan& plan : plans) {
+    const Settings& settings = plan.settings;
+    const auto tokens = [&](SplitName split) { return tokensRead(contents.corpus(plan.corpus).size(split), settings); };
+    const auto [entry, isNew] = known.try_emplace(plan.corpus + "\n" + plan.system);
+    TimeEstimate& time = entry->second;
+    if (isNew)
+      time = estimateTraining(settings, tokens(SplitName::Train), tokens(SplitName::Dev), tokens(SplitName::Test),
+                              progress);
+    const std::string windows =
+        fmt::format("{}\n{}\n{} {} {}", plan.corpus, settings.model.encoder(), settings.window.kind(),
+                    settings.window.k(), settings.window.shuffled() ? plan.seed : -1);
+    total += time.training + (encoded.insert(windows).second ? time.encoding : 0);
+    longest = std::max(longest, time.training);
+  }
+  return std::max(total / jobs, longest);
+}
+
+std::string wholeDocumentNote(const CorpusRecord& corpus, const WindowConfig& window, const TrainingConfig* training) {
+  std::vector<std::string> unmarked;
+  for (const SplitName split : kSplitNames) {
+    if (corpus.size(split).documents == 1 && (training || split != SplitName::Train)) unmarked.push_back(nameOf(split));
+  }
+  if (window.k() != kWholeDocument || unmarked.empty()) return {};
+  const int limit = training ? training->trainWindow() : 0;
+  return fmt::format(
+      "The {} of {} {} no document marks, so {} is one document. With k = all, it is cut into equal parts of up to "
+      "about {} tokens{}.",
+      listed(unmarked) + (unmarked.size() == 1 ? " split" : " splits"), corpus.name,
+      unmarked.size() == 1 ? "has" : "have", unmarked.size() == 1 ? "it" : "each", withCommas(kLongestWholeDocument),
+      limit > 0 && limit < kLongestWholeDocument ? fmt::format(", and of {} in training", withCommas(limit)) : "");
+}
+
+std::vector<std::string> notesOn(const Contents& contents, const std::vector<RunPlan>& plans) {
+  Vocabulary notes({""});
+  for (const RunPlan& plan : plans) {
+    const Settings& settings = plan.settings;
+    notes.add(wholeDocumentNote(contents.corpus(plan.corpus), settings.window, &settings.training));
+    if (settings.window.rule().overlaps() && settings.window.k() > 1)
+      notes.add(
+          fmt::format("The window {} reads each sentence up to k times, so it costs about k times as much as blocks.",
+                      settings.window.kind()));
+  }
+  return {notes.strings().begin() + 1, notes.strings().end()};
+}
+
+}  // namespace tagscope

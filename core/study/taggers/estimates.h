@@ -1,0 +1,17 @@
+#pragma once
+
+#include "study/taggers/training_jobs.h"
+
+namespace tagscope {
+
+/// Seconds on this machine with this many runs side by side; it can be out by a factor of two.
+double estimateSeconds(const Contents& contents, const std::vector<RunPlan>& plans, int jobs,
+                       const Progress& progress = {});
+
+/// What the user should know before these runs train, in whole sentences.
+std::vector<std::string> notesOn(const Contents& contents, const std::vector<RunPlan>& plans);
+
+/// Empty unless k is all and a split that will be read has no document marks.
+std::string wholeDocumentNote(const CorpusRecord& corpus, const WindowConfig& window, const TrainingConfig* training);
+
+}  // namespace tagscope

@@ -1,0 +1,123 @@
+#include "study/taggers/next_steps.h"
+
+#include <algorithm>
+
+#include "analysis/verdict.h"
+#include "base/strings.h"
+
+namespace tagscope {
+namespace {
+
+constexpr int kEnoughSeeds = 3, kMostSeedsProposed = 10, kUsualWideWindow = 10;
+
+/// That of the system with these settings, or else one that is free.
+std::string nameFor(const Contents& contents, const Settings& settings) {
+  for (const System& system : contents.systems) {
+    if (system.trained() && *system.trained() == settings) return system.name;
+  }
+  std::string name = settings.suggestedName();
+  for (int number = 2; contents.findSystem(name); ++number)
+    name = fmt::format("{} ({})", settings.suggestedName(), number);
+  return name;
+}
+
+/// Adds the runs that bring the system to so many seeds on the corpus.
+void addSeeds(std::vector<RunPlan>& plans, const Contents& contents, const std::string& corpus,
+              const std::string& system, const Settings& settings, int wanted) {
+  for (int seed = 1, count = static_cast<int>(contents.finishedRuns(corpus, system).size()); count < wanted; ++seed) {
+    const RunRecord* run = contents.findRun(corpus, system, seed);
+    if (run && run->finished()) continue;
+    if (!run || !run->standing()) plans.push_back({corpus, system, settings, seed});
+    ++count;
+  }
+}
+
+/// Only a run with a curve was trained on its corpus.
+const Settings* trainedSettings(const Contents& contents, const std::string& corpus, const std::string& name) {
+  const std::vector<const RunRecord*> runs = contents.finishedRuns(corpus, name);
+  return runs.empty() || runs.front()->curve.empty() ? nullptr : contents.systemOn(corpus, name)->trained();
+}
+
+NextStep moreSeeds(const Contents& contents, const Comparison& comparison, int wanted, std::string reason) {
+  NextStep step{"Train more seeds", std::move(reason)};
+  for (const CorpusComparison& row : comparison.corpora) {
+    const std::string& corpus = row.corpus().name;
+    if (row.basis != Basis::OneRunEach && row.basis != Basis::Seeds) continue;
+    for (const std::string& name : {row.baselineSystem, row.candidateSystem}) {
+      if (const Settings* settings = trainedSettings(contents, corpus, name))
+        addSeeds(step.runs, contents, corpus, contents.systemOn(corpus, name)->name, *settings, wanted);
+    }
+  }
+  return step;
+}
+
+/// Three seeds of a system that is like the candidate but for one change.
+NextStep variant(NextStep step, const Contents& contents, const Comparison& comparison, void (*change)(Settings&)) {
+  for (const CorpusComparison& row : comparison.corpora) {
+    const Settings* candidate = trainedSettings(contents, row.corpus().name, comparison.candidateName);
+    if (!candidate || candidate->window.k() == 1 || candidate->window.shuffled()) continue;
+    Settings changed = *candidate;
+    change(changed);
+    if (changed != *candidate)
+      addSeeds(step.runs, contents, row.corpus().name, nameFor(contents, changed), changed, kEnoughSeeds);
+  }
+  return step;
+}
+
+void widen(Settings& settings) {
+  if (settings.window.k() < kUsualWideWindow) {
+    settings.window.k.value = kUsualWideWindow;
+  } else if (!settings.window.rule().overlaps()) {
+    settings.window.k.value = kWholeDocument;
+  }
+}
+
+}  // namespace
+
+FirstRuns firstRuns(const Contents& contents, const std::string& corpus) {
+  const Settings alone = Settings(), wide = Settings::from({{"context", "mentions"}}),
+                 shuffled = Settings::from({{"context", "mentions"}, {"shuffle-context", "true"}});
+  FirstRuns first{nameFor(contents, alone), nameFor(contents, wide)};
+  for (const Settings& settings : {alone, wide, shuffled})
+    addSeeds(first.runs, contents, corpus, nameFor(contents, settings), settings, kEnoughSeeds);
+  return first;
+}
+
+NextStep nextStep(const Contents& contents, const Comparison& comparison) {
+  if (comparison.corpora.empty()) return {};
+  const Verdict verdict = verdictOf(comparison);
+  std::vector<NextStep> steps{moreSeeds(contents, comparison, kEnoughSeeds,
+                                        "With fewer than three seeds each, training noise is barely known.")};
+  if (verdict.gains)
+    steps.push_back(
+        variant({"Train the control", "With shuffled sentences, the gain should vanish if it comes from context."},
+                contents, comparison, [](Settings& settings) { settings.window.shuffled.value = true; }));
+  const bool isUncredited = verdict.gains && comparison.overControl && !verdict.creditsContext;
+  const Comparison& open = isUncredited ? *comparison.overControl : comparison;
+  const Noise& noise = open.mean().noise;
+  const int seeds = std::ranges::min(open.corpora, {}, &CorpusComparison::candidateRuns).candidateRuns;
+  if ((isUncredited || !verdict.claims) &&
+      (Noise{noise.seeds}.reach(Cell::kAlpha) > Noise{noise.test}.reach(Cell::kAlpha))) {
+    steps.push_back(moreSeeds(
+        contents, open, std::min(2 * seeds, kMostSeedsProposed),
+        isUncredited ? "More seeds of the candidate and its control would show whether the gain comes from context."
+                     : "Most of the noise comes from training, so more seeds would narrow the interval."));
+  }
+  if (!isUncredited) {
+    NextStep& wider = steps.emplace_back(
+        variant({"Train a larger k", "The candidate's window may not reach the sentences that would help."}, contents,
+                comparison, widen));
+    if (!wider.runs.empty()) wider.candidate = wider.runs.front().system;
+  }
+
+  const auto step = std::ranges::find_if(steps, [](const NextStep& each) { return !each.runs.empty(); });
+  if (step != steps.end()) return *step;
+  return {.reason = verdict.needsSeeds
+                        ? "Import two more runs of each system, so that training noise can be told from a gain."
+                    : isUncredited ? "More test data would show whether the gain comes from context: add a larger test "
+                                     "split, or another corpus."
+                    : verdict.claims ? "Click a cell to read its examples, or try the same systems on another corpus."
+                                     : "More test data would tell most: add a larger test split, or another corpus."};
+}
+
+}  // namespace tagscope

@@ -1,0 +1,51 @@
+#include "study/taggers/tagging.h"
+
+#include "base/strings.h"
+#include "context/mapped_tagger.h"
+#include "store/store.h"
+
+namespace tagscope {
+
+ModelFiles modelFilesOf(const Study& study, const RunRecord& run) {
+  if (!run.hasModel) {
+    const std::string command = study.contents().system(run.system).command();
+    if (command.empty())
+      throw InputError(fmt::format("{} holds predictions only, and no model", inQuotes(run.system)),
+                       {{"load the tagger that made them, as a checkpoint or with", "command"}});
+    throw InputError(
+        fmt::format("{} came from a command, which is never run unasked: {}", inQuotes(run.system), command),
+        {{"if you trust it, give it again with", "command"}});
+  }
+  ModelFiles files;
+  study.read([&](const Store& store) { files = store.loadModel(run.id); });
+  return files;
+}
+
+void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
+  writeFolder(folder, withChecksums(modelFilesOf(study, run)));
+}
+
+RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& use, const Progress& progress) {
+  const Contents contents = study.contents();
+  const System& system = contents.system(run.system);
+  const Task task = contents.corpus(run.corpus).task;
+  std::shared_ptr<const Tagger> tagger;
+  if (use.command.line.empty()) {
+    const auto model = std::make_shared<Model>(
+        Model::fromFiles(modelFilesOf(study, run), study.path().string(), use.execution, {}, progress));
+    if (use.texts == TaggerUse::Texts::OwnCorpus && !run.curve.empty()) {
+      model->ignoreVectorFile();
+    } else if (use.texts != TaggerUse::Texts::One) {
+      model->indexVectors(progress);
+    }
+    tagger = model;
+  } else if (run.hasModel) {
+    throw InputError(inQuotes(run.system) + " has a model of its own", {{"leave out", "command"}});
+  } else {
+    tagger = std::make_shared<CommandTagger>(use.command.line, task, use.command.timeout);
+  }
+  return {std::make_shared<MappedTagger>(std::move(tagger), LabelMap(system.labelMap), task),
+          system.window() ? system.window()->rule(run.seed) : WindowRule()};
+}
+
+}  // namespace tagscope

@@ -1,0 +1,77 @@
+#pragma once
+
+// The taggers behind a study's runs.
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+
+#include "context/command_tagger.h"
+#include "nn/models/model.h"
+#include "study/runs/study.h"
+
+namespace tagscope {
+
+/// A finished run. Without a seed, the one with the best dev score.
+struct RunChoice {
+  std::string corpus;
+  std::string system;
+  std::optional<int> seed;
+
+  const RunRecord& in(const Contents& contents) const { return contents.chosenRun(corpus, system, seed); }
+};
+
+/// Throws an InputError, which says what would work, if the run has no model.
+ModelFiles modelFilesOf(const Study& study, const RunRecord& run);
+/// Writes the run's model as a folder of JSON and safetensors.
+void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder);
+
+/// A program that the user has given, or confirmed, just now. A command that is stored in a study never becomes one.
+struct GivenCommand {
+  std::string line;
+  double timeout = CommandTagger::kUsualTimeout;
+};
+
+/// A run's tagger, with the windows that the run had.
+struct RunTagger {
+  std::shared_ptr<const Tagger> tagger;
+  WindowRule windows;
+
+  Prediction tag(const Text& text, const Progress& progress) const {
+    Prediction prediction = tagger->tagWindows(text, windowsOf(text, windows), progress);
+    tagger->finish();
+    return prediction;
+  }
+};
+
+struct TaggerUse {
+  /// What it will read, which decides how it comes by the vectors of new words.
+  enum class Texts : std::uint8_t { One, Many, OwnCorpus };
+
+  Execution execution;
+  GivenCommand command;
+  Texts texts = Texts::One;
+};
+
+/// Throws an InputError, which says what would work, if the run has no model and no command is given for it.
+RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& use, const Progress& progress = {});
+
+/// Keeps the last few things that were loaded. Any thread may use it.
+template <class Value>
+class RecentlyLoaded {
+ public:
+  Value get(const RunRecord& run, const std::function<Value()>& load) {
+    constexpr std::size_t kMostKept = 5;
+    const std::scoped_lock lock(mutex_);
+    const auto kept = std::ranges::find(recent_, run, [](const auto& each) { return each.first; });
+    recent_.splice(recent_.begin(), recent_, kept == recent_.end() ? recent_.emplace(kept, run, load()) : kept);
+    if (recent_.size() > kMostKept) recent_.pop_back();
+    return recent_.front().second;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::list<std::pair<RunRecord, Value>> recent_;
+};
+
+}  // namespace tagscope

@@ -1,0 +1,132 @@
+// One run, from its first record in the study to its results.
+
+#include "base/file_lock.h"
+#include "base/stopwatch.h"
+#include "base/strings.h"
+#include "nn/training/training.h"
+#include "study/runs/recording.h"
+#include "study/taggers/training_jobs.h"
+
+namespace tagscope {
+namespace {
+
+/// Every write waits for the disk, so quick epochs are written a few at a time.
+constexpr double kSecondsBetweenWrites = 0.4;
+
+/// Keeps the study's record of one run up to date.
+class RunRecorder {
+ public:
+  RunRecorder(Study& study, const RunPlan& plan)
+      : study_(study),
+        plan_(plan),
+        run_{.corpus = plan.corpus,
+             .system = plan.system,
+             .seed = plan.seed,
+             .state = RunState::Running,
+             .device = plan.execution.device,
+             .threads = plan.execution.threads} {}
+
+  void start(const Corpus& corpus, std::string note, const Fingerprints& fingerprints) {
+    RunRecord started = run_;
+    started.note = std::move(note);
+    started.fingerprints = fingerprints;
+    study_.write([&](Store& store) {
+      started.id = recordRun(store, {plan_.system, plan_.settings}, started, corpus, nullptr);
+      lock_ = store.holdRun(started.id);
+      checkpointFile_ = store.checkpointFile(started.id);
+    });
+    run_ = std::move(started);
+  }
+
+  const std::filesystem::path& checkpointFile() const { return checkpointFile_; }
+
+  void resume(const std::vector<Epoch>& curve) {
+    run_.curve = curve;
+    study_.write([&](Store& store) { store.updateRun(run_); });
+  }
+
+  void release() noexcept {
+    lock_.reset();
+    if (run_.id != 0) study_.tidyRunFiles();
+  }
+
+  void add(const Epoch& epoch) {
+    run_.curve.push_back(epoch);
+    if (sinceWrite_.seconds() < kSecondsBetweenWrites) return;
+    study_.write([&](Store& store) { store.updateRun(run_); });
+    sinceWrite_.lap();
+  }
+
+  RunRecord finish(const Corpus& corpus, const TrainingResult& result) {
+    RunRecord done = run_;
+
+    done.bestEpoch = result.bestEpoch;
+    done.trainTokensPerSecond = result.trainTokensPerSecond;
+    done.tagTokensPerSecond = result.tagTokensPerSecond;
+    const Store::Results results{result.test, result.dev, result.model.files()};
+    study_.write([&](Store& store) { store.finishRun(done, corpus, results); });
+    release();
+    return study_.runs({done.id}).front();
+  }
+
+  /// False if the study cannot be written either. The run then shows as interrupted.
+  bool abandon(RunState state, const std::string& cause) noexcept {
+    try {
+      run_.state = state;
+      run_.note = cause;
+      if (run_.id != 0) study_.write([&](Store& store) { store.updateRun(run_); });
+      release();
+      return true;
+    } catch (const std::exception&) {
+      return false;
+    }
+  }
+
+ private:
+  Study& study_;
+  const RunPlan& plan_;
+  RunRecord run_;
+  std::optional<FileLock> lock_;
+  std::filesystem::path checkpointFile_;
+  Stopwatch sinceWrite_;
+};
+
+}  // namespace
+
+RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listener, const Progress& progress) {
+  const std::shared_ptr<const Corpus> corpus = study.corpus(study.contents().corpus(plan.corpus));
+  RunRecorder recorder(study, plan);
+  const auto onStart = [&](double coverage, int brokenKeys, const Fingerprints& fingerprints) {
+    if (brokenKeys > 0 && listener.onWarning)
+      listener.onWarning(fmt::format("{}: skipped {} whose key is not valid UTF-8", plan.settings.model.vectors(),
+                                     counted(brokenKeys, "vector")));
+    const std::string note = plan.settings.model.vectors().empty()
+                                 ? ""
+                                 : fmt::format("the vectors cover {}{}% of train tokens", coverage < 0.5 ? "only " : "",
+                                               decimal(100 * coverage, 1));
+    recorder.start(*corpus, note, fingerprints);
+    if (!note.empty() && coverage >= 0.5 && listener.onNote) listener.onNote(note);
+    if (!note.empty() && coverage < 0.5 && listener.onWarning)
+      listener.onWarning(note + "; are they for this language?");
+  };
+  const auto onResume = [&](const std::vector<Epoch>& curve) {
+    recorder.resume(curve);
+    if (listener.onNote) listener.onNote(fmt::format("resuming after epoch {}", curve.size()));
+  };
+  const auto onEpoch = [&](const Epoch& epoch) {
+    recorder.add(epoch);
+    if (listener.onEpoch) listener.onEpoch(epoch);
+  };
+  try {
+    const TrainingListener steps{onStart, onEpoch, [&] { return recorder.checkpointFile(); }, onResume};
+    return recorder.finish(*corpus, train(*corpus, plan.settings, plan.seed, plan.execution, steps, progress));
+  } catch (const Cancelled&) {
+    recorder.abandon(RunState::Interrupted, "cancelled");
+    throw;
+  } catch (const std::exception& error) {
+    recorder.abandon(RunState::Failed, error.what());
+    throw;
+  }
+}
+
+}  // namespace tagscope
