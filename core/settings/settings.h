@@ -85,6 +85,12 @@ struct ModelConfig {
       .path = OptionInfo::Path::FolderOrHub, .use = Use::Standard}};
   Field<bool> finetune{false, {.name = "finetune", .label = "Fine-tune",
       .help = "Train the encoder too, which takes far longer", .use = Use::Encoder}};
+  Field<std::string> layers{"last", {.name = "layers", .label = "Layers",
+      .help = "Of a frozen encoder, whose states are averaged: such as 1-8, last, or auto for the lower two thirds",
+      .use = Use::FrozenEncoder, .advanced = true, .formerly = "last"}};
+  Field<std::string> pooling{"first", {.name = "pooling", .label = "Pooling",
+      .help = "What stands for a word in a frozen encoder: the mean of its pieces, or the first",
+      .choices = "first|mean", .use = Use::FrozenEncoder, .advanced = true, .formerly = "first"}};
   Field<std::string> precision{"fp32", {.name = "precision", .label = "Precision",
       .help = "Of a frozen encoder's products: int8 is faster, and changes a few tags",
       .choices = "fp32|int8", .use = Use::FrozenEncoder, .formerly = "fp32"}};

@@ -22,6 +22,20 @@ Tokenizer tokenizerOf(const BertTexts& texts, const std::string& origin, const B
 
 }  // namespace
 
+Readout Readout::parse(const std::string& layers, const std::string& pooling, const BertConfig& config) {
+  const bool mean = pooling == "mean";
+  if (layers == "last") return {{config.layers, config.layers + 1}, mean};
+  // The top third has specialised in the pretraining task.
+  if (layers == "auto") return {{1, (2 * config.layers + 2) / 3 + 1}, mean};
+  const std::vector<std::string_view> ends = splitAt(layers, '-');
+  const int first = parseNumber<int>(ends.front()).value_or(-1), last = parseNumber<int>(ends.back()).value_or(-1);
+  if (ends.size() > 2 || first < 0 || last < first || last > config.layers) {
+    throw InputError(fmt::format("found {} for layers, but expected auto, last, or numbers from 0 to {}, such as 1-{}",
+                                 inQuotes(layers), config.layers, config.layers));
+  }
+  return {{first, last + 1}, mean};
+}
+
 Bert::Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters, bool quantised)
     : config_(BertConfig::parse(texts.config, origin + "/config.json")),
       tokenizer_(tokenizerOf(texts, origin, config_)),

@@ -18,6 +18,9 @@ struct BertTexts {
 struct Readout {
   Range layers;               ///< Their mean. They count from 1, and 0 is the embeddings. Empty for the last alone.
   bool meanOfPieces = false;  ///< Or else its first piece.
+
+  /// `layers` is "last", "auto", or such as "1-8" or "6". Throws an InputError unless the encoder has them.
+  static Readout parse(const std::string& layers, const std::string& pooling, const BertConfig& config);
 };
 
 /// Any of `encoderFamilies()`. Chunks lie end to end, so nothing is padded.

@@ -7,7 +7,7 @@
 namespace tagscope {
 namespace {
 
-/// e is a pretrained transformer's state at the word's first piece. An aggregator may follow.
+/// e is a pretrained transformer's state at the word. An aggregator may follow.
 class TransformerEncoder : public Encoder {
  public:
   explicit TransformerEncoder(const Blueprint& blueprint) {
@@ -69,9 +69,13 @@ class TransformerEncoder : public Encoder {
     parameters.setExtra("encoder.revision", files.source().revision());
     bert_ = {loaded, &loaded->bert};
     const std::string precision = quantised ? fmt::format(" int8 {}", QuantisedLinear::largestInput()) : "";
-    frozen_ = {loaded->fingerprint + precision, bert_->config().size, parameters.device(), [this](const Batch& batch) {
+    const ModelConfig& model = blueprint.settings.model;
+    const Readout readout = Readout::parse(model.layers(), model.pooling(), bert_->config());
+    const std::string identity = fmt::format("{}{} {} {} {}", loaded->fingerprint, precision, readout.layers.begin,
+                                             readout.layers.end, readout.meanOfPieces);
+    frozen_ = {identity, bert_->config().size, parameters.device(), [this, readout](const Batch& batch) {
                  Dropout none;
-                 return bert_->forward(batch, none);
+                 return bert_->forward(batch, none, readout);
                }};
   }
 
