@@ -10,6 +10,7 @@ void addDemo(CLI::App& app);
 void addScore(CLI::App& app);
 void addCorpusCommands(CLI::App& app);
 void addImport(CLI::App& app);
+void addAsk(CLI::App& app);
 void addTrain(CLI::App& app);
 void addGrid(CLI::App& app);
 void addSlurmCommands(CLI::App& app);

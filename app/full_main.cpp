@@ -32,7 +32,7 @@ int run(int argc, char** argv) {
   std::string study;
   app.add_option("study", study, "A study to open in the window");
 
-  for (const auto add : {addDemo, addScore, addCorpusCommands, addImport, addTrain, addGrid, addSlurmCommands,
+  for (const auto add : {addDemo, addScore, addCorpusCommands, addImport, addAsk, addTrain, addGrid, addSlurmCommands,
                          addPretrain, addModelCommands, addTag, addStudyCommands, addCompare, addExamples,
                          addExplainCommands, addSuspects, addRecurrenceCommands, addMeasures, addGates})
     add(app);

@@ -1,6 +1,8 @@
 #include "app/training.h"
 
 #include <mutex>
+#include <thread>
+#include <utility>
 
 #include "app/console.h"
 #include "base/strings.h"
@@ -24,10 +26,11 @@ RunListener tellingListener(const RunPlan& plan, const JobQueue& jobs, bool epoc
 }  // namespace
 
 std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQueue::Schedule& schedule,
-                          std::size_t count, int threads, TrainingOutput output) {
+                          std::size_t count, int threads, const TrainingOutput& output) {
   std::mutex mutex;
   std::exception_ptr firstError;
   int ended = 0;
+  const TrainingQueue* running = nullptr;
   const auto onEnd = [&](const RunPlan& plan, const std::exception_ptr& failure) {
     const std::scoped_lock lock(mutex);
     const auto tellEnd = [&](const std::string& text) {
@@ -37,6 +40,9 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
       if (failure) std::rethrow_exception(failure);
       const RunRecord run = study->contents().chosenRun(plan.corpus, plan.system, plan.seed);
       tellEnd(fmt::format("dev {:.2f} at epoch {}", run.dev.value_or(0), run.bestEpoch.value_or(0)));
+      if (output.afterRun) output.afterRun();
+      if (const auto left = running->whole().secondsLeft; plan.seconds > 0 && left && std::cmp_less(ended, count))
+        tell("about " + roughDuration(*left) + " left in all");
     } catch (const std::exception& error) {
       const auto* input = dynamic_cast<const InputError*>(&error);
       if (output.skipTaken && input && input->kind() == InputError::Kind::RunTaken)
@@ -48,6 +54,7 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
   TrainingQueue queue(threads,
                       {[&](const RunPlan& plan) { return tellingListener(plan, queue.jobs(), output.epochs); }, onEnd});
 
+  running = &queue;
   queue.follow(study, schedule);
   waitFor(queue.jobs(), output.epochs);
   if (wasInterrupted() && firstError) throw Cancelled();
@@ -55,9 +62,29 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
 }
 
 void trainAll(const std::shared_ptr<Study>& study, const std::vector<RunPlan>& plans, int threads,
-              TrainingOutput output) {
+              const TrainingOutput& output) {
   if (const auto error = follow(study, [&](const Contents&) { return plans; }, plans.size(), threads, output))
     std::rethrow_exception(error);
+}
+
+void trainOrAwait(const std::shared_ptr<Study>& study, const std::vector<RunPlan>& plans, int threads,
+                  TrainingOutput output) {
+  const auto without = [&](bool (RunRecord::*holds)() const) {
+    std::vector<RunPlan> left = plans;
+    std::erase_if(left, [&, contents = study->contents()](const RunPlan& plan) {
+      const RunRecord* run = contents.findRun(plan.corpus, plan.system, plan.seed);
+      return run && (run->*holds)();
+    });
+    return left;
+  };
+  output.skipTaken = true;
+  for (bool told = false;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
+    if (const std::vector<RunPlan> free = without(&RunRecord::standing); !free.empty())
+      trainAll(study, free, threads, output);
+    if (without(&RunRecord::finished).empty()) return;
+    if (wasInterrupted()) throw Cancelled();
+    if (!std::exchange(told, true)) tell("waiting for the runs that another process is training");
+  }
 }
 
 }  // namespace tagscope::cli

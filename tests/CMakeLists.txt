@@ -67,6 +67,7 @@ tagscope_tests(nn
 
 tagscope_tests(study
   SOURCES
+    app/ask_test.cpp
     app/command_tagger_test.cpp
     app/commands_test.cpp
     app/machines_test.cpp
@@ -75,6 +76,7 @@ tagscope_tests(study
     app/why_commands_test.cpp
     core/report/table_test.cpp
     core/store/store_test.cpp
+    core/study/folds_test.cpp
     core/study/plans_test.cpp
     core/study/safety_test.cpp
     core/study/sequence_test.cpp

@@ -195,8 +195,7 @@ void MainWindow::enableActions() {
   const std::vector<CorpusRecord>& corpora = session_.contents().corpora;
   for (QAction* action : {actions_.importPredictions, actions_.loadModel, report_})
     action->setEnabled(!corpora.empty());
-  actions_.train->setEnabled(std::ranges::any_of(
-      corpora, [](const CorpusRecord& corpus) { return corpus.size(SplitName::Train).tokens > 0; }));
+  actions_.train->setEnabled(std::ranges::any_of(corpora, &CorpusRecord::canTrain));
   actions_.trainGated->setEnabled(actions_.train->isEnabled());
   for (QAction* action : {actions_.trainGrid, slurm_}) action->setEnabled(session_.study() != nullptr);
 }

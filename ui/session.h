@@ -54,6 +54,7 @@ class Session : public QObject {
   /// The current study's runs that are waiting or training, by job.
   std::map<int, RunPlan> plannedRuns() const { return study_ ? training_.planned(*study_) : std::map<int, RunPlan>(); }
   JobQueue& training() { return training_.jobs(); }
+  JobStatus allTraining() const { return training_.whole(); }
   /// For all other jobs, which must not wait behind training.
   JobQueue& background() { return background_; }
 

@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "base/strings.h"
+#include "corpus/folds.h"
 #include "report/study_tables.h"
 #include "study/runs/catalog.h"
 #include "study/runs/editing.h"
@@ -96,6 +97,8 @@ void addCorpusCommands(CLI::App& app) {
       .add_option("--split-by", source.splitBy,
                   "One corpus for each group that this finds in the document ids, such as '^[a-z]+'")
       ->type_name("REGEX");
+  command.app.add_option("--folds", source.folds, "Deal all documents into so many folds, so that each is tested once")
+      ->check(CLI::Range(kFewestFolds, kMostFolds));
   addNamedValues(command.app, "attribute-from-id", source.idAttributes,
                  "An attribute from the document ids, such as 'genre=^[a-z]+'");
   addNamedValues(command.app, "attribute-column", source.options.attributeColumns,

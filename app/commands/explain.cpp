@@ -51,7 +51,7 @@ void explainOneSpan(const Study& study, Explainer& explainer, const ExplainArgum
                [&](const Progress& progress) { result = explainer.explain(run, arguments.place, progress); });
   const Profile& profile = *study.profile(contents.corpus(run.corpus));
   const std::map<std::string, int> inTrain =
-      MentionIndex(profile.corpus().train).labelsOf(profile.text(), result.tokens);
+      MentionIndex(profile.trainSplitAt(result.tokens.begin)).labelsOf(profile.text(), result.tokens);
   if (!arguments.json) {
     printParagraph(wordsAt(profile.corpus(), profile.text(), profile.text().tokensOf(result.sentence)));
     Table table = explanationTable(profile, result);

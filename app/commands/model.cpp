@@ -34,6 +34,7 @@ void runModelSave(ModelArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   const RunRecord run = arguments.source.in(study->contents());
   saveModel(*study, run, arguments.folder);
+  if (const std::string note = foldNote(study->contents(), run); !note.empty()) tell(note);
   tell("wrote " + arguments.folder);
   printRuns(*study, {run}, arguments.json);
 }

@@ -33,6 +33,7 @@ void runTag(TagArguments& arguments) {
   const Text text = readTextToTag(arguments.file == "-" ? "/dev/stdin" : arguments.file, arguments.options,
                                   study->tokenHabits(contents.corpus(run.corpus)));
   if (text.tokenCount() == 0) throw InputError({arguments.file}, "has no text to tag");
+  if (const std::string note = foldNote(contents, run); !note.empty()) tell(note);
   Prediction prediction;
   withProgress(run.system, [&](const Progress& progress) {
     prediction = taggerOf(*study, run, {arguments.execution, arguments.command}, progress).tag(text, progress);

@@ -1,7 +1,4 @@
 
-#include <chrono>
-#include <thread>
-#include <utility>
 
 #include "app/arguments.h"
 #include "app/commands.h"
@@ -21,23 +18,6 @@ struct TrainArguments : StudyArguments {
   std::string seeds = "1";
   int threads = availableCores();
 };
-
-/// Runs that another process has are waited for, and taken over if it gives them up.
-void trainOrAwait(const std::shared_ptr<Study>& study, const TrainingRequest& request, int threads) {
-  for (bool told = false;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
-    const Contents contents = study->contents();
-    std::vector<RunPlan> plans = planTraining(contents, request);
-    if (plans.empty()) return;
-    std::erase_if(plans, [&](const RunPlan& plan) {
-      const RunRecord* run = contents.findRun(plan.corpus, plan.system, plan.seed);
-      return run && run->standing();
-    });
-    if (!plans.empty()) trainAll(study, plans, threads, {.skipTaken = true});
-    if (planTraining(study->contents(), request).empty()) return;
-    if (wasInterrupted()) throw Cancelled();
-    if (!std::exchange(told, true)) tell("waiting for the runs that another process is training");
-  }
-}
 
 void runTrain(TrainArguments& arguments) {
   TrainingRequest& request = arguments.request;
@@ -59,7 +39,7 @@ void runTrain(TrainArguments& arguments) {
   for (const std::string& note : notesOn(before, plans)) tell(note);
   if (const double seconds = estimateSeconds(before, plans, arguments.threads); seconds > 60)
     tell(fmt::format("{} to train, in roughly {}", counted(std::ssize(plans), "run"), roughDuration(seconds)));
-  trainOrAwait(study, request, arguments.threads);
+  trainOrAwait(study, plans, arguments.threads);
 
   const Contents contents = study->contents();
   std::vector<RunRecord> runs;

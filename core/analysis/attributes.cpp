@@ -14,16 +14,16 @@ constexpr double kNone = std::numeric_limits<double>::infinity();
 constexpr int kMentionReach = 9;
 
 double spanConsistency(const Profile& profile, const Span& span) {
-  return profile.training().phraseConsistency(profile.wordsOf(span.tokens()), span.label);
+  return profile.trainingAt(span.begin).phraseConsistency(profile.wordsOf(span.tokens()), span.label);
 }
 double tokenConsistency(const Profile& profile, const Span& token) {
-  return profile.training().wordConsistency(profile.wordsOf(token.tokens())[0], token.label);
+  return profile.trainingAt(token.begin).wordConsistency(profile.wordsOf(token.tokens())[0], token.label);
 }
 double spanFrequency(const Profile& profile, const Span& span) {
-  return profile.training().phraseFrequency(profile.wordsOf(span.tokens()));
+  return profile.trainingAt(span.begin).phraseFrequency(profile.wordsOf(span.tokens()));
 }
 double tokenFrequency(const Profile& profile, const Span& token) {
-  return profile.training().wordFrequency(profile.wordsOf(token.tokens())[0]);
+  return profile.trainingAt(token.begin).wordFrequency(profile.wordsOf(token.tokens())[0]);
 }
 double spanLength(const Profile&, const Span& span) { return span.size(); }
 double spanLabel(const Profile&, const Span& span) { return span.label; }

@@ -20,7 +20,12 @@ std::string unitsLeftOut(std::span<const CorpusComparison> rows) {
     (row.byDocument() ? documents : sentences)
         .push_back(row.byDocument() ? text.documentCount() : text.sentenceCount());
   }
-  const char* const each = rows.size() == 1 ? "" : " of each corpus";
+  std::string each = rows.size() == 1 ? "" : " of each corpus";
+  const auto folded = corporaWhere(rows, [](const auto& row) { return row.corpus().test.text.foldCount() > 0; });
+  if (!folded.empty())
+    each += fmt::format(", with cross-validation{}",
+                        rows.size() == 1 ? fmt::format(" in {} folds", rows.front().corpus().test.text.foldCount())
+                                         : " on " + listed(folded));
   if (sentences.empty()) return fmt::format("the {}{}", rangeOf(documents, "test document"), each);
   if (documents.empty()) return fmt::format("the {}{}", rangeOf(sentences, "test sentence"), each);
   return fmt::format("the {}{} (over sentences where there are fewer than five)", rangeOf(documents, "test document"),

@@ -3,28 +3,33 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "corpus/folds.h"
 
 namespace tagscope {
 
 Profile::Profile(std::shared_ptr<const Corpus> corpus)
     : corpus_(std::move(corpus)),
       labels_(corpus_->labels()),
-      training_(corpus_->train.text, foldedWords(corpus_->train.text, folded_), corpus_->train.gold.spansIn(labels_),
-                task()),
       gold_(corpus_->test.gold.spansIn(labels_)),
-      words_(foldedWords(text(), folded_)),
-      positionsOfWord_(folded_.size()),
       testSentences_(text()) {
+  for (int fold = 1, folds = text().foldCount(); fold <= folds; ++fold)
+    foldTrains_.push_back(corpusOfFold(*corpus_, fold).train);
+  for (const Split& train : foldTrains_.empty() ? std::span(&corpus_->train, 1) : std::span<const Split>(foldTrains_))
+    training_.emplace_back(train.text, foldedWords(train.text, folded_), train.gold.spansIn(labels_), task());
+  words_ = foldedWords(text(), folded_);
+  positionsOfWord_.resize(folded_.size());
+
   for (int sentence = 0; sentence < text().sentenceCount(); ++sentence) {
     const Range tokens = text().tokensOf(sentence);
+    const int fold = foldTrains_.empty() ? 0 : text().foldOf(sentence) - 1;
     double inSpans = 0, unknown = 0;
     for (const Span& span : overlapping(gold_, tokens)) inSpans += span.size();
     for (int i = tokens.begin; i < tokens.end; ++i) {
-      unknown += training_.knows(words_[i]) ? 0 : 1;
+      unknown += training_[fold].knows(words_[i]) ? 0 : 1;
       sentenceOfToken_.push_back(sentence);
       positionsOfWord_[words_[i]].push_back(i);
     }
-    sentences_.push_back({tokens.size(), inSpans / tokens.size(), unknown / tokens.size()});
+    sentences_.push_back({tokens.size(), inSpans / tokens.size(), unknown / tokens.size(), fold});
   }
 }
 

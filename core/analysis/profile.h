@@ -15,6 +15,7 @@ struct SentenceFacts {
   int length = 0;
   double density = 0;
   double unknownShare = 0;
+  int fold = 0;  ///< From 0, and 0 without folds.
 };
 
 /// All that attributes need to know about a corpus's test split, worked out once.
@@ -25,15 +26,19 @@ class Profile {
   const Corpus& corpus() const { return *corpus_; }
   Task task() const { return corpus_->task; }
   const Text& text() const { return corpus_->test.text; }
-  /// Sorted. They number the labels of `gold()` and of `training()`.
+  /// Sorted. They number the labels of `gold()` and of `trainingAt`.
   const Vocabulary& labels() const { return labels_; }
   const Spans& gold() const { return gold_; }
   const SentenceSet& testSentences() const { return testSentences_; }
 
-  bool hasTraining() const { return !corpus_->train.empty(); }
-  const TrainingCounts& training() const { return training_; }
+  bool hasTraining() const { return !corpus_->train.empty() || !foldTrains_.empty(); }
+  /// What the model that tests this token was trained on, which with folds is not the same for all.
+  const Split& trainSplitAt(int token) const {
+    return foldTrains_.empty() ? corpus_->train : foldTrains_[factsAt(token).fold];
+  }
+  const TrainingCounts& trainingAt(int token) const { return training_[factsAt(token).fold]; }
 
-  /// After case folding, numbered as in `training()`.
+  /// After case folding, numbered as in `trainingAt`.
   std::span<const int> wordsOf(Range tokens) const { return std::span(words_).subspan(tokens.begin, tokens.size()); }
   int sentenceOf(int token) const { return sentenceOfToken_[token]; }
   const SentenceFacts& factsAt(int token) const { return sentences_[sentenceOfToken_[token]]; }
@@ -45,7 +50,8 @@ class Profile {
   std::shared_ptr<const Corpus> corpus_;
   Vocabulary folded_;
   Vocabulary labels_;
-  TrainingCounts training_;
+  std::vector<Split> foldTrains_;
+  std::vector<TrainingCounts> training_;
   Spans gold_;
   std::vector<int> words_;
   std::vector<int> sentenceOfToken_;

@@ -82,6 +82,12 @@ void Text::append(const Text& other, Range sentences) {
   for (const auto& [name, column] : columns_) fillColumn(name, "", tokenCount());
 }
 
+int Text::foldCount() const {
+  int count = 0;
+  for (const auto& [index, about] : documents_) count = std::max(count, about.fold);
+  return count;
+}
+
 void Text::startSentencesAt(const std::vector<int>& tokens) {
   std::vector<int> starts;
   std::ranges::set_union(sentenceStarts_, tokens, std::back_inserter(starts));

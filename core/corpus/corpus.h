@@ -33,6 +33,7 @@ struct Document {
   std::string id;
   std::string text;  ///< As it was written, where the format has more than tokens.
   std::map<std::string, std::string> metadata;
+  int fold = 0;  ///< From 1, in a corpus with folds.
 
   bool operator==(const Document&) const = default;
 };
@@ -84,6 +85,9 @@ class Text {
   Range sentencesOf(int document) const { return {documentStarts_[document], documentStarts_[document + 1]}; }
   int sentenceOf(int token) const;
   int documentOf(int sentence) const;
+  int foldOf(int sentence) const { return document(documentOf(sentence)).fold; }
+  /// Zero for a text without folds.
+  int foldCount() const;
 
   std::string joined(Range tokens, std::string_view separator = " ") const;
 

@@ -4,7 +4,7 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(dnnl CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
-set(kernels elementwise.cpp lstm_cell.cpp pairwise.cpp product.cpp sparse_product.cpp)
+set(kernels elementwise.cpp int16_product.cpp lstm_cell.cpp pairwise.cpp product.cpp sparse_product.cpp)
 list(TRANSFORM kernels PREPEND compute/kernels/)
 tagscope_library(nn
   PUBLIC tagscope_analysis tagscope_net tagscope_settings

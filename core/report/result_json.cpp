@@ -64,6 +64,7 @@ Json meanCount(double value) { return value == std::floor(value) ? Json(std::llr
 
 Json toJson(const CorpusRecord& corpus) {
   Json object{{"name", corpus.name}, {"task", describe(corpus.task).name}, {"labels", corpus.labels}};
+  if (corpus.folds > 0) object["folds"] = corpus.folds;
   for (const SplitName split : kSplitNames) {
     const SplitSize& size = corpus.size(split);
     object["splits"][nameOf(split)] = {

@@ -18,7 +18,9 @@ Table corporaTable(const std::vector<CorpusRecord>& corpora) {
   Table table{"Corpora", {"Corpus", "Task", "Train tokens", "Dev tokens", "Test tokens", "Labels"}};
   for (const CorpusRecord& corpus : corpora) {
     Table::Row& row = table.rows.emplace_back(Table::Row{corpus.name, describe(corpus.task).name});
-    for (const SplitSize& size : corpus.sizes) row.push_back(Table::Entry::count(size.tokens));
+    for (const SplitName split : kSplitNames)
+      row.push_back(
+          Table::Entry::count((split == SplitName::Test ? corpus.size(split) : corpus.sizeForModel(split)).tokens));
     row.push_back(Table::Entry::count(corpus.labels.size()));
   }
   return table;
@@ -56,7 +58,8 @@ Table splitsTable(const CorpusRecord& corpus) {
               {"Split", "Documents", "Sentences", "Tokens", "Spans"}};
   for (const SplitName split : kSplitNames) {
     const SplitSize& size = corpus.size(split);
-    table.rows.push_back({nameOf(split)});
+    if (corpus.folds > 0 && split != SplitName::Test) continue;
+    table.rows.push_back({corpus.folds > 0 ? counted(corpus.folds, "fold") : nameOf(split)});
     for (const int count : {size.documents, size.sentences, size.tokens, size.spans})
       table.rows.back().push_back(Table::Entry::count(count));
   }

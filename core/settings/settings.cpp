@@ -36,8 +36,10 @@ void checkCombination(const Settings& settings) {
   need(!model.hasEncoder() || (model.casing() == 0 && training.maskNames() + training.maskWords() == 0),
        "casing and masking are for word vectors, and an encoder takes their place");
   need(model.hasEncoder() || !model.finetune(), "finetune needs an encoder, such as google-bert/bert-base-cased");
-  need(model.precision() != "int8" || optionNamed("precision").appliesTo(settings),
-       "the precision int8 is for a frozen encoder or a token classifier");
+  for (const Option& option : modelOptions()) {
+    need(option.use != Use::FrozenEncoder || option.appliesTo(settings) || option.get(settings) == option.get({}),
+         fmt::format("{} {} is for a frozen encoder or a token classifier", option.name, option.get(settings)));
+  }
   need(!model.hasEncoder() || model.vectors().empty(),
        "an encoder takes the place of word vectors; give one of the two");
 

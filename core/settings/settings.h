@@ -63,8 +63,13 @@ struct WindowConfig {
       .choices = "blocks|centred|retrieved", .use = Use::Context, .formerly = "blocks"}};
   Field<bool> shuffled{false, {.name = "shuffle-context", .label = "Shuffle context",
       .help = "A control: fill each window with random sentences of the split", .use = Use::Context, .advanced = true}};
+  Field<bool> shuffleOnce{false, {.name = "shuffle-once", .label = "Shuffle once",
+      .help = "Give all seeds of a control the same shuffle, so that a frozen encoder reads it once",
+      .use = Use::FrozenEncoder, .advanced = true, .formerly = "false"}};
 
-  WindowRule rule(int seed = 0) const { return {kind(), k(), shuffled(), static_cast<std::uint64_t>(seed)}; }
+  WindowRule rule(int seed = 0) const {
+    return {kind(), k(), shuffled(), static_cast<std::uint64_t>(shuffleOnce() ? 0 : seed)};
+  }
 };
 
 struct ModelConfig {
@@ -92,8 +97,8 @@ struct ModelConfig {
       .help = "What stands for a word in a frozen encoder: the mean of its pieces, or the first",
       .choices = "first|mean", .use = Use::FrozenEncoder, .advanced = true, .formerly = "first"}};
   Field<std::string> precision{"fp32", {.name = "precision", .label = "Precision",
-      .help = "Of a frozen encoder's products: int8 is faster, and changes a few tags",
-      .choices = "fp32|int8", .use = Use::FrozenEncoder, .formerly = "fp32"}};
+      .help = "Of a frozen encoder's products: int16 is faster; int8 is faster still with VNNI, and changes some tags",
+      .choices = "fp32|int16|int8", .use = Use::FrozenEncoder, .formerly = "fp32"}};
   Field<std::string> languageModel{"", {.name = "language-model", .label = "Language model",
       .help = "For flair: a folder that the pretrain command wrote", .path = OptionInfo::Path::Folder, .use = Use::Flair}};
   Field<bool> residual{true, {.name = "residual", .label = "Graph residual",

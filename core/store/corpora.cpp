@@ -28,10 +28,11 @@ void writeText(const SQLite::Database& database, std::int64_t split, const Text&
                   ifWritten(text.offsetsOf(i).begin), ifWritten(text.offsetsOf(i).end));
     }
   }
-  SQLite::Statement insertDocument(database, "INSERT INTO documents VALUES (?, ?, ?, ?, ?)");
+  SQLite::Statement insertDocument(database, "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)");
   for (const auto& [index, document] : text.documents()) {
     if (index < text.documentCount())
-      sql::repeat(insertDocument, split, index + 1, document.id, document.text, toJsonText(document.metadata));
+      sql::repeat(insertDocument, split, index + 1, document.id, document.text, toJsonText(document.metadata),
+                  document.fold);
   }
   SQLite::Statement insertValue(database, "INSERT INTO token_attributes VALUES (?, ?, ?, ?)");
   for (const auto& [name, column] : text.columns()) {
@@ -59,10 +60,11 @@ Text readText(const SQLite::Database& database, std::int64_t split) {
   }
   text.endDocument();
   for (auto row =
-           sql::query(database, "SELECT document, name, text, metadata FROM documents WHERE split_id = ?", split);
+           sql::query(database, "SELECT document, name, text, metadata, fold FROM documents WHERE split_id = ?", split);
        row.executeStep();) {
     text.documents()[row.getColumn(0).getInt() - 1] = {row.getColumn(1).getString(), row.getColumn(2).getString(),
-                                                       nlohmann::json::parse(row.getColumn(3).getString())};
+                                                       nlohmann::json::parse(row.getColumn(3).getString()),
+                                                       row.getColumn(4).getInt()};
   }
   for (auto row = sql::query(
            database, "SELECT name, value, item FROM token_attributes WHERE split_id = ? ORDER BY name, item", split);
@@ -90,14 +92,16 @@ std::vector<CorpusRecord> Store::corpora() const {
     CorpusRecord& record = records.emplace_back(rows.getColumn(0).getInt64(), rows.getColumn(1).getString(),
                                                 parseTask(rows.getColumn(2).getString()), rows.getColumn(3).getString(),
                                                 fromJsonList(rows.getColumn(4)), fromJsonList(rows.getColumn(5)));
-    auto splits = sql::query(
-        database_, "SELECT name, documents, sentences, tokens, spans, fingerprint FROM splits WHERE corpus_id = ?",
-        record.id);
+    auto splits = sql::query(database_,
+                             "SELECT name, documents, sentences, tokens, spans, fingerprint, (SELECT max(fold) FROM "
+                             "documents WHERE split_id = splits.id) FROM splits WHERE corpus_id = ?",
+                             record.id);
     while (splits.executeStep()) {
       record.sizes[static_cast<std::size_t>(parseSplitName(splits.getColumn(0).getString()))] = {
           splits.getColumn(1).getInt(), splits.getColumn(2).getInt(), splits.getColumn(3).getInt(),
           splits.getColumn(4).getInt()};
       record.fingerprints[splits.getColumn(0).getString()] = splits.getColumn(5).getString();
+      record.folds = splits.getColumn(6).getInt();
     }
   }
   return records;

@@ -25,7 +25,7 @@ Store::Results Store::derivedResults(const RunRecord& source, const Corpus& corp
     prediction.gates = loadGates(source.id, split);
     return prediction;
   };
-  const bool hasDev = source.dev && (!isVote || corpus.dev.text.hasDocumentMarks());
+  const bool hasDev = source.dev && !corpus.dev.empty() && (!isVote || corpus.dev.text.hasDocumentMarks());
   return {.test = derivedOn(SplitName::Test), .dev = hasDev ? std::optional(derivedOn(SplitName::Dev)) : std::nullopt};
 }
 
@@ -52,6 +52,7 @@ bool Store::addMissingDerivedRuns() {
                .system = derived.system,
                .seed = source.seed,
                .note = source.corpus == derived.corpus ? "the document vote" : "the predictions",
+               .dev = source.corpus == derived.corpus ? std::nullopt : source.dev,
                .origin = source.origin,
                .fingerprints = source.fingerprints,
                .source = id},

@@ -51,6 +51,7 @@ void toFormat3(SQLite::Database& database) {
   // same, and else its copy on a corrected corpus. `fingerprints` is a JSON object.
   database.exec(R"(
 ALTER TABLE splits ADD COLUMN fingerprint TEXT NOT NULL DEFAULT '';
+ALTER TABLE documents ADD COLUMN fold INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN fingerprints TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE runs ADD COLUMN source_id INTEGER REFERENCES runs ON DELETE CASCADE;
 CREATE INDEX runs_by_source ON runs (source_id);

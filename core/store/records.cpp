@@ -17,6 +17,14 @@ Fingerprints fingerprintsOf(const Corpus& corpus) {
   return all;
 }
 
+SplitSize CorpusRecord::sizeForModel(SplitName split) const {
+  if (folds == 0) return size(split);
+  SplitSize part = size(SplitName::Test);
+  for (int* count : {&part.documents, &part.sentences, &part.tokens, &part.spans})
+    *count = (*count + folds - 1) / folds * (split == SplitName::Train ? folds - 2 : 1);
+  return part;
+}
+
 std::string CorpusRecord::fingerprint() const {
   Sha256 digest;
   digest.add(describe(task).name);

@@ -33,8 +33,12 @@ struct CorpusRecord {
   std::vector<std::string> notes;  ///< How its files were read.
   std::array<SplitSize, kSplitNames.size()> sizes;
   Fingerprints fingerprints;  ///< Of each split that it has, by name.
+  int folds = 0;              ///< With folds, all its documents are in the test split.
 
   const SplitSize& size(SplitName split) const { return sizes[static_cast<std::size_t>(split)]; }
+  /// What one model reads of a split, which with folds is about its share.
+  SplitSize sizeForModel(SplitName split) const;
+  bool canTrain() const { return sizeForModel(SplitName::Train).tokens > 0; }
   /// Of the task and all splits.
   std::string fingerprint() const;
   bool operator==(const CorpusRecord&) const = default;

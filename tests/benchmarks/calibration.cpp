@@ -76,10 +76,14 @@ void calibration(const Setup&) {
   std::cout << table.toText();
 }
 
-void seeds(const Setup& setup) {
+namespace {
+
+void seedsWithFolds(const Setup& setup, int folds) {
   ReadReport report;
-  const std::shared_ptr<Study> study = Study::openOrCreate(setup.scratch / "seeds.tagscope");
-  addCorpus(*study, readCorpus({.name = "wikigold", .train = setup.data / "wikigold/wikigold.conll.txt"}, report));
+  const std::shared_ptr<Study> study = Study::openOrCreate(setup.scratch / fmt::format("seeds-{}.tagscope", folds));
+  addCorpus(
+      *study,
+      readCorpus({.name = "wikigold", .train = setup.data / "wikigold/wikigold.conll.txt", .folds = folds}, report));
   runTagscope({"train", study->path(), "--corpus", "wikigold", "--name", "a", "--seeds", "1-10", "--vectors",
                setup.data / "vectors/en-100d.txt.gz"});
   const Contents contents = study->contents();
@@ -98,9 +102,15 @@ void seeds(const Setup& setup) {
       judge(comparison, {});
       return comparison;
     };
-    addRow(table, fmt::format("WikiGold, {} real seeds each", each), ratesOf(kTrials, trial, 0));
+    addRow(table, fmt::format("WikiGold, {} folds, {} real seeds each", folds, each), ratesOf(kTrials, trial, 0));
   }
   std::cout << table.toText();
+}
+
+}  // namespace
+
+void seeds(const Setup& setup) {
+  for (const int folds : {0, 5}) seedsWithFolds(setup, folds);
 }
 
 }  // namespace tagscope::benchmarks

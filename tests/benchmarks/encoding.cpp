@@ -49,23 +49,31 @@ void encoding(const Setup& setup) {
   const PretrainedFiles files(ModelSource(kModel), {});
   Table table{fmt::format("{} on {}", kModel, counted(text.tokenCount(), "token")),
               {"Precision", "k", "Threads", "Tokens/s", "Baseline", "×"}};
-  for (const auto& [quantised, k, threads] :
-       {std::tuple(false, 1, 1), {false, 10, 1}, {false, 1, 2}, {true, 1, 1}, {true, 10, 1}, {true, 1, 2}}) {
-    const std::shared_ptr<const FrozenBert> encoder = frozenBert(files, c10::kCPU, quantised);
+  using enum Precision;
+  for (const auto& [precision, k, threads] : {std::tuple(Fp32, 1, 1),
+                                              {Fp32, 10, 1},
+                                              {Fp32, 1, 2},
+                                              {Int16, 1, 1},
+                                              {Int16, 10, 1},
+                                              {Int8, 1, 1},
+                                              {Int8, 10, 1},
+                                              {Int8, 1, 2}}) {
+    const std::shared_ptr<const FrozenBert> encoder = frozenBert(files, c10::kCPU, precision);
     const std::vector<Window> windows = windowsOf(text, {.k = k});
     writeFile(setup.scratch / "windows.json", wordsOfWindows(text, windows));
     std::vector<std::string> line = setup.baseline;
     line.insert(line.end(),
                 {"--model", kModel, "--windows", setup.scratch / "windows.json", "--threads", std::to_string(threads)});
-    if (quantised) line.emplace_back("--int8");
+    if (precision != Fp32) line.emplace_back("--int8");
     std::vector<double> ours, theirs;
     for (int round = 0; round < setup.rounds; ++round) {
       ours.push_back(tokensPerSecond(encoder->bert, text, windows, threads));
       if (!setup.baseline.empty()) theirs.push_back(parseJson(measureProgram(line).output).at("tokens_per_s"));
     }
     const std::optional<double> baseline = theirs.empty() ? std::nullopt : std::optional(median(theirs));
-    table.rows.push_back({quantised ? "int8" : "fp32", Table::Entry::count(k), Table::Entry::count(threads),
-                          Table::Entry::count(median(ours)), Table::Entry::count(baseline),
+    table.rows.push_back({std::array{"fp32", "int16", "int8"}[static_cast<int>(precision)], Table::Entry::count(k),
+                          Table::Entry::count(threads), Table::Entry::count(median(ours)),
+                          Table::Entry::count(baseline),
                           Table::Entry::number(baseline ? std::optional(median(ours) / *baseline) : std::nullopt)});
   }
   std::cout << table.toText();

@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <set>
 
 #include "tests/ui/window_fixture.h"
@@ -136,6 +137,12 @@ TEST_F(Window, OneButtonTrainsTheBaselineTheCandidateAndItsControl) {
   addCorpus(*study, easyCorpus());
   openStudy("Corpora");
   click("Does context help here?");
+  type("Encoder", "no/such/model");
+  click("Find out");
+  waitForLabel("Error", "no such folder");
+  find<QCheckBox>("From scratch")->setChecked(true);
+  waitForLabel("Estimate", "9 runs to train");
+  click("Find out");
   find<QWidget>("Compare page");
   std::set<std::string> runs;
   waitFor(

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 
+#include "corpus/folds.h"
 #include "corpus/label_map.h"
 #include "study/runs/editing.h"
 #include "ui/charts/figure_view.h"
@@ -33,8 +34,8 @@ Figure previewOf(const ReadCorpora& all) {
   for (const SplitName name : kSplitNames) {
     const SplitSize size = SplitSize::of(corpus.split(name));
     if (size.tokens > 0)
-      sizes.push_back(fmt::format("{}: {} in {}", nameOf(name), counted(size.tokens, "token"),
-                                  counted(size.documents, "document")));
+      sizes.push_back(fmt::format("{}: {} in {}", corpus.test.text.foldCount() > 0 ? "five folds" : nameOf(name),
+                                  counted(size.tokens, "token"), counted(size.documents, "document")));
   }
   std::vector<std::string> notes = read.report.notes;
   if (!corpus.labels().empty()) notes.push_back("Labels: " + join(corpus.labels(), " "));
@@ -47,6 +48,18 @@ Figure previewOf(const ReadCorpora& all) {
   Figure text = taggedSplit(std::shared_ptr<const Corpus>(all, &corpus), shown,
                             {0, std::min(kSentences, shown.text.sentenceCount())});
   return underReport(std::move(text), join(sizes, " · "), {notes, read.report.warnings});
+}
+
+/// Whether a tenth of it would be too small a test split.
+bool needsFolds(const Corpus& corpus) {
+  constexpr std::size_t kEnoughSpans = 10'000;
+  std::size_t spans = 0;
+  int documents = 0;
+  for (const SplitName name : kSplitNames) {
+    spans += corpus.split(name).gold.spans.size();
+    documents += corpus.split(name).text.documentCount();
+  }
+  return spans < kEnoughSpans && documents >= 2 * kUsualFolds;
 }
 
 std::optional<SplitName> splitNamedBy(const QString& name) {
@@ -93,7 +106,11 @@ class CorpusDialog : public FormDialog {
       connect(files_[i], &QLineEdit::textChanged, this, &CorpusDialog::readSoon);
     }
     connect(files_[0], &QLineEdit::textChanged, this, &CorpusDialog::findOtherSplits);
-    form()->addRow(tr("Name"), rowOf({name_, 8, tr("Task"), task_}));
+    form()->addRow(tr("Name"), rowOf({name_, 8, tr("Task"), task_, 8, folds_}));
+    folds_->setToolTip(
+        tr("Test every document once, with five models a run. It finds smaller gains than one test split."));
+    connect(folds_, &QCheckBox::clicked, this, [this] { foldsAreChosen_ = true; });
+    connect(folds_, &QCheckBox::toggled, this, &CorpusDialog::readSoon);
     addStudyRow(session);
     QFormLayout* grouping = makeForm();
     grouping->addRow(tr("Label map"), map_);
@@ -177,6 +194,7 @@ class CorpusDialog : public FormDialog {
                         fields_->options(kTasks[task_->currentIndex()]),
                         typedIn(splitBy_)};
     source.allowOverlap = allowOverlap_->isChecked();
+    source.folds = folds_->isChecked() ? kUsualFolds : 0;
     source.options.labelMap = LabelMap::checked(typedIn(map_));
     if (!typedIn(idAttribute_).empty()) addNamedValue(source.idAttributes, typedIn(idAttribute_), "attribute-from-id");
     for (const QString& pair : attributeColumns_->text().split(',', Qt::SkipEmptyParts))
@@ -207,7 +225,11 @@ class CorpusDialog : public FormDialog {
         [wanted](const Progress& progress) {
           return std::make_shared<std::vector<ReadCorpus>>(readCorpora(wanted, progress));
         },
-        [this](const ReadCorpora& result) { preview_->setFigure(previewOf(result)); },
+        [this, wanted](const ReadCorpora& result) {
+          preview_->setFigure(previewOf(result));
+          if (!foldsAreChosen_)
+            folds_->setChecked(wanted.test.empty() && std::ranges::all_of(*result, needsFolds, &ReadCorpus::corpus));
+        },
         [this](const QString& message) {
           preview_->setFigure({});
           showError(message);
@@ -232,6 +254,8 @@ class CorpusDialog : public FormDialog {
   QLineEdit* attributeColumns_ =
       makeLineEdit(tr("Attribute columns"), tr("Names and columns or fields, such as pos=2,chunk=3"));
   QCheckBox* allowOverlap_ = new QCheckBox(tr("Allow overlap between the splits"));
+  QCheckBox* folds_ = new QCheckBox(tr("Five folds"));
+  bool foldsAreChosen_ = false;
   FigureView* preview_ = new FigureView;
 };
 

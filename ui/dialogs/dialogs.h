@@ -13,6 +13,8 @@ namespace tagscope::ui {
 /// `files` are sorted into splits by their names. With no study open, it also asks where to make one.
 void openCorpusDialog(QWidget* parent, Session& session, Selection& selection, const QStringList& files,
                       const std::function<void()>& then);
+/// For the selected corpus.
+void openAskDialog(QWidget* parent, Session& session, Selection& selection);
 /// The form starts with the `wanted` options.
 void openTrainDialog(QWidget* parent, Session& session, const Selection& selection, const OptionValues& wanted,
                      const std::function<void()>& then);

@@ -9,6 +9,7 @@
 #include "analysis/verdict.h"
 #include "report/result_tables.h"
 #include "study/compare/comparing.h"
+#include "study/runs/editing.h"
 #include "study/taggers/next_steps.h"
 #include "ui/charts/charts.h"
 #include "ui/dialogs/dialogs.h"
@@ -121,7 +122,7 @@ class ComparePage : public Page {
     connect(&selection(), &Selection::cellChanged, this, [this] { showCell(); });
     connect(&session(), &Session::jobsChanged, this, [this] {
       const bool trains = !session().plannedRuns().empty();
-      if (std::exchange(wasTraining_, trains) != trains && !comparison_) invalidate();
+      if (std::exchange(wasTraining_, trains) != trains) invalidate();
       nextButton_->setEnabled(!trains);
     });
   }
@@ -176,13 +177,30 @@ class ComparePage : public Page {
     const NextStep step = step_;
     selection().setSystems(comparison_->baselineName,
                            step.candidate.empty() ? comparison_->candidateName : step.candidate);
-    session().train(step.runs);
+    if (step.corpusToFold.empty()) return session().train(step.runs);
+    const std::string copy = step.runs.front().corpus;
+    session().change(
+        tr("Adding the folds"),
+        [step, copy](Study& study, const Progress&) { addFoldedCopy(study, step.corpusToFold, copy); },
+        [this, step, copy] {
+          selection().setCorpora({copy});
+          session().train(step.runs);
+        });
+  }
+
+  bool isProvisional() const {
+    return std::ranges::any_of(session().plannedRuns(), [&](const auto& job) {
+      const RunPlan& plan = job.second;
+      const CorpusComparison* row = comparison_->findCorpus(plan.corpus);
+      return row && (plan.system == row->baselineSystem || plan.system == row->candidateSystem);
+    });
   }
 
   void showComparison(std::shared_ptr<const Comparison> comparison) {
     comparison_ = std::move(comparison);
     const Verdict verdict = verdictOf(*comparison_);
-    finding_->setText(typesetGains(qs(verdict.headline)));
+    finding_->setText((isProvisional() ? tr("Provisional, while more seeds train. ") : "") +
+                      typesetGains(qs(verdict.headline)));
     details_->setText(typesetGains(qs(join(verdict.details, " "))));
     details_->setVisible(!verdict.details.empty());
     showScores();

@@ -6,8 +6,8 @@
 
 #include "report/study_tables.h"
 #include "study/runs/editing.h"
-#include "study/taggers/next_steps.h"
 #include "ui/charts/figure_view.h"
+#include "ui/dialogs/dialogs.h"
 #include "ui/pages/page.h"
 #include "ui/text.h"
 #include "ui/widgets/document_browser.h"
@@ -81,8 +81,7 @@ class CorporaPage : public Page {
     };
     notes_->setFigure({.body = drawNotes, .leastWidth = 120});
     headroom_->reload();
-    ask_->setVisible(record.size(SplitName::Train).spans > 0 &&
-                     std::ranges::count(contents().runs, record.name, &RunRecord::corpus) == 0);
+    ask_->setVisible(record.canTrain());
 
     loading_.start(
         tr("Loading the corpus"),
@@ -91,13 +90,6 @@ class CorporaPage : public Page {
   }
 
  private:
-  void askWhetherContextHelps() {
-    const FirstRuns first = firstRuns(contents(), selection().corpus());
-    session().train(first.runs);
-    selection().setSystems(first.baseline, first.candidate);
-    Q_EMIT session().comparisonOffered();
-  }
-
   void rename() {
     askForName(this, tr("Rename the corpus"), selection().corpus(),
                [this, old = selection().corpus()](const std::string& name) {
@@ -120,7 +112,8 @@ class CorporaPage : public Page {
   }
 
   LatestRequest loading_;
-  QPushButton* ask_ = makeButton(tr("Does context help here?"), [this] { askWhetherContextHelps(); }, "primary");
+  QPushButton* ask_ =
+      makeButton(tr("Does context help here?"), [this] { openAskDialog(this, session(), selection()); }, "primary");
 
   QListWidget* list_ = new QListWidget;
   QLabel* title_ = makeLabel({}, "title");

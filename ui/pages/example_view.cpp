@@ -73,12 +73,12 @@ void ExampleView::explain() {
   const auto work = [explainer = canRun ? session_.explainer(run_.system) : nullptr, run = run_,
                      span = shown_.example.span, held = shown_.row->pairing](const Progress& progress) {
     const Profile& profile = *held->profile;
-    return std::pair(explainer
-                         ? std::optional(explainer->explain(run, span.tokens(), held->labels[span.label], progress))
-                         : std::nullopt,
-                     profile.hasTraining()
-                         ? describeInTrain(MentionIndex(profile.corpus().train).labelsOf(profile.text(), span.tokens()))
-                         : "");
+    return std::pair(
+        explainer ? std::optional(explainer->explain(run, span.tokens(), held->labels[span.label], progress))
+                  : std::nullopt,
+        profile.hasTraining()
+            ? describeInTrain(MentionIndex(profile.trainSplitAt(span.begin)).labelsOf(profile.text(), span.tokens()))
+            : "");
   };
   explaining_.start(
       {}, work,

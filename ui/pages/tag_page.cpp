@@ -93,7 +93,7 @@ class TagPage : public Page {
           corpus.task};
       if (tagged.text->tokenCount() == 0) return TaggedInput();
       for (const RunRecord& run : runs) {
-        tagged.systems.push_back(all.titleOf(run.system));
+        tagged.systems.push_back(all.titleOf(run.system) + (foldNote(all, run).empty() ? "" : ", fold 1"));
         const auto load = [&] { return taggerOf(*study, run, {.texts = TaggerUse::Texts::Many}, progress); };
         tagged.predictions.push_back(taggers->get(run, load).tag(*tagged.text, progress));
       }

@@ -110,7 +110,7 @@ QListWidget* makeCorpusList(const Contents& contents, const std::function<bool(c
   list->setSpacing(2);
   list->setSelectionMode(QAbstractItemView::NoSelection);
   for (const CorpusRecord& corpus : contents.corpora) {
-    if (corpus.size(SplitName::Train).tokens > 0)
+    if (corpus.canTrain())
       (new QListWidgetItem(qs(corpus.name), list))->setCheckState(checked(corpus.name) ? Qt::Checked : Qt::Unchecked);
   }
   return list;

@@ -30,7 +30,7 @@ JobBar::JobBar(Session& session)
 void JobBar::showJobs() {
   const std::vector<JobStatus> runs = session_.training().statuses();
   std::vector<JobStatus> background = session_.background().statuses();
-  // An errand is shown over training only once it has turned out to be slow.
+  // Other work is shown over training only once it has turned out to be slow.
   std::erase_if(background,
                 [&](const JobStatus& job) { return job.title.empty() || (!runs.empty() && !job.secondsLeft); });
   const bool busy = !runs.empty() || !background.empty();
@@ -38,10 +38,8 @@ void JobBar::showJobs() {
   cancel_->setVisible(busy);
   cancelAll_->setVisible(runs.size() > 1);
 
-  const auto running = std::ranges::count(runs, true, &JobStatus::running), queued = std::ssize(runs) - running;
-  others_->setText(runs.size() < 2 ? ""
-                   : queued > 0    ? qformat("{} running, {} queued", running, queued)
-                                   : qformat("{} running", running));
+  const JobStatus whole = session_.allTraining();
+  others_->setText(runs.size() < 2 ? "" : qs(whole.progressText()));
   if (!busy) {
     const Contents& contents = session_.contents();
     text_->setText(session_.study()
@@ -55,7 +53,7 @@ void JobBar::showJobs() {
   shownQueue_ = background.empty() ? &session_.training() : &session_.background();
   shownJob_ = job.id;
   text_->setText(qs(job.text()));
-  showFraction(progress_, job.fraction);
+  showFraction(progress_, background.empty() && runs.size() > 1 ? whole.fraction : job.fraction);
 }
 
 }  // namespace tagscope::ui

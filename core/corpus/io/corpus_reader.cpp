@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "corpus/corpus_check.h"
+#include "corpus/folds.h"
 #include "corpus/overlap.h"
 #include "corpus/tokenising.h"
 
@@ -89,6 +90,7 @@ Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, 
 
 /// `group` is empty, or names the part of the files that the corpus has.
 void complete(Corpus& corpus, const CorpusSource& source, const std::string& group, ReadReport& report) {
+  if (source.folds > 0) return makeFolds(corpus, source.folds, source.allowOverlap, report);
   if (corpus.train.empty()) {
     report.notes.emplace_back("Without a train split, this corpus takes outside predictions and loaded models only.");
   } else {
@@ -140,6 +142,22 @@ void ReadReport::add(const TaggedRows& rows, Scheme scheme) {
   notes.push_back(fmt::format("{}: {}{}", std::filesystem::path(rows.file).filename().string(), rows.layout,
                               scheme == Scheme::Plain || rows.hasOffsets ? "" : ", scheme " + nameOf(scheme)));
   std::ranges::move(rows.allWarnings(), std::back_inserter(warnings));
+}
+
+void makeFolds(Corpus& corpus, int folds, bool allowOverlap, ReadReport& report) {
+  atPlace({"the corpus " + inQuotes(corpus.name)}, [&] { dealIntoFolds(corpus, folds); });
+  for (int fold = 1; fold <= folds; ++fold) {
+    const Corpus part = corpusOfFold(corpus, fold);
+    atPlace({fmt::format("the corpus {}, fold {}", inQuotes(corpus.name), fold)}, [&] {
+      if (part.train.gold.spans.empty())
+        throw InputError("its train split would have no spans", {{"use more", "folds"}});
+      if (!allowOverlap) checkSplitsApart(part);
+    });
+  }
+  report.notes.push_back(
+      fmt::format("Its {} are dealt into {} folds. Each fold is tested by a model that chose its epoch on the next, "
+                  "and trained on the rest.",
+                  counted(corpus.test.text.documentCount(), "document"), folds));
 }
 
 Corpus readCorpus(const CorpusSource& source, ReadReport& report, const Progress& progress) {

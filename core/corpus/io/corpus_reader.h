@@ -21,6 +21,7 @@ struct CorpusSource {
   std::string splitBy;  ///< A regular expression that finds each document's group in its id.
   std::map<std::string, std::string> idAttributes;  ///< By an attribute's name: the like, for its value.
   bool allowOverlap = false;                        ///< Between dev or test and another split.
+  int folds = 0;                                    ///< If not zero, all its documents are dealt into so many.
   std::vector<std::string> (*holdOut)(Corpus&) = holdOutMissingSplits;
 
   const std::filesystem::path& fileOf(SplitName split) const {
@@ -42,6 +43,9 @@ struct ReadReport {
 
 /// Adds the sentence breaks that the split's file lacked. Throws an InputError if a sentence stays too long.
 void cutIntoSentences(Split& split, TaggedRows& rows, Task task);
+
+/// Deals it into folds. Throws an InputError if it cannot be, or if their text overlaps.
+void makeFolds(Corpus& corpus, int folds, bool allowOverlap, ReadReport& report);
 
 /// A missing dev or test split is held out from train. Throws an InputError if the splits overlap.
 Corpus readCorpus(const CorpusSource& source, ReadReport& report, const Progress& progress = {});

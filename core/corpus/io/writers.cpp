@@ -68,6 +68,7 @@ void addToDigest(Sha256& digest, const Split& split, Task task) {
   digest.add(toConll(split.text, nullptr, split.gold, task));
   for (int document = 0; document < split.text.documentCount(); ++document)
     digest.add(fmt::format(" {}", split.text.sentencesOf(document).end));
+  if (split.text.foldCount() > 0) digest.add(fmt::format(" in {} folds", split.text.foldCount()));
 }
 
 std::string fingerprintOf(const Split& split, Task task) {

@@ -11,11 +11,10 @@
 
 namespace tagscope {
 
-/// Features of a text's windows: a row of floats for each token of each window, since a token's row depends on the
-/// window.
+/// A row of features for each token of each window, since a token's row depends on the window.
 struct FrozenRows {
-  MappedFile file;
-  std::unordered_map<int, std::size_t> firstRows;  ///< Of each window, by the first token that it targets.
+  std::vector<MappedFile> files;
+  std::unordered_map<int, const char*> windows;  ///< Their first rows, by the first token that they target.
 };
 
 /// A text as a model sees it.

@@ -44,7 +44,8 @@ Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, 
   if (head.contains("weight") && head["weight"].dim() == 2) head["weight"] = head["weight"].t().contiguous();
   addWithPrefix(head, "decoder.scores.", weights);
 
-  Settings settings = Settings::from({{"encoder", name}, {"decoder", "mlp"}}).withWindows(windows);
+  Settings settings =
+      Settings::from({{"encoder", name}, {"decoder", "mlp"}, {"recipe", "classic"}}).withWindows(windows);
   settings.makePathsAbsolute();
   NetworkSpec spec{
       corpus.task, std::move(settings), 1, tags, 0, {corpus.task, {}, {}}, {{"encoder", files.fingerprint()}}, true};

@@ -36,7 +36,7 @@ Readout Readout::parse(const std::string& layers, const std::string& pooling, co
   return {{first, last + 1}, mean};
 }
 
-Bert::Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters, bool quantised)
+Bert::Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters, Precision precision)
     : config_(BertConfig::parse(texts.config, origin + "/config.json")),
       tokenizer_(tokenizerOf(texts, origin, config_)),
       embeddingNorm_(parameters, fmt::format("{}embeddings.LayerNorm", kPrefix), config_.size, config_.epsilon) {
@@ -51,7 +51,7 @@ Bert::Bert(const BertTexts& texts, const std::string& origin, Parameters& parame
     const std::string stem = fmt::format("{}layer.{}.", kPrefix, layer);
     const auto linear = [&](const std::string& name, int in, int out) {
       Tensor weight = parameters.uniform(stem + name + ".weight", {out, in}, 0);
-      return PretrainedLinear(std::move(weight), parameters.uniform(stem + name + ".bias", {out}, 0), quantised);
+      return PretrainedLinear(std::move(weight), parameters.uniform(stem + name + ".bias", {out}, 0), precision);
     };
     const auto norm = [&](const std::string& name) {
       return LayerNorm(parameters, stem + name, size, config_.epsilon);

@@ -29,8 +29,9 @@ class Bert {
   /// Of its weights' names.
   static constexpr const char* kPrefix = "encoder.";
 
-  /// `origin` is the model's name, for messages. Only a frozen one can have 8-bit products.
-  Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters, bool quantised = false);
+  /// `origin` is the model's name, for messages. Only a frozen one can have integer products.
+  Bert(const BertTexts& texts, const std::string& origin, Parameters& parameters,
+       Precision precision = Precision::Fp32);
 
   const BertConfig& config() const { return config_; }
   const Tokenizer& tokenizer() const { return tokenizer_; }

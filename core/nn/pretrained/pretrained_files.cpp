@@ -164,18 +164,18 @@ std::string PretrainedFiles::stamp() const {
   return digest.finish();
 }
 
-std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::Device device, bool quantised) {
+std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::Device device, Precision precision) {
   static std::mutex mutex;
   static std::map<std::string, std::weak_ptr<const FrozenBert>> inUse;
   static std::shared_ptr<const FrozenBert> last;
   const std::scoped_lock lock(mutex);
-  std::weak_ptr<const FrozenBert>& entry =
-      inUse[fmt::format("{} {} {} {}", files.stamp(), device.str(), quantised, ComputeScope::fused(at::empty({1})))];
+  std::weak_ptr<const FrozenBert>& entry = inUse[fmt::format(
+      "{} {} {} {}", files.stamp(), device.str(), static_cast<int>(precision), ComputeScope::fused(at::empty({1})))];
   last = entry.lock();
   if (!last) {
     Parameters parameters(files.encoderWeights(), files.weightsPlace(), device);
     parameters.freeze(Bert::kPrefix);
-    entry = last = std::make_shared<FrozenBert>(Bert(files.texts(), files.source().name(), parameters, quantised),
+    entry = last = std::make_shared<FrozenBert>(Bert(files.texts(), files.source().name(), parameters, precision),
                                                 files.fingerprint());
   }
   return last;

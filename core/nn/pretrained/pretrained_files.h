@@ -45,6 +45,7 @@ struct FrozenBert {
 };
 
 /// Runs that use the same encoder at once share it, and the last one stays loaded for the next use.
-std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::Device device, bool quantised = false);
+std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::Device device,
+                                             Precision precision = Precision::Fp32);
 
 }  // namespace tagscope

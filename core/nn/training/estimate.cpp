@@ -24,7 +24,8 @@ double measureFlopsPerSecond() {
 
 TimeEstimate estimateTraining(const Settings& settings, double trainTokens, double devTokens, double testTokens,
                               const Progress& progress) {
-  constexpr double kPiecesPerToken = 1.4, kUsualBestEpoch = 18;
+  constexpr double kPiecesPerToken = 1.4, kIntegerSpeedUp = 1.5;
+  const double usualBestEpoch = settings.model.hasEncoder() ? 12 : 18;
   // The shares of the processor's peak that each kind of model was measured to reach. The other two stand for the
   // time outside the products, for each token and each update, as floating-point operations.
   constexpr double kFrozenShare = 0.8, kTunedShare = 0.55, kLstmShare = 0.7, kOtherWork = 6e4, kWorkPerUpdate = 1.5e7;
@@ -35,7 +36,9 @@ TimeEstimate estimateTraining(const Settings& settings, double trainTokens, doub
     ModelSource source(settings.model.encoder());
     const BertConfig config = readBertConfig(source, progress);
     wordSize = config.size;
-    encoderSeconds = kPiecesPerToken * 4 * config.layers * wordSize * (2 * wordSize + config.innerSize) / peak;
+    const int layers = Readout::parse(settings.model.layers(), settings.model.pooling(), config).layers.end - 1;
+    encoderSeconds = kPiecesPerToken * 4 * layers * wordSize * (2 * wordSize + config.innerSize) / peak;
+    if (settings.model.precision() != "fp32") encoderSeconds /= kIntegerSpeedUp;
   }
   const double lstm =
       settings.model.hasAggregator() ? 16.0 * settings.model.hidden() * (wordSize + settings.model.hidden()) : 0;
@@ -47,9 +50,18 @@ TimeEstimate estimateTraining(const Settings& settings, double trainTokens, doub
                                                    std::min(15 * settings.window.k(), kLongestWholeDocument));
   const double forward = cost * (lstm + kOtherWork + updates) / (kLstmShare * peak) +
                          (settings.model.finetune() ? encoderSeconds / kTunedShare : 0);
-  const double epochs = std::min<double>(settings.training.epochs(), kUsualBestEpoch + settings.training.patience());
+  const double epochs = std::min<double>(settings.training.epochs(), usualBestEpoch + settings.training.patience());
   return {epochs * forward * (3.0 * trainTokens + devTokens),
           settings.model.finetune() ? 0 : encoderSeconds / kFrozenShare * (1.0 * trainTokens + devTokens + testTokens)};
+}
+
+EncoderNeeds needsOf(const std::string& encoder, const Progress& progress) {
+  ModelSource source(encoder);
+  const BertConfig config = readBertConfig(source, progress);
+  const double weights =
+      config.size * (config.vocabulary + config.layers * (4.0 * config.size + 2.0 * config.innerSize));
+  const bool isHere = source.cached("model.safetensors") || source.cached("model.safetensors.index.json");
+  return {.downloadBytes = isHere ? 0 : sizeof(float) * weights, .bytesPerToken = 2.0 * config.size};
 }
 
 }  // namespace tagscope

@@ -47,4 +47,11 @@ struct TimeEstimate {
 TimeEstimate estimateTraining(const Settings& settings, double trainTokens, double devTokens, double testTokens,
                               const Progress& progress = {});
 
+/// What a frozen encoder takes of the disk, by its config.json.
+struct EncoderNeeds {
+  double downloadBytes = 0;
+  double bytesPerToken = 0;  ///< Of cached features, with the default precision.
+};
+EncoderNeeds needsOf(const std::string& encoder, const Progress& progress = {});
+
 }  // namespace tagscope

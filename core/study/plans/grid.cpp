@@ -162,6 +162,7 @@ PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optiona
 
   for (const ReadCorpus& each : read) {
     CorpusRecord& record = contents.corpora.emplace_back(0, each.corpus.name);
+    record.folds = each.corpus.test.text.foldCount();
     for (const SplitName split : kSplitNames)
       record.sizes[static_cast<std::size_t>(split)] = SplitSize::of(each.corpus.split(split));
   }

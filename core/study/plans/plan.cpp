@@ -1,6 +1,7 @@
 #include "study/plans/plan.h"
 
 #include "base/files.h"
+#include "corpus/folds.h"
 #include "corpus/label_map.h"
 #include "settings/options.h"
 #include "study/runs/study.h"
@@ -25,7 +26,7 @@ const std::vector<std::string> kCorpusKeys = [] {
   const auto keys = splitAt(
       "task train dev test format encoding separator token-column tag-column scheme token-field "
       "tag-field labels strict map layer annotator split-sentences split-by allow-overlap "
-      "attribute-column attribute-from-id",
+      "attribute-column attribute-from-id folds",
       ' ');
   return std::vector<std::string>(keys.begin(), keys.end());
 }();
@@ -76,6 +77,7 @@ class PlanReader {
     options.annotator = table.text("annotator");
     source.splitBy = table.text("split-by");
     source.allowOverlap = table.flag("allow-overlap");
+    source.folds = table.number("folds", kFewestFolds, kMostFolds, 0);
     options.splitSentences = table.flag("split-sentences");
     const auto forEach = [&](const char* key, const std::function<void(const std::string&)>& take) {
       for (const toml::node* node : table.list(key))

@@ -1,6 +1,7 @@
 #include "study/runs/editing.h"
 
 #include "base/strings.h"
+#include "corpus/folds.h"
 #include "study/runs/recording.h"
 
 namespace tagscope {
@@ -36,6 +37,13 @@ std::vector<CorpusRecord> addCorpora(Study& study, const std::vector<ReadCorpus>
     }
   });
   return records;
+}
+
+void addFoldedCopy(Study& study, const std::string& source, const std::string& name) {
+  ReadCorpus copy{*study.corpus(study.contents().corpus(source))};
+  copy.corpus.name = name;
+  makeFolds(copy.corpus, kUsualFolds, /*allowOverlap=*/false, copy.report);
+  addCorpora(study, {copy});
 }
 
 void renameCorpus(Study& study, const std::string& name, const std::string& newName) {

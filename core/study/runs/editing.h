@@ -14,6 +14,8 @@ CorpusRecord addCorpus(Study& study, const Corpus& corpus, const ReadReport& rep
 std::vector<CorpusRecord> addCorpora(Study& study, const std::vector<ReadCorpus>& corpora, bool skipsTaken = false);
 /// One of them, within a larger change.
 CorpusRecord storeCorpus(Store& store, const Corpus& corpus, const ReadReport& report);
+/// Adds all its documents again, in five folds, as a corpus without runs.
+void addFoldedCopy(Study& study, const std::string& source, const std::string& name);
 void renameCorpus(Study& study, const std::string& name, const std::string& newName);
 /// With all its runs.
 void deleteCorpus(Study& study, const std::string& name);

@@ -59,7 +59,8 @@ void ArrayTask::carryOut(const std::function<void(const std::shared_ptr<Study>&,
 bool ArrayTask::mergeInto(Study& study, const std::string& fingerprintNow) const {
   const std::shared_ptr<Study> source = Study::open(resultFile());
   RunRecord record = source->contents().chosenRun(run.corpus, run.system, run.seed);
-  Store::Results results{source->prediction(record, SplitName::Test), source->prediction(record, SplitName::Dev)};
+  Store::Results results{source->prediction(record, SplitName::Test)};
+  if (source->contents().corpus(run.corpus).folds == 0) results.dev = source->prediction(record, SplitName::Dev);
   source->read([&](const Store& store) { results.model = store.loadModel(record.id); });
 
   if (fingerprintNow != corpusFingerprint)

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/sha256.h"
 #include "base/strings.h"
+#include "corpus/folds.h"
 #include "corpus/overlap.h"
 #include "study/runs/recording.h"
 
@@ -96,19 +97,22 @@ class TaggedRuns {
 
   /// Sets the corpus against the model's training text, if the study has that.
   void checkUnseen(const CorpusRecord& target, const Fingerprints& model) const {
-    const auto trainedOn = [&](const CorpusRecord& corpus, const char* split) {
-      return model.contains(split) && corpus.fingerprints.contains(split) &&
-             corpus.fingerprints.at(split) == model.at(split);
+    const auto trainedOn = [&](const Fingerprints& splits, const char* split) {
+      return model.contains(split) && splits.contains(split) && splits.at(split) == model.at(split);
     };
-    if (trainedOn(target, "train") && trainedOn(target, "dev")) return;  // Its splits were checked when it was added.
+    if (trainedOn(target.fingerprints, "train") && trainedOn(target.fingerprints, "dev"))
+      return;  // Its splits were checked when it was added.
 
     const std::shared_ptr<const Corpus> tagged = study_.corpus(target);
     for (const CorpusRecord& record : contents_.corpora) {
-      if (!trainedOn(record, "train")) continue;
-      const std::shared_ptr<const Corpus> seen = study_.corpus(record);
+      const auto seen = record.folds > 0 ? std::make_shared<const Corpus>(corpusOfFold(*study_.corpus(record), 1))
+                        : trainedOn(record.fingerprints, "train") ? study_.corpus(record)
+                                                                  : nullptr;
+      const Fingerprints splits = record.folds > 0 ? fingerprintsOf(*seen) : record.fingerprints;
+      if (!trainedOn(splits, "train")) continue;
       std::vector<NamedText> texts{{"the model's train split, from " + inQuotes(record.name), &seen->train.text}};
       checkApart({"the dev split of " + inQuotes(target.name), &tagged->dev.text}, texts);
-      if (trainedOn(record, "dev")) texts.push_back({"the dev split that chose its epoch", &seen->dev.text});
+      if (trainedOn(splits, "dev")) texts.push_back({"the dev split that chose its epoch", &seen->dev.text});
       checkApart({"the test split of " + inQuotes(target.name), &tagged->test.text}, texts);
     }
   }
@@ -196,7 +200,10 @@ std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const 
       if (earlier && earlier->source == run->id && contents.system(use.system).values() == wanted.values()) {
         ids.push_back(earlier->id);
       } else {
-        runs.addModel(model, {.note = "the model", .source = run->id}, use, part);
+        runs.addModel(
+            model,
+            {.note = foldNote(contents, *run).empty() ? "the model" : "the first fold's model", .source = run->id}, use,
+            part);
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "base/strings.h"
@@ -18,26 +19,34 @@ double tokensRead(const SplitSize& size, const Settings& settings) {
 
 }  // namespace
 
-double estimateSeconds(const Contents& contents, const std::vector<RunPlan>& plans, int jobs,
-                       const Progress& progress) {
-  double total = 0, longest = 0;
+std::vector<double> estimateRuns(const Contents& contents, const std::vector<RunPlan>& plans,
+                                 const Progress& progress) {
+  std::vector<double> seconds;
   std::set<std::string> encoded;
   std::map<std::string, TimeEstimate> known;  // An estimate may have to read an encoder's files.
   for (const RunPlan& plan : plans) {
     const Settings& settings = plan.settings;
-    const auto tokens = [&](SplitName split) { return tokensRead(contents.corpus(plan.corpus).size(split), settings); };
+    const auto tokens = [&](SplitName split) {
+      return tokensRead(contents.corpus(plan.corpus).sizeForModel(split), settings);
+    };
     const auto [entry, isNew] = known.try_emplace(plan.corpus + "\n" + plan.system);
     TimeEstimate& time = entry->second;
     if (isNew)
       time = estimateTraining(settings, tokens(SplitName::Train), tokens(SplitName::Dev), tokens(SplitName::Test),
                               progress);
-    const std::string windows =
-        fmt::format("{}\n{}\n{} {} {}", plan.corpus, settings.model.encoder(), settings.window.kind(),
-                    settings.window.k(), settings.window.shuffled() ? plan.seed : -1);
-    total += time.training + (encoded.insert(windows).second ? time.encoding : 0);
-    longest = std::max(longest, time.training);
+    const std::string windows = fmt::format(
+        "{}\n{}\n{} {} {}", plan.corpus, settings.model.encoder(), settings.window.kind(), settings.window.k(),
+        settings.window.shuffled() ? static_cast<int>(settings.window.rule(plan.seed).seed) : -1);
+    seconds.push_back(std::max(1, contents.corpus(plan.corpus).folds) * time.training +
+                      (encoded.insert(windows).second ? time.encoding : 0));
   }
-  return std::max(total / jobs, longest);
+  return seconds;
+}
+
+double estimateSeconds(const Contents& contents, const std::vector<RunPlan>& plans, int jobs,
+                       const Progress& progress) {
+  const std::vector<double> seconds = estimateRuns(contents, plans, progress);
+  return seconds.empty() ? 0 : std::max(std::reduce(seconds.begin(), seconds.end()) / jobs, std::ranges::min(seconds));
 }
 
 std::string wholeDocumentNote(const CorpusRecord& corpus, const WindowConfig& window, const TrainingConfig* training) {

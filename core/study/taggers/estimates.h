@@ -4,6 +4,9 @@
 
 namespace tagscope {
 
+/// Of each, in seconds on one core. Encoding counts for the first run that needs it.
+std::vector<double> estimateRuns(const Contents& contents, const std::vector<RunPlan>& plans,
+                                 const Progress& progress = {});
 /// Seconds on this machine with this many runs side by side; it can be out by a factor of two.
 double estimateSeconds(const Contents& contents, const std::vector<RunPlan>& plans, int jobs,
                        const Progress& progress = {});

@@ -23,13 +23,16 @@ Range tokensAt(const Text& text, const SpanPlace& place) {
   return {tokens.begin + place.start, tokens.begin + place.end};
 }
 
-std::shared_ptr<const Explainer::Loaded> Explainer::load(const RunRecord& run, const Progress& progress) {
-  return recent_.get(run, [&] {
-    auto loaded = std::make_shared<Loaded>(study_->corpus(study_->contents().corpus(run.corpus)),
-                                           taggerOf(*study_, run, use_, progress));
+std::shared_ptr<const Explainer::Loaded> Explainer::load(const RunRecord& run, int token, const Progress& progress) {
+  const auto corpus = corpora_.get(run, [&] { return study_->corpus(study_->contents().corpus(run.corpus)); });
+  TaggerUse use = use_;
+  if (run.hasModel) use.fold = corpus->test.text.foldOf(corpus->test.text.sentenceOf(token));
+  const auto load = [&] {
+    auto loaded = std::make_shared<Loaded>(corpus, taggerOf(*study_, run, use, progress));
     loaded->windows = windowsOf(loaded->corpus->test.text, loaded->tagger.windows);
     return loaded;
-  });
+  };
+  return recent_.get(run, load, use.fold);
 }
 
 Explanation Explainer::explain(const RunRecord& run, const SpanPlace& place, const Progress& progress) {
@@ -54,7 +57,7 @@ Explanation Explainer::explain(const RunRecord& run, const SpanPlace& place, con
 }
 
 Explanation Explainer::explain(const RunRecord& run, Range tokens, const std::string& label, const Progress& progress) {
-  const std::shared_ptr<const Loaded> loaded = load(run, progress);
+  const std::shared_ptr<const Loaded> loaded = load(run, tokens.begin, progress);
   const Text& text = loaded->corpus->test.text;
   return explainSpan(*loaded->tagger.tagger, text, windowTargeting(loaded->windows, text.sentenceOf(tokens.begin)),
                      tokens, label, progress);
@@ -62,7 +65,7 @@ Explanation Explainer::explain(const RunRecord& run, Range tokens, const std::st
 
 Reading Explainer::readWithout(const RunRecord& run, const Explanation& span, const std::vector<int>& off,
                                const Progress& progress) {
-  const std::shared_ptr<const Loaded> loaded = load(run, progress);
+  const std::shared_ptr<const Loaded> loaded = load(run, span.tokens.begin, progress);
   const Text& text = loaded->corpus->test.text;
   const Window window = withoutSentences(text, windowTargeting(loaded->windows, span.sentence), span.sentence, off);
   return loaded->tagger.tagger->readIn(text, {window}, {span.tokens, {span.label}}, progress).front();
@@ -77,8 +80,10 @@ ExplainedGain Explainer::explainGain(const CompareRequest& request, std::optiona
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (!results[i]) missing.push_back(i);
   }
-  std::ranges::stable_sort(
-      missing, {}, [&](std::size_t i) { return work.examples[i].candidateSeed; });  // Each tagger is loaded once.
+  std::ranges::stable_sort(missing, {}, [&](std::size_t i) {
+    const Text& text = work.gain.pairing->profile->text();
+    return std::pair(work.examples[i].candidateSeed, text.foldOf(text.sentenceOf(work.examples[i].span.begin)));
+  });  // Each tagger is loaded once.
   Stopwatch sinceSaved;
   for (std::size_t done = 0; done < missing.size(); ++done) {
     progress.report(static_cast<double>(done) / static_cast<double>(missing.size()),
@@ -100,10 +105,10 @@ ExplainedGain Explainer::explainGain(const CompareRequest& request, std::optiona
 }
 
 void Explainer::addProbabilities(const RunRecord& run, const Progress& progress) {
-  const std::shared_ptr<const Loaded> loaded = load(run, progress);
+  const std::shared_ptr<const Loaded> loaded = load(run, 0, progress);
   std::map<SplitName, Prediction> results;
   for (const SplitName name : {SplitName::Test, SplitName::Dev}) {
-    if (name == SplitName::Dev && !run.dev) continue;
+    if (name == SplitName::Dev && (!run.dev || loaded->corpus->dev.empty())) continue;
     const Text& text = loaded->corpus->split(name).text;
     const Windows windows = windowsOf(text, loaded->tagger.windows);
     Prediction& kept = results[name] = study_->prediction(run, name);

@@ -37,11 +37,13 @@ class Explainer {
     Windows windows;
   };
 
-  std::shared_ptr<const Loaded> load(const RunRecord& run, const Progress& progress);
+  /// With the model that tested this token.
+  std::shared_ptr<const Loaded> load(const RunRecord& run, int token, const Progress& progress);
 
   std::shared_ptr<Study> study_;
   TaggerUse use_;
   RecentlyLoaded<std::shared_ptr<const Loaded>> recent_;
+  RecentlyLoaded<std::shared_ptr<const Corpus>> corpora_;
 };
 
 }  // namespace tagscope

@@ -4,13 +4,10 @@
 
 #include "analysis/verdict.h"
 #include "base/strings.h"
+#include "corpus/folds.h"
 
 namespace tagscope {
-namespace {
 
-constexpr int kEnoughSeeds = 3, kMostSeedsProposed = 10, kUsualWideWindow = 10;
-
-/// That of the system with these settings, or else one that is free.
 std::string nameFor(const Contents& contents, const Settings& settings) {
   for (const System& system : contents.systems) {
     if (system.trained() && *system.trained() == settings) return system.name;
@@ -20,6 +17,10 @@ std::string nameFor(const Contents& contents, const Settings& settings) {
     name = fmt::format("{} ({})", settings.suggestedName(), number);
   return name;
 }
+
+namespace {
+
+constexpr int kEnoughSeeds = 3, kMostSeedsProposed = 10, kUsualWideWindow = 10;
 
 /// Adds the runs that bring the system to so many seeds on the corpus.
 void addSeeds(std::vector<RunPlan>& plans, const Contents& contents, const std::string& corpus,
@@ -64,6 +65,30 @@ NextStep variant(NextStep step, const Contents& contents, const Comparison& comp
   return step;
 }
 
+/// The comparison's systems again, on all of its one corpus.
+NextStep withFolds(const Contents& contents, const Comparison& comparison) {
+  constexpr int kFewestDocuments = 2 * kUsualFolds;
+  const CorpusComparison& row = comparison.corpora.front();
+  const CorpusRecord& corpus = contents.corpus(row.corpus().name);
+  const std::string name = corpus.name + " folds";
+  if (comparison.corpora.size() > 1 || corpus.size(SplitName::Train).documents < kFewestDocuments ||
+      contents.findCorpus(name))
+    return {};
+
+  NextStep step{.title = "Use five folds",
+                .reason = "Test data is the limit. With folds, as a new corpus, every document is tested once.",
+                .corpusToFold = corpus.name};
+  std::vector systems{row.baselineSystem, row.candidateSystem};
+  if (comparison.control) systems.push_back(comparison.control->corpora.front().candidateSystem);
+  for (const std::string& system : systems) {
+    const Settings* settings = trainedSettings(contents, corpus.name, system);
+    if (!settings) return {};
+    addSeeds(step.runs, contents, name, system, *settings, kEnoughSeeds);
+  }
+  std::ranges::stable_sort(step.runs, {}, &RunPlan::seed);
+  return step;
+}
+
 void widen(Settings& settings) {
   if (settings.window.k() < kUsualWideWindow) {
     settings.window.k.value = kUsualWideWindow;
@@ -73,15 +98,6 @@ void widen(Settings& settings) {
 }
 
 }  // namespace
-
-FirstRuns firstRuns(const Contents& contents, const std::string& corpus) {
-  const Settings alone = Settings(), wide = Settings::from({{"context", "mentions"}}),
-                 shuffled = Settings::from({{"context", "mentions"}, {"shuffle-context", "true"}});
-  FirstRuns first{nameFor(contents, alone), nameFor(contents, wide)};
-  for (const Settings& settings : {alone, wide, shuffled})
-    addSeeds(first.runs, contents, corpus, nameFor(contents, settings), settings, kEnoughSeeds);
-  return first;
-}
 
 NextStep nextStep(const Contents& contents, const Comparison& comparison) {
   if (comparison.corpora.empty()) return {};
@@ -103,6 +119,7 @@ NextStep nextStep(const Contents& contents, const Comparison& comparison) {
         isUncredited ? "More seeds of the candidate and its control would show whether the gain comes from context."
                      : "Most of the noise comes from training, so more seeds would narrow the interval."));
   }
+  if (isUncredited || !verdict.claims) steps.push_back(withFolds(contents, comparison));
   if (!isUncredited) {
     NextStep& wider = steps.emplace_back(
         variant({"Train a larger k", "The candidate's window may not reach the sentences that would help."}, contents,

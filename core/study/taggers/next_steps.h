@@ -8,20 +8,16 @@
 
 namespace tagscope {
 
-/// What answers "does context help here?": three seeds of `sentence`, and then of `mentions` and its shuffled control.
-struct FirstRuns {
-  std::string baseline;
-  std::string candidate;
-  std::vector<RunPlan> runs;
-};
-FirstRuns firstRuns(const Contents& contents, const std::string& corpus);
+/// That of the system with these settings, or else one that is free.
+std::string nameFor(const Contents& contents, const Settings& settings);
 
 /// What would tell most about a comparison.
 struct NextStep {
   std::string title;  ///< Empty if it takes something else than training.
   std::string reason;
   std::vector<RunPlan> runs;
-  std::string candidate;  ///< The system to look at afterwards, if that is a new one.
+  std::string candidate;     ///< The system to look at afterwards, if that is a new one.
+  std::string corpusToFold;  ///< If the runs are on a copy of this one with folds, which has to be added first.
 };
 NextStep nextStep(const Contents& contents, const Comparison& comparison);
 

@@ -6,7 +6,14 @@
 
 namespace tagscope {
 
-ModelFiles modelFilesOf(const Study& study, const RunRecord& run) {
+std::string foldNote(const Contents& contents, const RunRecord& run) {
+  const int folds = contents.corpus(run.corpus).folds;
+  return folds == 0 || run.curve.empty()
+             ? ""
+             : fmt::format("Of the run's {} models, this is the one that tested fold 1.", folds);
+}
+
+ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold) {
   if (!run.hasModel) {
     const std::string command = study.contents().system(run.system).command();
     if (command.empty())
@@ -18,7 +25,13 @@ ModelFiles modelFilesOf(const Study& study, const RunRecord& run) {
   }
   ModelFiles files;
   study.read([&](const Store& store) { files = store.loadModel(run.id); });
-  return files;
+  // A model that came from elsewhere has tested all folds.
+  const std::string folder = files.contains(folderOfFold(fold) + kModelFileNames[0]) ? folderOfFold(fold) : "";
+  ModelFiles own;
+  for (const char* name : kModelFileNames) {
+    if (files.contains(folder + name)) own[name] = std::move(files[folder + name]);
+  }
+  return own;
 }
 
 void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
@@ -32,7 +45,7 @@ RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& us
   std::shared_ptr<const Tagger> tagger;
   if (use.command.line.empty()) {
     const auto model = std::make_shared<Model>(
-        Model::fromFiles(modelFilesOf(study, run), study.path().string(), use.execution, {}, progress));
+        Model::fromFiles(modelFilesOf(study, run, use.fold), study.path().string(), use.execution, {}, progress));
     if (use.texts == TaggerUse::Texts::OwnCorpus && !run.curve.empty()) {
       model->ignoreVectorFile();
     } else if (use.texts != TaggerUse::Texts::One) {

@@ -21,8 +21,13 @@ struct RunChoice {
   const RunRecord& in(const Contents& contents) const { return contents.chosenRun(corpus, system, seed); }
 };
 
+/// Before the names of a fold's files among its run's. The first fold's model is the one that tags new text.
+inline std::string folderOfFold(int fold) { return fold <= 1 ? "" : "fold-" + std::to_string(fold) + "/"; }
+/// Says so, for a run that has several models. Otherwise it is empty.
+std::string foldNote(const Contents& contents, const RunRecord& run);
+
 /// Throws an InputError, which says what would work, if the run has no model.
-ModelFiles modelFilesOf(const Study& study, const RunRecord& run);
+ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold = 1);
 /// Writes the run's model as a folder of JSON and safetensors.
 void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder);
 
@@ -51,6 +56,7 @@ struct TaggerUse {
   Execution execution;
   GivenCommand command;
   Texts texts = Texts::One;
+  int fold = 1;
 };
 
 /// Throws an InputError, which says what would work, if the run has no model and no command is given for it.
@@ -60,18 +66,19 @@ RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& us
 template <class Value>
 class RecentlyLoaded {
  public:
-  Value get(const RunRecord& run, const std::function<Value()>& load) {
+  Value get(const RunRecord& run, const std::function<Value()>& load, int fold = 1) {
     constexpr std::size_t kMostKept = 5;
     const std::scoped_lock lock(mutex_);
-    const auto kept = std::ranges::find(recent_, run, [](const auto& each) { return each.first; });
-    recent_.splice(recent_.begin(), recent_, kept == recent_.end() ? recent_.emplace(kept, run, load()) : kept);
+    const std::pair key(run, fold);
+    const auto kept = std::ranges::find(recent_, key, [](const auto& each) { return each.first; });
+    recent_.splice(recent_.begin(), recent_, kept == recent_.end() ? recent_.emplace(kept, key, load()) : kept);
     if (recent_.size() > kMostKept) recent_.pop_back();
     return recent_.front().second;
   }
 
  private:
   std::mutex mutex_;
-  std::list<std::pair<RunRecord, Value>> recent_;
+  std::list<std::pair<std::pair<RunRecord, int>, Value>> recent_;
 };
 
 }  // namespace tagscope

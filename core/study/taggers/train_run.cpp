@@ -3,8 +3,10 @@
 #include "base/file_lock.h"
 #include "base/stopwatch.h"
 #include "base/strings.h"
+#include "corpus/folds.h"
 #include "nn/training/training.h"
 #include "study/runs/recording.h"
+#include "study/taggers/tagging.h"
 #include "study/taggers/training_jobs.h"
 
 namespace tagscope {
@@ -57,13 +59,15 @@ class RunRecorder {
     sinceWrite_.lap();
   }
 
-  RunRecord finish(const Corpus& corpus, const TrainingResult& result) {
-    RunRecord done = run_;
+  void noteTraining(const TrainingResult& result) {
+    run_.bestEpoch = result.bestEpoch;
+    run_.trainTokensPerSecond = result.trainTokensPerSecond;
+    run_.tagTokensPerSecond = result.tagTokensPerSecond;
+  }
 
-    done.bestEpoch = result.bestEpoch;
-    done.trainTokensPerSecond = result.trainTokensPerSecond;
-    done.tagTokensPerSecond = result.tagTokensPerSecond;
-    const Store::Results results{result.test, result.dev, result.model.files()};
+  RunRecord finish(const Corpus& corpus, const Store::Results& results, std::optional<double> dev = {}) {
+    RunRecord done = run_;
+    done.dev = dev;
     study_.write([&](Store& store) { store.finishRun(done, corpus, results); });
     release();
     return study_.runs({done.id}).front();
@@ -90,6 +94,32 @@ class RunRecorder {
   std::filesystem::path checkpointFile_;
   Stopwatch sinceWrite_;
 };
+
+/// One model a fold. The first stands for the run in its curve and its speeds.
+RunRecord trainFolds(const Corpus& corpus, const RunPlan& plan, RunRecorder& recorder, const TrainingListener& first,
+                     const Progress& progress) {
+  const Text& text = corpus.test.text;
+  const int folds = text.foldCount();
+  std::vector<Prediction> tests(folds), devs(folds);
+  Store::Results results;
+  for (int fold = 1; fold <= folds; ++fold) {
+    const TrainingListener later{
+        .checkpointFile = [&] { return recorder.checkpointFile().string() + fmt::format(".{}", fold); }};
+    const Progress part{progress.stop, [&](double share, const std::string& step) {
+                          progress.report((fold - 1 + share) / folds,
+                                          fmt::format("{}, fold {} of {}", step, fold, folds));
+                        }};
+    TrainingResult result =
+        train(corpusOfFold(corpus, fold), plan.settings, plan.seed, plan.execution, fold == 1 ? first : later, part);
+    if (fold == 1) recorder.noteTraining(result);
+    tests[fold - 1] = std::move(result.test);
+    devs[devFoldOf(fold, folds) - 1] = std::move(result.dev);
+    for (auto& [name, bytes] : withChecksums(result.model.files()))
+      results.model[folderOfFold(fold) + name] = std::move(bytes);
+  }
+  results.test = joinFolds(text, tests);
+  return recorder.finish(corpus, results, score(corpus.test.gold, joinFolds(text, devs).tagging).overall.f1());
+}
 
 }  // namespace
 
@@ -119,7 +149,10 @@ RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listene
   };
   try {
     const TrainingListener steps{onStart, onEpoch, [&] { return recorder.checkpointFile(); }, onResume};
-    return recorder.finish(*corpus, train(*corpus, plan.settings, plan.seed, plan.execution, steps, progress));
+    if (corpus->test.text.foldCount() > 0) return trainFolds(*corpus, plan, recorder, steps, progress);
+    const TrainingResult result = train(*corpus, plan.settings, plan.seed, plan.execution, steps, progress);
+    recorder.noteTraining(result);
+    return recorder.finish(*corpus, {result.test, result.dev, result.model.files()});
   } catch (const Cancelled&) {
     recorder.abandon(RunState::Interrupted, "cancelled");
     throw;

@@ -29,7 +29,7 @@ std::vector<int> parseSeeds(std::string_view text) {
 }
 
 void checkTrainable(const CorpusRecord& corpus) {
-  const SplitSize& size = corpus.size(SplitName::Train);
+  const SplitSize& size = corpus.sizeForModel(SplitName::Train);
   if (size.spans > 0) return;
   throw InputError(fmt::format("the corpus {} has {}", inQuotes(corpus.name),
                                size.tokens == 0 ? "no train split" : "no spans in its train split"));

@@ -31,6 +31,7 @@ struct RunPlan {
   Settings settings;
   int seed = 1;
   Execution execution;
+  double seconds = 0;  ///< An estimate, if there is one.
 
   /// "seq k=6 on web, seed 2".
   std::string title() const;

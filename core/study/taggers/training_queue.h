@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/job_queue.h"
+#include "base/stopwatch.h"
 #include "study/taggers/training_jobs.h"
 
 namespace tagscope {
@@ -29,6 +30,8 @@ class TrainingQueue {
 
   /// The study's runs that are waiting or training, by job.
   std::map<int, RunPlan> planned(const Study& study) const;
+  /// Of all runs since the queue was last idle, as one job. Its step is such as "4 of 9 runs done".
+  JobStatus whole() const;
   JobQueue& jobs() { return jobs_; }
 
  private:
@@ -40,6 +43,12 @@ class TrainingQueue {
   Listener listener_;
   mutable std::recursive_mutex mutex_;
   std::map<int, std::pair<std::filesystem::path, RunPlan>> plans_;  ///< By job, with their study.
+  std::map<std::string, Stopwatch> started_;                        ///< By title.
+  struct {
+    int runs = 0;
+    double estimated = 0;
+    double seconds = 0;
+  } done_;
   JobQueue jobs_;
 };
 

@@ -1,6 +1,7 @@
 #include "nn/compute/ops/ops.h"
 
 #include <ATen/ops/empty.h>
+#include <ATen/ops/linspace.h>
 #include <ATen/ops/ones.h>
 #include <c10/core/GradMode.h>
 #include <hwy/targets.h>
@@ -139,6 +140,18 @@ TEST_P(Ops, TheMeanOfOthersMatchesItsDefinitionAndItsTwin) {
   }
   checkAgainstTwin([&](const std::vector<Tensor>& in) { return meanOfOthers(in[0], in[1], members); }, {x, weights},
                    1e-4);
+}
+
+TEST_P(Ops, Int16ProductsStayCloseEvenWithOutliers) {
+  for (const auto& [rows, in, out] : {std::tuple(1, 1, 1), {7, 33, 19}, {400, 768, 40}}) {
+    const Tensor x = at::linspace(0, 5000, std::int64_t{rows} * in).sin().view({rows, in}),
+                 weight = at::linspace(1, 7000, std::int64_t{out} * in).cos().view({out, in});
+    x.select(1, 0).fill_(60);
+    weight[0].copy_(x[0]);  // The largest sum that there can be.
+    const Tensor bias = at::linspace(0, 1, out), scale = x.norm(2, 1, true).mul(weight.norm(2, 1));
+    const Tensor error = PretrainedLinear(weight, bias, Precision::Int16)(x).sub(bias.addmm(x, weight.t()));
+    EXPECT_LT(error.abs().div(scale).max().item<double>(), 1e-4) << in;
+  }
 }
 
 TEST_P(Ops, AffineMapsAndGeluMatchTheirTwins) {

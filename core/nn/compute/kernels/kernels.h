@@ -71,6 +71,20 @@ class SparseRows {
 /// Skips the zeros, and gives the same bits as `multiplyMatrix` for finite values.
 void multiplySparse(const SparseRows& in, MatrixView matrix, float* out, bool accumulate);
 
+/// Frozen weights in 16-bit integers, laid out as the product reads them.
+struct Int16Matrix {
+  /// From a row-major matrix with a row for each output.
+  Int16Matrix(const float* weights, int outputs, int inputs);
+
+  int depth;
+  int width;
+  std::shared_ptr<std::int16_t[]> panels;
+  std::vector<float> steps;  ///< What 1 stands for, by output.
+};
+
+/// out = in · matrix + bias, all row-major. A row's result does not depend on the other rows.
+void multiplyInt16(const float* in, int rows, const Int16Matrix& matrix, const float* bias, float* out);
+
 /// A value is about `step` × (its byte − `zero`).
 struct Quantisation {
   float step = 1;

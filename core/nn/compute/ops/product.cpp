@@ -101,10 +101,13 @@ Tensor affine(const Tensor& x, const Tensor& weight, const Tensor& bias) {
   });
 }
 
-PretrainedLinear::PretrainedLinear(Tensor weight, Tensor bias, bool quantised)
+PretrainedLinear::PretrainedLinear(Tensor weight, Tensor bias, Precision precision)
     : weight_(std::move(weight)), bias_(std::move(bias)) {
-  if (quantised) {
+  if (precision == Precision::Int8 && QuantisedLinear::isFast()) {
     quantised_.emplace(std::exchange(weight_, {}), bias_);
+  } else if (precision != Precision::Fp32 && ComputeScope::fused(weight_)) {
+    const Tensor rows = std::exchange(weight_, {}).contiguous();
+    rounded_.emplace(rows.data_ptr<float>(), rows.size(0), rows.size(1));
   } else if (!bias_.requires_grad() && ComputeScope::fused(weight_)) {
     packed_.emplace(viewOf(std::exchange(weight_, {}).t()));
   }
@@ -112,6 +115,12 @@ PretrainedLinear::PretrainedLinear(Tensor weight, Tensor bias, bool quantised)
 
 Tensor PretrainedLinear::operator()(const Tensor& x) const {
   if (quantised_) return (*quantised_)(x);
+  if (rounded_) {
+    Tensor out = x.new_empty({x.size(0), rounded_->width});
+    kernels::multiplyInt16(x.contiguous().data_ptr<float>(), static_cast<int>(x.size(0)), *rounded_,
+                           bias_.data_ptr<float>(), out.data_ptr<float>());
+    return out;
+  }
   if (!packed_) return affine(x, weight_.t(), bias_);
   Tensor out = rowsOfBias(bias_, x.size(0));
   constexpr int kBlockDepth = 128;  // A deep encoder magnifies rounding.

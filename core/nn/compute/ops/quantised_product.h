@@ -16,6 +16,8 @@ class QuantisedLinear {
 
   /// 255, or 127 on a processor without VNNI, whose sums of two products would overflow.
   static int largestInput();
+  /// Without VNNI, oneDNN can be several times slower in bytes than in floats.
+  static bool isFast() { return largestInput() == 255; }
 
  private:
   class Products;

@@ -4,7 +4,7 @@
 
 #include <cstring>
 #include <map>
-#include <mutex>
+#include <utility>
 
 #include "base/file_lock.h"
 #include "base/sha256.h"
@@ -14,12 +14,31 @@
 namespace tagscope {
 namespace {
 
+/// The windows of one cache file. A job that is killed loses only the one that it was working on.
+struct Shard {
+  Windows windows;
+  std::size_t tokens = 0;
+};
+
+/// None has windows of two folds, so each serves whichever split its fold is part of.
+std::vector<Shard> shardsOf(const Text& text, const Windows& windows) {
+  constexpr std::size_t kShardTokens = 8000;
+  std::vector<Shard> shards;
+  int fold = -1;
+  for (const Window& window : windows) {
+    const int own = text.foldOf(window.sentences.front());
+    if (std::exchange(fold, own) != own || shards.back().tokens >= kShardTokens) shards.emplace_back();
+    shards.back().windows.push_back(window);
+    shards.back().tokens += window.tokens;
+  }
+  return shards;
+}
+
 std::string cacheKey(const std::string& identity, const Text& text, const Windows& windows) {
   Sha256 key;
   key.add(TAGSCOPE_VERSION).add(identity);
   for (const Window& window : windows) {
-    for (const int sentence : window.sentences)
-      key.add(fmt::format("\n{}\n", sentence)).add(text.joined(text.tokensOf(sentence), "\t"));
+    for (const int sentence : window.sentences) key.add(text.joined(text.tokensOf(sentence), "\t")).add("\n");
     key.add("\n");
   }
   return key.finish();
@@ -45,60 +64,66 @@ void makeRoom(const std::filesystem::path& folder, std::uintmax_t needed) {
   }
 }
 
-std::size_t firstRowOf(const std::unordered_map<int, std::size_t>& firstRows, const Batch& batch, int window) {
-  return firstRows.at(batch.targets.tokens[batch.targets.windows[window].begin]);
-}
-
 }  // namespace
 
-void FrozenFeatures::prepare(EncodedText& encoded, const Windows& windows, const Progress& progress) const {
+void FrozenFeatures::write(const std::filesystem::path& file, const EncodedText& encoded, const Windows& windows,
+                           const Progress& progress, const std::string& step) const {
   constexpr int kBatchTokens = 500;
-  const std::size_t rowBytes = size * sizeof(float);
-  const std::filesystem::path file = cacheFolder("features") / cacheKey(identity, *encoded.text, windows);
-  const FileLock lock(file.string() + ".lock", progress);
-  std::unordered_map<int, std::size_t> firstRows;
-  std::size_t rowCount = 0;
-  for (const Window& window : windows) {
-    firstRows[encoded.text->tokensOf(window.targetSentences().front()).begin] = rowCount;
-    rowCount += window.tokens;
-  }
+  const std::vector<std::span<const Window>> groups = groupsOf(windows, kBatchTokens);
+  std::vector<Tensor> parts(groups.size());
+  const auto encode = [&](int group) {
+    parts[group] = compute(Batch(encoded, groups[group])).to(at::kCPU, type).contiguous();
+  };
+  ComputeScope::share(static_cast<int>(groups.size()), encode, progress, step);
 
-  std::error_code missing;
-  if (std::filesystem::file_size(file, missing) != rowCount * rowBytes) {
-    makeRoom(file.parent_path(), rowCount * rowBytes);
-    const std::vector<std::span<const Window>> groups = groupsOf(windows, kBatchTokens);
-    NewFile out(file);
-    std::mutex writing;
-    const auto encode = [&](int group) {
-      const Batch batch(encoded, groups[group]);
-      const Tensor rows = compute(batch).cpu().contiguous();
-      const std::scoped_lock turn(writing);
-      for (int window = 0; window < batch.windows.count(); ++window) {
-        const Range part = batch.windows[window];
-        out.seek(firstRowOf(firstRows, batch, window) * rowBytes);
-        out.write({reinterpret_cast<const char*>(Rows(rows)[part.begin]), part.size() * rowBytes});
-      }
-    };
-    ComputeScope::share(static_cast<int>(groups.size()), encode, progress,
-                        "encoding " + counted(static_cast<std::int64_t>(rowCount), "token"));
-    out.commit();
+  NewFile out(file);
+  for (const Tensor& part : parts) out.write({static_cast<const char*>(part.data_ptr()), part.nbytes()});
+  out.commit();
+}
+
+void FrozenFeatures::prepare(EncodedText& encoded, const Windows& windows, const Progress& progress) const {
+  const Text& text = *encoded.text;
+  std::vector<Shard> shards = shardsOf(text, windows);
+  const auto lockOf = [&](const Shard& shard) {
+    return cacheFolder("features") / (cacheKey(identity, text, shard.windows) + ".lock");
+  };
+  std::int64_t tokens = 0;
+  for (const Window& window : windows) tokens += window.tokens;
+
+  FrozenRows rows;
+  for (std::size_t done = 0; done < shards.size(); ++done) {
+    // Runs that need the same features share the work, by passing over what another is at.
+    const auto free = std::find_if(shards.begin() + static_cast<std::ptrdiff_t>(done), shards.end(),
+                                   [&](const Shard& shard) { return !FileLock::isHeld(lockOf(shard)); });
+    if (free != shards.end()) std::swap(shards[done], *free);
+    const Shard& shard = shards[done];
+    const FileLock lock(lockOf(shard), progress);
+    const std::filesystem::path file = lockOf(shard).replace_extension();
+    std::error_code missing;
+    if (std::filesystem::file_size(file, missing) != shard.tokens * rowBytes()) {
+      makeRoom(file.parent_path(), shard.tokens * rowBytes());
+      write(file, encoded, shard.windows, progress.part(done, shards.size()), "encoding " + counted(tokens, "token"));
+    }
+    std::filesystem::last_write_time(file, std::filesystem::file_time_type::clock::now(), missing);
+
+    const char* next = rows.files.emplace_back(file).bytes().data();
+    for (const Window& window : shard.windows)
+      rows.windows[text.tokensOf(window.targetSentences().front()).begin] =
+          std::exchange(next, next + window.tokens * rowBytes());
   }
-  std::filesystem::last_write_time(file, std::filesystem::file_time_type::clock::now(), missing);
-  encoded.frozenRows = {MappedFile(file), std::move(firstRows)};
+  encoded.frozenRows = std::move(rows);
 }
 
 Tensor FrozenFeatures::of(const Batch& batch) const {
-  if (!batch.source.frozenRows) return compute(batch);
-  const std::size_t rowBytes = size * sizeof(float);
-  const auto& [file, firstRows] = *batch.source.frozenRows;
-  const Tensor features = at::empty({batch.size(), size});
-  const Rows rows(features);
+  if (!batch.source.frozenRows) return compute(batch).to(type).to(at::kFloat);
+  const Tensor features = at::empty({batch.size(), size}, type);
   for (int window = 0; window < batch.windows.count(); ++window) {
     const Range part = batch.windows[window];
-    std::memcpy(rows[part.begin], file.bytes().data() + firstRowOf(firstRows, batch, window) * rowBytes,
-                part.size() * rowBytes);
+    std::memcpy(static_cast<char*>(features.data_ptr()) + part.begin * rowBytes(),
+                batch.source.frozenRows->windows.at(batch.targets.tokens[batch.targets.windows[window].begin]),
+                part.size() * rowBytes());
   }
-  return features.to(device);
+  return features.to(device, at::kFloat);
 }
 
 }  // namespace tagscope

@@ -11,10 +11,16 @@ struct FrozenFeatures {
   int size = 0;
   c10::Device device = c10::kCPU;
   std::function<Tensor(const Batch&)> compute;
+  c10::ScalarType type = c10::kFloat;  ///< To which they are rounded, in the cache and outside it.
 
   void prepare(EncodedText& encoded, const Windows& windows, const Progress& progress) const;
   /// From the cache if the batch's text was prepared.
   Tensor of(const Batch& batch) const;
+
+ private:
+  std::size_t rowBytes() const { return size * c10::elementSize(type); }
+  void write(const std::filesystem::path& file, const EncodedText& encoded, const Windows& windows,
+             const Progress& progress, const std::string& step) const;
 };
 
 }  // namespace tagscope

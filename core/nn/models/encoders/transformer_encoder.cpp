@@ -58,9 +58,12 @@ class TransformerEncoder : public Encoder {
         ModelSource(blueprint.settings.model.encoder(), known ? parameters.extra("encoder.revision") : ""),
         blueprint.progress, known && !parameters.extras().contains("encoder.tokenizer-file"));
     if (!files.texts().pipeline.empty()) parameters.setExtra("encoder.tokenizer-file", "tokenizer.json");
-    const bool quantised = blueprint.settings.model.precision() == "int8";
+    const ModelConfig& model = blueprint.settings.model;
+    const Precision precision = model.precision() == "int8"    ? Precision::Int8
+                                : model.precision() == "int16" ? Precision::Int16
+                                                               : Precision::Fp32;
     blueprint.progress.report(0, "loading the encoder");
-    const std::shared_ptr<const FrozenBert> loaded = frozenBert(files, parameters.device(), quantised);
+    const std::shared_ptr<const FrozenBert> loaded = frozenBert(files, parameters.device(), precision);
     if (known && loaded->fingerprint != parameters.extra("encoder.fingerprint")) {
       throw InputError({blueprint.settings.model.encoder()},
                        "has changed since this model was made with it; put the old files back, or train again");
@@ -68,15 +71,15 @@ class TransformerEncoder : public Encoder {
     parameters.setExtra("encoder.fingerprint", loaded->fingerprint);
     parameters.setExtra("encoder.revision", files.source().revision());
     bert_ = {loaded, &loaded->bert};
-    const std::string precision = quantised ? fmt::format(" int8 {}", QuantisedLinear::largestInput()) : "";
-    const ModelConfig& model = blueprint.settings.model;
     const Readout readout = Readout::parse(model.layers(), model.pooling(), bert_->config());
-    const std::string identity = fmt::format("{}{} {} {} {}", loaded->fingerprint, precision, readout.layers.begin,
-                                             readout.layers.end, readout.meanOfPieces);
+    const std::string identity =
+        fmt::format("{} {} {} {} {} {}", loaded->fingerprint, model.precision(), QuantisedLinear::isFast(),
+                    readout.layers.begin, readout.layers.end, readout.meanOfPieces);
     frozen_ = {identity, bert_->config().size, parameters.device(), [this, readout](const Batch& batch) {
                  Dropout none;
                  return bert_->forward(batch, none, readout);
                }};
+    if (precision != Precision::Fp32) frozen_->type = at::kHalf;
   }
 
   std::shared_ptr<const Bert> bert_;

@@ -1,0 +1,63 @@
+#include "corpus/folds.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/errors.h"
+#include "base/strings.h"
+
+namespace tagscope {
+
+void dealIntoFolds(Corpus& corpus, int folds) {
+  Split all;
+  for (const SplitName name : kSplitNames) {
+    const Split part = std::exchange(corpus.split(name), {});
+    if (!part.empty()) all.append(part, {0, part.text.sentenceCount()});
+  }
+  const int documents = all.text.documentCount();
+  if (documents < folds) {
+    throw InputError(fmt::format("{} folds need as many documents, but it has {}", folds, documents),
+                     {documents < kFewestFolds ? Remedy{"mark where its documents begin, or leave out", "folds"}
+                                               : Remedy{"use at most", "folds", std::to_string(documents)}});
+  }
+  for (int document = 0; document < documents; ++document) all.text.documents()[document].fold = document % folds + 1;
+  corpus.test = std::move(all);
+}
+
+Corpus corpusOfFold(const Corpus& corpus, int fold) {
+  const Text& text = corpus.test.text;
+  const int dev = devFoldOf(fold, text.foldCount());
+  Corpus part{corpus.name, corpus.task};
+  for (int document = 0; document < text.documentCount(); ++document) {
+    const int own = text.document(document).fold;
+    (own == fold ? part.test : own == dev ? part.dev : part.train).append(corpus.test, text.sentencesOf(document));
+  }
+  return part;
+}
+
+Prediction joinFolds(const Text& text, const std::vector<Prediction>& byFold) {
+  Prediction all;
+  std::vector<int> done(byFold.size());  // In tokens.
+  for (int document = 0; document < text.documentCount(); ++document) {
+    const int fold = text.document(document).fold - 1;
+    const Prediction& part = byFold[fold];
+    const Range tokens = text.tokensOf(text.sentencesOf(document)), own{done[fold], done[fold] + tokens.size()};
+    done[fold] = own.end;
+
+    const int shift = tokens.begin - own.begin;
+    for (const Span& span : overlapping(part.tagging.spans, own)) {
+      all.tagging.spans.push_back(
+          {span.begin + shift, span.end + shift, all.tagging.labels.add(part.tagging.labels[span.label])});
+      if (!part.probabilities.empty())
+        all.probabilities.push_back(part.probabilities[&span - part.tagging.spans.data()]);
+    }
+    // A fold's model may lack a rare label, and so number its tags otherwise.
+    for (int token = own.begin; !part.gates.tokens.empty() && token < own.end; ++token) {
+      Gate& gate = all.gates.tokens.emplace_back(part.gates.tokens[token]);
+      for (int* tag : {&gate.wordTag, &gate.historyTag}) *tag = all.gates.tags.add(part.gates.tags[*tag]);
+    }
+  }
+  return all;
+}
+
+}  // namespace tagscope
