@@ -3,6 +3,7 @@
 #include "app/console.h"
 #include "base/job_queue.h"
 #include "base/strings.h"
+#include "study/taggers/training_jobs.h"
 
 namespace tagscope::cli {
 namespace {

@@ -3,6 +3,7 @@
 #include "app/console.h"
 #include "report/result_tables.h"
 #include "study/compare/comparing.h"
+#include "study/runs/editing.h"
 
 namespace tagscope::cli {
 namespace {

@@ -11,7 +11,7 @@ class Ask : public ProgramTest {
   void SetUp() override {
     const Split all = easyCorpus().train;
     Split documents;
-    for (int begin = 0; begin < 60; begin += 5) documents.append(all, {begin, begin + 5});
+    for (int begin = 0; begin < 12; ++begin) documents.append(all, all.text.sentencesOf(begin));
     scratch.write("train", toConllDocuments(documents, Task::Ner));
     TinyBert().write(scratch);
   }

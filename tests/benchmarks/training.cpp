@@ -59,8 +59,8 @@ std::vector<Case> casesOf(const Setup& setup) {
 std::vector<std::string> sharedOptions(const Setup& setup, const Case& each) {
   std::vector<std::string> options{"--vectors",      (setup.data / "vectors/en-100d.txt.gz").string(),
                                    "--epochs",       std::to_string(each.copies > 1 ? 1 : setup.epochs),
-                                   "--hidden",       std::to_string(Settings().hidden),
-                                   "--batch-tokens", std::to_string(Settings().batchTokens)};
+                                   "--hidden",       std::to_string(ModelConfig().hidden()),
+                                   "--batch-tokens", std::to_string(TrainingConfig().batchTokens())};
   if (std::ranges::find(each.options, "--threads") == each.options.end())
     options.insert(options.end(), {"--threads", "1"});
   options.insert(options.end(), each.options.begin(), each.options.end());
@@ -136,8 +136,9 @@ double peakFlops() {
 double flopsPerTrainingToken() {
   constexpr int kTags = 17;
   const Settings model = Settings();
-  return 6.0 * (2 * (model.wordDim + model.charUnits + model.casing + model.hidden) * 4 * model.hidden +
-                2 * model.hidden * kTags);
+  return 6.0 * (2 * (model.model.wordDim() + model.model.charUnits() + model.model.casing() + model.model.hidden()) *
+                    4 * model.model.hidden() +
+                2 * model.model.hidden() * kTags);
 }
 
 }  // namespace

@@ -86,7 +86,11 @@ TEST_F(Window, TheNextStepIsSeedsThenTheControlThenALargerK) {
   waitFor([&] { return find<TableView>("Scores")->table().rows.size() == 3; }, "the control's row");
   // The gain comes from the longer training, so the control has it too.
   waitForLabel("Finding", "cannot be credited to context");
-  waitForLabel("Reason", "whether the gain comes from context");
+  waitForLabel("Reason", "Test data is the limit");
+  const NextStep folds = step();
+  EXPECT_EQ(folds.corpusToFold, "easy");
+  EXPECT_EQ(folds.runs.size(), 9);
+  EXPECT_EQ(folds.runs.at(0).corpus, "easy folds");
 
   const NextStep wider =
       nextStep(study->contents(), compare(*study, {"seq k=3 shuffled", "wide", {}, {}, {.fixed = true}}));

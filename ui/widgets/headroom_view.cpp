@@ -1,5 +1,6 @@
 #include "ui/widgets/headroom_view.h"
 
+#include "study/runs/editing.h"
 #include "ui/charts/charts.h"
 #include "ui/text.h"
 #include "ui/widgets/controls.h"

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/range.h"
 #include "ui/text.h"
 
 namespace tagscope::ui {

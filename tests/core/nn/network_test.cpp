@@ -3,6 +3,7 @@
 #include <ATen/ops/eye.h>
 #include <c10/core/GradMode.h>
 
+#include "base/strings.h"
 #include "nn/compute/compute_scope.h"
 #include "nn/models/aggregators/aggregator.h"
 #include "nn/models/encoders/word_encoder.h"

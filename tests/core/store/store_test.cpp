@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "store/migrations.h"
 #include "store/sql.h"
+#include "study/runs/contents.h"
 #include "tests/support/support.h"
 
 namespace tagscope {

@@ -22,9 +22,9 @@ TEST(Folds, EachDocumentIsTestedOnceByAModelThatNeverSawIt) {
   Corpus corpus{.train = splitFrom("a/B-X || b/B-Y || c || d/B-X e || f || g/B-Y || h")};
   dealIntoFolds(corpus, 3);
   const Corpus last = corpusOfFold(corpus, 3);
-  EXPECT_EQ(spell(last.test), "c || f");
+  EXPECT_EQ(spell(last.test), "c || g/B-Y");
   EXPECT_EQ(spell(last.dev), "a/B-X || d/B-X e || h");
-  EXPECT_EQ(spell(last.train), "b/B-Y || g/B-Y");
+  EXPECT_EQ(spell(last.train), "b/B-Y || f");
 
   std::vector<Prediction> perfect;
   for (const int fold : {1, 2, 3}) perfect.push_back({corpusOfFold(corpus, fold).test.gold});
