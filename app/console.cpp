@@ -58,7 +58,7 @@ void tell(const std::vector<ReadCorpus>& corpora) {
 
 bool wasInterrupted() { return interrupted.test(); }
 
-void waitFor(JobQueue& queue, bool tellEpochs) {
+void waitFor(JobQueue& queue, bool tellEpochs, const std::function<std::string(const JobStatus&)>& describe) {
   constexpr double kSecondsBetweenSteps = 3, kLongEpoch = 30;
   std::map<int, std::pair<std::string, Stopwatch>> told;
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, onInterrupt);
@@ -72,7 +72,7 @@ void waitFor(JobQueue& queue, bool tellEpochs) {
       if (status.step.empty() || (isEpoch && !tellEpochs) ||
           watch.seconds() < (isEpoch ? kLongEpoch : kSecondsBetweenSteps))
         continue;
-      tell(status.text());
+      tell(describe(status));
       watch.lap();
     }
   }

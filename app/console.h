@@ -28,7 +28,8 @@ void tell(const std::vector<ReadCorpus>& corpora);
 void withProgress(const std::string& title, const std::function<void(const Progress&)>& work);
 
 /// Tells the state of each running job whose step has moved on: soon for a download or the like, seldom for an epoch.
-void waitFor(JobQueue& queue, bool tellEpochs);
+void waitFor(JobQueue& queue, bool tellEpochs,
+             const std::function<std::string(const JobStatus&)>& describe = &JobStatus::text);
 /// Whether Ctrl-C has been pressed.
 bool wasInterrupted();
 

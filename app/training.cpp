@@ -30,7 +30,7 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
   std::mutex mutex;
   std::exception_ptr firstError;
   int ended = 0;
-  const TrainingQueue* running = nullptr;
+
   const auto onEnd = [&](const RunPlan& plan, const std::exception_ptr& failure) {
     const std::scoped_lock lock(mutex);
     const auto tellEnd = [&](const std::string& text) {
@@ -41,8 +41,6 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
       const RunRecord run = study->contents().chosenRun(plan.corpus, plan.system, plan.seed);
       tellEnd(fmt::format("dev {:.2f} at epoch {}", run.dev.value_or(0), run.bestEpoch.value_or(0)));
       if (output.afterRun) output.afterRun();
-      if (const auto left = running->whole().secondsLeft; plan.seconds > 0 && left && std::cmp_less(ended, count))
-        tell("about " + roughDuration(*left) + " left in all");
     } catch (const std::exception& error) {
       const auto* input = dynamic_cast<const InputError*>(&error);
       if (output.skipTaken && input && input->kind() == InputError::Kind::RunTaken)
@@ -54,9 +52,13 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
   TrainingQueue queue(threads,
                       {[&](const RunPlan& plan) { return tellingListener(plan, queue.jobs(), output.epochs); }, onEnd});
 
-  running = &queue;
   queue.follow(study, schedule);
-  waitFor(queue.jobs(), output.epochs);
+  waitFor(queue.jobs(), output.epochs, [&](const JobStatus& job) {
+    const JobStatus whole = queue.whole();
+    return count > 1 && whole.secondsLeft
+               ? fmt::format("{}, {}: {:.0f}%; {}", job.title, job.step, 100 * job.fraction, whole.progressText())
+               : job.text();
+  });
   if (wasInterrupted() && firstError) throw Cancelled();
   return firstError;
 }

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
@@ -25,9 +27,12 @@ void runAsk(AskArguments& arguments) {
 
   const CompareRequest request{planned.baseline, planned.candidate, {question.corpus}};
   const auto tellFirstAnswer = [&, isTold = question.seeds.size() == 1]() mutable {
-    const Comparison first = isTold ? Comparison() : compare(*study, request);
-    if (first.corpora.empty()) return;
-    isTold = true;
+    const Contents contents = study->contents();
+    const auto lacksRuns = [&](const std::string& system) {
+      return contents.finishedRuns(question.corpus, system).empty();
+    };
+    if (lacksRuns(planned.baseline) || lacksRuns(planned.candidate) || std::exchange(isTold, true)) return;
+    const Comparison first = compare(*study, request);
     const Cell& gain = first.mean();
     tell(fmt::format("Provisional, until all seeds are in: {} scores {:.2f}, and {} {:.2f}.", first.baseline,
                      gain.baseline, first.candidate, gain.candidate));

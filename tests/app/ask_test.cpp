@@ -24,7 +24,7 @@ class Ask : public ProgramTest {
 
 TEST_F(Ask, ItTrainsThreeSystemsAndEncodesEachFoldOnceForEach) {
   EXPECT_EQ(jsonOf("corpus add s c --task ner --train train --folds 3 --allow-overlap")["folds"], 3);
-  const nlohmann::json answer = jsonOf("ask s --corpus c --encoder tiny --seeds 1,2");
+  const nlohmann::json answer = jsonOf("ask s --corpus c --encoder tiny --seeds 1,2 --threads 1");
   EXPECT_THAT(errors, testing::HasSubstr("Provisional"));
   EXPECT_EQ(answer["candidate"], "tiny mentions k=all");
   EXPECT_TRUE(answer["corpora"]["c"].contains("over_control"));

@@ -209,7 +209,9 @@ def record_models(program, folder):
     run(program, "corpus add models.tagscope towns --task ner --train train.txt --dev dev.txt --test test.txt", folder)
     run(program, "pretrain train.txt --out language --hidden 4 --epochs 2", folder)
     for name, options in MODELS.items():
-        run(program, f"train models.tagscope --corpus towns --name {name} {TINY} --lr 0.02 --epochs 4 {options}", folder)
+        run(
+            program, f"train models.tagscope --corpus towns --name {name} {TINY} --lr 0.02 --epochs 4 {options}", folder
+        )
     run(program, f"model load models.tagscope {HERE}/classifier --corpus towns --name classifier", folder)
     for name in [*MODELS, "classifier"]:
         run(program, f"model save models.tagscope --corpus towns --system {name} --out models/{name}", folder)
@@ -233,7 +235,9 @@ def record_study(program, folder):
     for line in STUDY:
         run(program, line, folder)
     suspects = "suspects study --corpus towns --systems 'outside k=3'"
-    first, second = ("{sentence}:{start}:{end}".format(**each) for each in run(program, suspects, folder)["suspects"][:2])
+    first, second = (
+        "{sentence}:{start}:{end}".format(**each) for each in run(program, suspects, folder)["suspects"][:2]
+    )
     run(program, f"{suspects} --accept {first} --reject {second} --corrected corrected", folder)
 
     slow = f"train study --corpus towns --name slow {TINY} --lr 0.03 --epochs 60 --patience 60"

@@ -95,8 +95,7 @@ class CorpusDialog : public FormDialog {
     for (const Task task : kTasks) task_->addItem(qs(describe(task).title));
     for (std::size_t i = 0; i < files_.size(); ++i) {
       const QString split = qs(capitalised(nameOf(kSplitNames[i])));
-      files_[i] = makeLineEdit(split, i == 0 ? tr("Columns, JSON, CSV, Parquet, brat, PubTator, WebAnno and more")
-                                             : tr("If empty, a tenth of train"));
+      files_[i] = makeLineEdit(split, tr("Columns, JSON, CSV, Parquet, brat, PubTator, WebAnno and more"));
       QLayout* row = withBrowseButton(files_[i], {split + " file"});
       row->addWidget(makeButton(tr("Folder…"), [this, split, edit = files_[i]] {
         askForFiles(this, {tr("A folder of ") + split.toLower() + " files", QFileDialog::Directory},
@@ -212,6 +211,8 @@ class CorpusDialog : public FormDialog {
 
   void read() {
     suggestNames();
+    for (QLineEdit* edit : {files_[1], files_[2]})
+      edit->setPlaceholderText(folds_->isChecked() ? tr("Not needed with folds") : tr("If empty, a tenth of train"));
     showError({});
     CorpusSource wanted;
     if (!showingErrors([&] { wanted = source(); })) return reading_.cancel();

@@ -72,36 +72,15 @@ class ModelDialog : public FormDialog {
 
  protected:
   void submit() override {
-    const std::string model = model_ ? typedIn(model_->lineEdit()) : "", name = typedOrSuggested(name_);
+    const std::string model = model_ ? typedIn(model_->lineEdit()) : "";
     const GivenCommand command{typedIn(command_)};
     if (!source_ && model.empty() && command.line.empty())
       throw InputError("Choose a folder, give a model's name on Hugging Face, or give a command.");
-    ModelUse wanted{chosenIn(corpus_), name, {}, {.threads = availableCores()}, LabelMap::checked(typedIn(map_))};
-    wanted.allowOverlap = allowOverlap_->isChecked();
-    if (inEightBits_->isEnabled() && inEightBits_->isChecked()) wanted.windows["precision"] = "int8";
-    if (k_->value() > 0) wanted.windows.insert({{"k", windowSizeText(k_->value())}, {"window", chosenIn(window_)}});
-    std::vector uses{wanted};
-    const std::string alone =
-        alsoAlone_->isEnabled() && alsoAlone_->isChecked()
-            ? (typedIn(name_).empty() ? stem().toStdString() : withoutWindow(name, k_->value())) + " k=1"
-            : "";
-    if (!alone.empty() && session_.contents().finishedRuns(uses[0].corpus, alone).empty()) {
-      uses.push_back(wanted);
-      uses.back().system = alone;
-      uses.back().windows["k"] = "1";
-      uses.back().windows["window"] = "blocks";
-    }
-    if (moreSizes_->isEnabled() && !typedIn(moreSizes_).empty()) {
-      wanted.system = withoutWindow(name, k_->value());
-      wanted.windows["k"] += "," + typedIn(moreSizes_);
-      const std::vector<ModelUse> sweep = sweepOf(wanted);
-      std::copy_if(sweep.begin() + 1, sweep.end(), std::back_inserter(uses),
-                   [&](const ModelUse& use) { return use.system != alone; });
-    }
     std::optional<RunChoice> source;
     if (source_)
       source = {source_->corpus, source_->system, oneSeed_->isChecked() ? std::optional(source_->seed) : std::nullopt};
-    const auto work = [given = uses, model, command, source, study = session_.study()](const Progress& progress) {
+    const auto work = [given = chosenUses(), model, command, source,
+                       study = session_.study()](const Progress& progress) {
       std::string warning;
       std::vector<ModelUse> all = given;
       for (ModelUse& use : all) use.warn = [&](const std::string& text) { warning = "\nWarning: " + text; };
@@ -118,8 +97,8 @@ class ModelDialog : public FormDialog {
       }
       return qformat("{} on the test split of {}.{}", listed(scores), all[0].corpus, warning);
     };
-    submitJob(session_, qs("Running the model on " + uses[0].corpus), work,
-              [this, name, alone](const QString& message) {
+    submitJob(session_, qs("Running the model on " + chosenIn(corpus_)), work,
+              [this, name = typedOrSuggested(name_), alone = aloneName()](const QString& message) {
                 if (!alone.empty()) selection_.setSystems(alone, name);
                 session_.refresh();
                 Q_EMIT session_.announced(message);
@@ -128,6 +107,36 @@ class ModelDialog : public FormDialog {
   }
 
  private:
+  /// Of the same model on single sentences. Empty unless that is asked for too.
+  std::string aloneName() const {
+    if (!alsoAlone_->isEnabled() || !alsoAlone_->isChecked()) return {};
+    return (typedIn(name_).empty() ? stem().toStdString() : withoutWindow(typedIn(name_), k_->value())) + " k=1";
+  }
+
+  /// One for each window size that the form asks for.
+  std::vector<ModelUse> chosenUses() const {
+    const std::string name = typedOrSuggested(name_), alone = aloneName();
+    ModelUse wanted{chosenIn(corpus_), name, {}, {.threads = availableCores()}, LabelMap::checked(typedIn(map_))};
+    wanted.allowOverlap = allowOverlap_->isChecked();
+    if (inEightBits_->isEnabled() && inEightBits_->isChecked()) wanted.windows["precision"] = "int8";
+    if (k_->value() > 0) wanted.windows.insert({{"k", windowSizeText(k_->value())}, {"window", chosenIn(window_)}});
+    std::vector uses{wanted};
+    if (!alone.empty() && session_.contents().finishedRuns(uses[0].corpus, alone).empty()) {
+      uses.push_back(wanted);
+      uses.back().system = alone;
+      uses.back().windows["k"] = "1";
+      uses.back().windows["window"] = "blocks";
+    }
+    if (moreSizes_->isEnabled() && !typedIn(moreSizes_).empty()) {
+      wanted.system = withoutWindow(name, k_->value());
+      wanted.windows["k"] += "," + typedIn(moreSizes_);
+      const std::vector<ModelUse> sweep = sweepOf(wanted);
+      std::copy_if(sweep.begin() + 1, sweep.end(), std::back_inserter(uses),
+                   [&](const ModelUse& use) { return use.system != alone; });
+    }
+    return uses;
+  }
+
   QString stem() const {
     return source_                      ? qformat("{} from {}", source_->system, source_->corpus)
            : !typedIn(command_).empty() ? "command"

@@ -18,7 +18,8 @@ struct LineBuffer : std::streambuf {
     std::string_view next;
     if (!reader.next(next)) return traits_type::eof();
     line = std::string(next) + (reader.lineGoesOn() ? "" : "\n");
-    if ((sinceElement += line.size()) > LineReader::kLongestRecord) reader.fail(kTooLong);
+    sinceElement += line.size();
+    if (sinceElement > LineReader::kLongestRecord) reader.fail(kTooLong);
     setg(line.data(), line.data(), line.data() + line.size());
     return traits_type::to_int_type(line.front());
   }

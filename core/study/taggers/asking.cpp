@@ -67,8 +67,8 @@ std::string proposedEncoder(const Text& text) {
 }
 
 PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs, const Progress& progress) {
-  Contents contents = study.contents();
-  const CorpusRecord record = contents.corpus(question.corpus);
+  const Contents contents = study.contents();
+  const CorpusRecord& record = contents.corpus(question.corpus);
   checkTrainable(record);
   const std::shared_ptr<const Corpus> corpus = study.corpus(record);
   const Text& text = (corpus->train.empty() ? corpus->test : corpus->train).text;
