@@ -119,13 +119,14 @@ NextStep nextStep(const Contents& contents, const Comparison& comparison) {
         isUncredited ? "More seeds of the candidate and its control would show whether the gain comes from context."
                      : "Most of the noise comes from training, so more seeds would narrow the interval."));
   }
-  if (isUncredited || !verdict.claims) steps.push_back(withFolds(contents, comparison));
+
   if (!isUncredited) {
     NextStep& wider = steps.emplace_back(
         variant({"Train a larger k", "The candidate's window may not reach the sentences that would help."}, contents,
                 comparison, widen));
     if (!wider.runs.empty()) wider.candidate = wider.runs.front().system;
   }
+  if (isUncredited || !verdict.claims) steps.push_back(withFolds(contents, comparison));
 
   const auto step = std::ranges::find_if(steps, [](const NextStep& each) { return !each.runs.empty(); });
   if (step != steps.end()) return *step;
