@@ -7,11 +7,22 @@
 
 namespace tagscope {
 
+namespace {
+
+/// Short sentences recur by chance, so they show that text is shared only where there are few others.
+int shortestTelling(const Text& text) {
+  constexpr int kLongEnough = 8;
+  const int sentences = std::max(1, text.sentenceCount());
+  return std::min(kLongEnough, (text.tokenCount() + sentences - 1) / sentences);
+}
+
+}  // namespace
+
 Profile::Profile(std::shared_ptr<const Corpus> corpus)
     : corpus_(std::move(corpus)),
       labels_(corpus_->labels()),
       gold_(corpus_->test.gold.spansIn(labels_)),
-      testSentences_(text()) {
+      testSentences_(text(), shortestTelling(text())) {
   for (int fold = 1, folds = text().foldCount(); fold <= folds; ++fold)
     foldTrains_.push_back(corpusOfFold(*corpus_, fold).train);
   for (const Split& train : foldTrains_.empty() ? std::span(&corpus_->train, 1) : std::span<const Split>(foldTrains_))

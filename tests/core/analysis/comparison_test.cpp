@@ -378,5 +378,14 @@ TEST(Confusions, CountSpansWithTheSameBounds) {
   EXPECT_EQ(found.counts, (std::vector<std::vector<double>>{{0, 1, 0}, {0, 1, 1}, {1, 0, 0}}));
 }
 
+TEST(SharedTestText, ShortSentencesThatRecurDoNotCount) {
+  const auto profileOf = [](const std::string& own) {
+    return Profile(std::make_shared<Corpus>(Corpus{.test = splitFrom("She smiled . | He left . | " + own)}));
+  };
+  const Profile one = profileOf("a b c d e f g h i"), other = profileOf("j k l m n o p q r"),
+                copy = profileOf("a b c d e f g h i");
+  EXPECT_THAT(textGroupsOf(std::array{&one, &other, &copy}), testing::ElementsAre(0, 1, 0));
+}
+
 }  // namespace
 }  // namespace tagscope
