@@ -13,6 +13,12 @@ namespace {
 
 std::string megabytes(double bytes) { return withCommas(static_cast<std::int64_t>(bytes / 1e6) + 1) + " MB"; }
 
+bool startsWithin(std::string_view token, int least, int most) {
+  std::size_t position = 0;
+  const int first = token.empty() ? 0 : nextCodePoint(token, position);
+  return first >= least && first <= most;
+}
+
 Remedy withoutEncoder() { return {"for a weaker tagger that needs no encoder, use", "from-scratch"}; }
 
 EncoderNeeds checkedNeeds(const std::string& encoder, const Progress& progress) {
@@ -50,17 +56,11 @@ std::string proposedEncoder(const Text& text) {
   const Vocabulary english({"the", "and", "with", "that", "you"});
   double ideographs = 0, englishWords = 0;
   for (int token = 0; token < text.tokenCount(); ++token) {
-    std::size_t position = 0;
-    const int first = text.token(token).empty() ? 0 : nextCodePoint(text.token(token), position);
-    ideographs += first >= kFirstIdeograph && first <= kLastIdeograph ? 1 : 0;
+    ideographs += startsWithin(text.token(token), kFirstIdeograph, kLastIdeograph) ? 1 : 0;
     englishWords += english.contains(lowerCase(text.token(token))) ? 1 : 0;
   }
   constexpr int kFirstKana = 0x3041, kLastKana = 0x30FF;  // Japanese has ideographs too.
-  const auto isKana = [](const std::string& type) {
-    std::size_t position = 0;
-    const int first = type.empty() ? 0 : nextCodePoint(type, position);
-    return first >= kFirstKana && first <= kLastKana;
-  };
+  const auto isKana = [](const std::string& type) { return startsWithin(type, kFirstKana, kLastKana); };
   const bool isJapanese = 50 * std::ranges::count_if(text.types().strings(), isKana) > text.types().size();
   if (ideographs > kChineseShare * text.tokenCount() && !isJapanese) return "google-bert/bert-base-chinese";
   return englishWords > kEnglishShare * text.tokenCount() ? "FacebookAI/roberta-base" : "FacebookAI/xlm-roberta-base";
