@@ -25,6 +25,7 @@ set(rules
   "<(openssl|reproc..)/"                      "^core/base/"
   "<(arrow|parquet)/"                         "^core/corpus/io/parquet_to_json"
   "<oneapi/"                                  "^core/nn/compute/ops/"
+  "<google/"                                  "^core/nn/pretrained/tokenizers/sentence_pieces"
   "<hwy/"                                     "^core/nn/compute/kernels/"
   "<(SQLiteCpp/|sqlite3)"                     "^core/store/"
   "<(QtCharts|Q[A-Za-z]*(Chart|Series|Axis))" "^ui/charts/"

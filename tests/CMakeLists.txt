@@ -55,6 +55,7 @@ target_compile_definitions(test-data PRIVATE TAGSCOPE_FIXTURES="${CMAKE_CURRENT_
 tagscope_tests(nn
   SOURCES
     core/nn/bert_test.cpp
+    core/nn/families_test.cpp
     core/nn/network_test.cpp
     core/nn/ops_test.cpp
     core/nn/presets_test.cpp
@@ -64,6 +65,7 @@ tagscope_tests(nn
     core/nn/training_test.cpp
     reference/reference_test.cpp
   LIBRARIES tagscope_nn torch hwy::hwy GTest::gtest_main)
+target_compile_definitions(test-nn PRIVATE TAGSCOPE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 tagscope_tests(study
   SOURCES
@@ -111,7 +113,7 @@ target_link_libraries(tagscope_fuzz_targets PRIVATE tagscope_plans torch)
 add_executable(tagscope-benchmark
   benchmarks/analysis.cpp benchmarks/calibration.cpp benchmarks/encoding.cpp
   benchmarks/main.cpp benchmarks/process.cpp benchmarks/training.cpp benchmarks/window.cpp)
-target_link_libraries(tagscope-benchmark PRIVATE tagscope_ui Qt6::Test tagscope_simulation reproc++ torch nlohmann_json::nlohmann_json)
+target_link_libraries(tagscope-benchmark PRIVATE tagscope_ui Qt6::Test tagscope_simulation reproc++ torch hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(tagscope-benchmark PRIVATE TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>")
 add_dependencies(tagscope-benchmark tagscope)
 set_target_properties(tagscope-benchmark PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -14,6 +14,8 @@ struct ModelArguments : StudyArguments {
   RunChoice source;
   ModelUse use;
   std::string folder;
+  std::string format = "tagscope";
+  std::vector<std::string> models;
   GivenCommand command;
 };
 
@@ -33,7 +35,7 @@ void runWithNotes(const Study& study, const ModelArguments& arguments, const std
 void runModelSave(ModelArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   const RunRecord run = arguments.source.in(study->contents());
-  saveModel(*study, run, arguments.folder);
+  (arguments.format == "transformers" ? saveForTransformers : saveModel)(*study, run, arguments.folder);
   if (const std::string note = foldNote(study->contents(), run); !note.empty()) tell(note);
   tell("wrote " + arguments.folder);
   printRuns(*study, {run}, arguments.json);
@@ -41,13 +43,14 @@ void runModelSave(ModelArguments& arguments) {
 
 void runModelLoad(ModelArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
-  if (arguments.folder.empty() && arguments.command.line.empty())
+  if (arguments.models.empty() && arguments.command.line.empty())
     throw InputError("name a model's folder or its name on the hub", {{"for a program of your own use", "command"}});
-  runWithNotes(*study, arguments, arguments.folder.empty() ? arguments.use.system : arguments.folder,
+  runWithNotes(*study, arguments, arguments.models.size() == 1 ? arguments.models.front() : arguments.use.system,
                [&](const Progress& progress) {
-                 if (arguments.folder.empty())
+                 if (arguments.models.empty())
                    return runCommand(*study, arguments.command, sweepOf(arguments.use), progress);
-                 return loadModel(*study, arguments.folder, sweepOf(arguments.use), progress);
+                 return loadModels(*study, {arguments.models.begin(), arguments.models.end()}, sweepOf(arguments.use),
+                                   progress);
                });
 }
 
@@ -90,14 +93,17 @@ void addModelCommands(CLI::App& app) {
                      "model save my.tagscope --corpus news --system wide --out wide-model", runModelSave);
   addRunChoice(save.app, save->source);
   save.app.add_option("--out", save->folder, "The folder")->required();
+  save.app.add_option("--format", save->format, "tagscope, or transformers for a fine-tuned encoder with a softmax")
+      ->check(CLI::IsMember({"tagscope", "transformers"}));
 
   const Command load(group, "load", "Run a saved model, a token classifier or your own program on a corpus",
                      "model load my.tagscope dslim/bert-base-NER --corpus news --name bert-10 --k 10", runModelLoad);
   CLI::Option* program = addCommand(load.app, load->command,
                                     "A program that tags windows, in place of a folder, such as 'python tagger.py'");
   load.app
-      .add_option("folder", load->folder,
-                  "What model save wrote, a checkpoint's folder, or its name on the Hugging Face hub")
+      .add_option("folder", load->models,
+                  "What model save wrote, a checkpoint's folder, or its name on the Hugging Face hub. Several are the "
+                  "seeds of one system.")
       ->excludes(program);
   addModelUse(load, "--corpus");
 

@@ -16,4 +16,11 @@ std::string fromBase64(std::string_view text) {
   return bytes;
 }
 
+std::string toBase64(std::string_view bytes) {
+  std::string text(4 * (bytes.size() / 3 + 1) + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
+  return text;
+}
+
 }  // namespace tagscope

@@ -29,11 +29,6 @@ std::string toUtf8(const icu::UnicodeString& text) {
 }
 
 /// Advances the position. Negative for an invalid sequence.
-UChar32 firstCodePoint(std::string_view text) {
-  std::size_t position = 0;
-  return nextCodePoint(text, position);
-}
-
 bool isBlank(char c) { return c == ' ' || c == '\t'; }
 
 /// Swapping two neighbours counts as one slip.
@@ -81,6 +76,11 @@ std::string normalisedWord(std::string_view text) {
   for (const std::string_view character : characters(lower))
     normal += u_isdigit(firstCodePoint(character)) ? "0" : character;
   return normal;
+}
+
+int firstCodePoint(std::string_view text) {
+  std::size_t position = 0;
+  return text.empty() ? 0 : nextCodePoint(text, position);
 }
 
 std::vector<std::string_view> characters(std::string_view text) {

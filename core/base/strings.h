@@ -22,6 +22,8 @@ std::string normalisedWord(std::string_view text);
 std::vector<std::string_view> characters(std::string_view text);
 /// Moves the position past the character. Negative if that is not valid UTF-8.
 int nextCodePoint(std::string_view text, std::size_t& position);
+/// 0 for an empty text.
+int firstCodePoint(std::string_view text);
 bool isValidUtf8(std::string_view text);
 /// Columns that the text takes in a terminal.
 int displayWidth(std::string_view text);

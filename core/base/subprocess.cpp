@@ -4,6 +4,7 @@
 #include <csignal>
 #include <reproc++/reproc.hpp>
 
+#include "base/json.h"
 #include "base/process.h"
 #include "base/stopwatch.h"
 #include "base/strings.h"
@@ -15,6 +16,12 @@ constexpr reproc::milliseconds kMoment(50);
 constexpr double kGraceSeconds = 2;
 constexpr std::size_t kLongestAnswer = 64 << 20;
 constexpr std::size_t kKeptErrors = 2000;
+
+/// A broken object counts, so that it is explained at once and not waited out.
+bool isAnswer(std::string_view line) {
+  line = trimBlanks(line);
+  return line.starts_with('{') || (line.starts_with('[') && nlohmann::json::accept(line));
+}
 
 /// Writing to a program that has died must be an error of this thread, and not the end of the process.
 class WithoutPipeSignal {
@@ -62,12 +69,22 @@ void Subprocess::send(std::string_view& rest) {
   if (!error) rest.remove_prefix(count);
 }
 
+void Subprocess::setMessagesAside() {
+  std::size_t begin = 0;
+  for (std::size_t end = 0; (end = output_.find('\n', begin)) != std::string::npos; begin = end + 1) {
+    if (isAnswer(std::string_view(output_).substr(begin, end - begin))) break;
+  }
+  errors_.append(output_, 0, begin);
+  output_.erase(0, begin);
+}
+
 bool Subprocess::receive(bool isErrors) {
   std::array<char, 1 << 16> buffer{};
   const auto [count, error] = process_->read(isErrors ? reproc::stream::err : reproc::stream::out,
                                              reinterpret_cast<std::uint8_t*>(buffer.data()), buffer.size());
   if (error) return error == std::errc::operation_would_block;
   (isErrors ? errors_ : output_).append(buffer.data(), count);
+  setMessagesAside();
   if (errors_.size() > 2 * kKeptErrors) errors_.erase(0, errors_.size() - kKeptErrors);
   return true;
 }
@@ -105,6 +122,7 @@ std::string Subprocess::ask(const std::string& line, double seconds, const Progr
   }
   std::string answer = output_.substr(0, output_.find('\n'));
   output_.erase(0, answer.size() + 1);
+  setMessagesAside();
   return answer;
 }
 
@@ -114,7 +132,7 @@ std::string Subprocess::surplus(bool atEnd) {
     const bool hasMore = process_->poll(reproc::event::out, waits ? kMoment : reproc::milliseconds(0)).first != 0;
     if (hasMore ? !receive(false) : !waits || watch.seconds() > kGraceSeconds) break;
   }
-  return output_.substr(std::min(output_.size(), output_.find_first_not_of(" \t\r\n")));
+  return isAnswer(std::string_view(output_).substr(0, output_.find('\n'))) ? output_ : "";
 }
 
 std::string Subprocess::recentErrors() {

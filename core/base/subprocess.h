@@ -12,8 +12,8 @@ class process;  // NOLINT(readability-identifier-naming): the name is theirs.
 
 namespace tagscope {
 
-/// A shell command that answers each line with a line. It ends with this object, and so do the programs that it
-/// started.
+/// A shell command that answers each line with a line of JSON. Its other lines are messages. It ends with this object,
+/// and so do the programs that it started.
 class Subprocess {
  public:
   /// The program did not answer. The message is its cause, such as "ended with status 1".
@@ -29,13 +29,14 @@ class Subprocess {
 
   /// Neither has its line break. Throws Broken, or Cancelled.
   std::string ask(const std::string& line, double seconds, const Progress& progress);
-  /// What it has printed that no question asked for. With `atEnd`, its input is closed and the rest is waited for.
+  /// Answers that no question asked for. With `atEnd`, its input is closed and the rest is waited for.
   std::string surplus(bool atEnd);
-  /// The last lines of its standard error.
+  /// The last of its messages and of its standard error.
   std::string recentErrors();
 
  private:
   void send(std::string_view& rest);
+  void setMessagesAside();
   /// False once the stream has closed.
   bool receive(bool isErrors);
   /// How it ended, in words. Empty if it has not within that time.

@@ -12,13 +12,9 @@
 namespace tagscope {
 namespace {
 
-int codePointAt(std::string_view text, std::size_t position) {
-  return position < text.size() ? nextCodePoint(text, position) : 0;
-}
-
-bool startsWord(std::string_view token) { return u_isalnum(codePointAt(token, 0)); }
+bool startsWord(std::string_view token) { return u_isalnum(firstCodePoint(token)); }
 bool startsIdeograph(std::string_view token) {
-  const int first = codePointAt(token, 0), width = u_getIntPropertyValue(first, UCHAR_EAST_ASIAN_WIDTH);
+  const int first = firstCodePoint(token), width = u_getIntPropertyValue(first, UCHAR_EAST_ASIAN_WIDTH);
   return u_isalpha(first) && width == U_EA_WIDE && u_getIntPropertyValue(first, UCHAR_HANGUL_SYLLABLE_TYPE) == 0;
 }
 
@@ -50,7 +46,8 @@ std::string unwrapped(std::string_view text) {
   std::string result(text);
   for (std::size_t i = 1; i < text.size(); ++i) {
     const std::size_t begin = text[i - 1] == '\r' ? i - 1 : i;
-    if (text[i] == '\n' && begin > 0 && text[begin - 1] != '\n' && u_islower(codePointAt(text, i + 1)))
+    if (text[i] == '\n' && begin > 0 && text[begin - 1] != '\n' &&
+        u_islower(firstCodePoint(std::string_view(text).substr(i + 1))))
       result[begin] = result[i] = ' ';
   }
   return result;
@@ -94,7 +91,7 @@ std::vector<Range> tokensIn(std::string_view text, const TokenHabits& habits) {
   for (std::size_t i = 1; i < breaks.size(); ++i) {
     const Range piece = withoutBlankEnds(text, {breaks[i - 1], breaks[i]});
     const std::string_view word = partOf(text, piece);
-    if (word.empty() || u_iscntrl(codePointAt(word, 0))) continue;
+    if (word.empty() || u_iscntrl(firstCodePoint(word))) continue;
     if (habits.splitsCharacters || (habits.splitsIdeographs && startsIdeograph(word))) {
       int begin = piece.begin;
       for (const std::string_view character : characters(word)) {

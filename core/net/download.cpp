@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <regex>
 #include <thread>
 
 #include "base/files.h"
@@ -80,14 +81,22 @@ class Transfer {
   /// For as long as the server asks, or else twice as long at each attempt.
   void waitToRetry(int attempt) const {
     constexpr double kLongestWait = 300;
-    const auto asked = headers_.values.find("retry-after");
-    const std::optional<int> given = asked == headers_.values.end() ? std::nullopt : parseNumber<int>(asked->second);
-    const double seconds = std::min<double>(given.value_or(1 << (attempt - 1)), kLongestWait);
+    const double seconds = std::min<double>(secondsAsked().value_or(1 << (attempt - 1)), kLongestWait);
     for (const Stopwatch watch; watch.seconds() < seconds; std::this_thread::sleep_for(std::chrono::milliseconds(50)))
       progress_.report(0, fmt::format("waiting to try again after HTTP {}", headers_.status));
   }
 
  private:
+  std::optional<int> secondsAsked() const {
+    const auto& values = headers_.values;
+    // Such as "api";r=0;t=55, where t counts whole seconds to the end of the window.
+    static const std::regex kReset(R"(;\s*t\s*=\s*(\d{1,6}))");
+    if (std::smatch match; headers_.status == 429 && values.contains("ratelimit") &&
+                           std::regex_search(values.at("ratelimit"), match, kReset))
+      return std::stoi(match.str(1)) + 1;
+    return values.contains("retry-after") ? parseNumber<int>(values.at("retry-after")) : std::nullopt;
+  }
+
   template <class Value>
   void set(CURLoption option, Value value) {
     curl_easy_setopt(handle_.get(), option, value);
@@ -155,9 +164,24 @@ Headers fetchHeaders(const Address& address, const Progress& progress) {
   }
 }
 
+std::string fetchText(const Address& address, const Progress& progress) {
+  constexpr std::size_t kLongestText = 16 << 20;
+  for (int attempt = 1;; ++attempt) {
+    std::string text;
+    const auto keep = [&](std::string_view bytes) {
+      if ((text += bytes).size() > kLongestText) throw NetworkError(address.url + ": the answer is too long");
+    };
+    Transfer transfer(address, keep, progress);
+    if (transfer.run() == CURLE_OK) return text;
+    if (!transfer.serverIsBusy() || attempt == kMostAttempts) transfer.throwIfFailed();
+    transfer.waitToRetry(attempt);
+  }
+}
+
 void download(const Address& address, const std::filesystem::path& file, const std::string& sha256,
               const Progress& progress) {
   const std::filesystem::path partial = file.string() + ".incomplete";
+  std::uintmax_t furthest = 0;
   for (int attempt = 1;; ++attempt) {
     std::ofstream out(partial, std::ios::binary | std::ios::app);
     const auto check = [&] {
@@ -177,6 +201,10 @@ void download(const Address& address, const std::filesystem::path& file, const s
     check();
     const bool cannotResume = code == CURLE_RANGE_ERROR || transfer.headers().status == 416;
     if (code == CURLE_OK && !cannotResume) break;
+    if (std::filesystem::file_size(partial) > furthest) {  // Only attempts that get no further count.
+      furthest = std::filesystem::file_size(partial);
+      attempt = 1;
+    }
     if (cannotResume || std::filesystem::is_empty(partial)) std::filesystem::remove(partial);
     const bool brokeOff = transfer.headers().status / 100 == 2;
     if (attempt >= kMostAttempts || !(cannotResume || brokeOff || transfer.serverIsBusy())) transfer.throwIfFailed();

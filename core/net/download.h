@@ -27,8 +27,9 @@ struct Headers {
   std::map<std::string, std::string> values;
 };
 
-/// Both try again, up to five times, while the server answers 408, 429 or 5xx.
+/// All three try again, up to five times, while the server answers 408, 429 or 5xx.
 Headers fetchHeaders(const Address& address, const Progress& progress);
+std::string fetchText(const Address& address, const Progress& progress);
 
 /// The file appears whole or not at all. Until then it is FILE.incomplete, from which a broken transfer, or a later
 /// call, goes on. Throws an InputError if `sha256` is given and does not match.

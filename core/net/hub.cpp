@@ -1,10 +1,13 @@
 #include "net/hub.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <regex>
 
 #include "base/file_lock.h"
 #include "base/files.h"
+#include "base/json.h"
 #include "base/strings.h"
 #include "net/download.h"
 
@@ -12,6 +15,9 @@ namespace tagscope {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// In our cache: for a commit with pickled weights, the commit that has them converted.
+constexpr const char* kConversions = "conversions";
 
 /// The first of these that is set.
 std::string variableOr(std::initializer_list<const char*> names, const std::string& fallback) {
@@ -51,14 +57,35 @@ std::string firstLineOf(const fs::path& file) {
   return text.substr(0, text.find_first_of("\r\n"));
 }
 
+bool isOn(std::initializer_list<const char*> names) {
+  const std::string value = lowerCase(variableOr(names, ""));
+  return value == "1" || value == "true" || value == "yes" || value == "on";
+}
+
+bool isOffline() { return isOn({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}); }
+
 std::string hubToken() {
+  if (isOn({"HF_HUB_DISABLE_IMPLICIT_TOKEN"})) return {};
   return variableOr({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"},
                     firstLineOf(pathOr({"HF_TOKEN_PATH"}, hubHome() / "token")));
 }
 
-bool isOffline() {
-  const std::string value = lowerCase(variableOr({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}, ""));
-  return value == "1" || value == "true" || value == "yes" || value == "on";
+/// `code` is the hub's X-Error-Code.
+std::string whyRefused(const std::string& code, const std::string& id, const std::string& answer) {
+  const std::string token = isOn({"HF_HUB_DISABLE_IMPLICIT_TOKEN"}) ? "unset HF_HUB_DISABLE_IMPLICIT_TOKEN"
+                            : hubToken().empty()                    ? "set HF_TOKEN"
+                                                                    : "see that the token that is set may read it";
+  if (code == "GatedRepo")
+    return fmt::format("is gated ({}); ask for access at {}/{}, and {}", answer, hubEndpoint(), id, token);
+  if (code == "RevisionNotFound") return fmt::format("the model has no such revision ({})", answer);
+  return fmt::format(
+      "there is no such folder, and the hub has no such model for you ({}); check the name, or {} if the model is "
+      "private",
+      answer, token);
+}
+
+std::string inAddress(const std::string& reference) {
+  return fmt::format("{}", fmt::join(splitAt(reference, '/'), "%2F"));
 }
 
 /// Such a word is safe in an address and in a path.
@@ -78,15 +105,56 @@ std::string withoutQuotes(std::string tag) {
 ModelSource::ModelSource(std::string name, std::string revision) : name_(std::move(name)) {
   std::error_code ignored;
   if (fs::is_directory(name_, ignored)) return;
-  const std::vector<std::string_view> parts = splitAt(name_, '/');
   if (fs::exists(name_, ignored)) throw InputError({name_}, "is a file; name the model's folder");
-  if (parts.size() > 2 || !std::ranges::all_of(parts, isPlainWord))
+  id_ = name_.substr(0, name_.find('@'));
+  if (id_ != name_) reference_ = name_.substr(id_.size() + 1);
+  const std::vector<std::string_view> parts = splitAt(id_, '/');
+  if (parts.size() > 2 || !std::ranges::all_of(parts, isPlainWord) ||
+      !std::ranges::all_of(splitAt(reference_, '/'), isPlainWord))
     throw InputError({name_}, "there is no such folder, and it is no name on the hub, such as dslim/bert-base-NER");
-  std::string folder = "models";
-  for (const std::string_view part : parts) (folder += "--") += part;
-  repository_ = hubCache() / folder;
-  revision_ = revision.empty() ? firstLineOf(repository_ / "refs" / "main") : std::move(revision);
+  repository_ = hubCache() / fmt::format("models--{}", fmt::join(parts, "--"));
+  const bool isCommit = std::regex_match(reference_, std::regex("[0-9a-f]{40}"));
+  revision_ = !revision.empty() ? std::move(revision)
+              : isCommit        ? reference_
+                                : firstLineOf(repository_ / "refs" / reference_);
   if (!isPlainWord(revision_)) revision_.clear();
+}
+
+std::optional<ModelSource> ModelSource::knownConversion() const {
+  if (revision_.empty()) return std::nullopt;
+  const std::string commit = firstLineOf(userCacheFolder() / "tagscope" / kConversions / conversionKey());
+  return isPlainWord(commit) ? std::optional(ModelSource(name_, commit)) : std::nullopt;
+}
+
+std::optional<ModelSource> ModelSource::findConversion(const Progress& progress) const {
+  constexpr int kMostPages = 20;
+  if (revision_.empty() || isOffline()) return std::nullopt;
+  const auto ask = [&](const std::string& what) {
+    return parseJson(fetchText({fmt::format("{}/api/models/{}/{}", hubEndpoint(), id_, what), hubToken()}, progress));
+  };
+  try {
+    for (int page = 0; page < kMostPages; ++page) {
+      const nlohmann::json list = ask(fmt::format("discussions?type=pull_request&status=open&p={}", page));
+      for (const nlohmann::json& request : list.at("discussions")) {
+        // Anyone can open a request with this title, so only the hub's own counts.
+        if (request.at("title") != "Adding `safetensors` variant of this model" || request.at("status") != "open" ||
+            request.at("isPullRequest") != true || request.value("/author/name"_json_pointer, "") != "SFconvertbot")
+          continue;
+        const nlohmann::json commits =
+            ask("commits/" + inAddress(fmt::format("refs/pr/{}", request.at("num").get<int>())));
+        if (commits.at(1).at("id") != nlohmann::json(revision_)) continue;
+        writeFile(cacheFolder(kConversions) / conversionKey(), commits.at(0).at("id").get<std::string>());
+        return knownConversion();
+      }
+      if (list.at("start").get<std::size_t>() + list.at("discussions").size() >= list.at("count").get<std::size_t>())
+        break;
+    }
+  } catch (const NetworkError&) {
+    return std::nullopt;  // A mirror may serve files alone.
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
 }
 
 fs::path ModelSource::localPath(const std::string& file) const {
@@ -96,7 +164,8 @@ fs::path ModelSource::localPath(const std::string& file) const {
 }
 
 std::string ModelSource::urlOf(const std::string& file) const {
-  return fmt::format("{}/{}/resolve/{}/{}", hubEndpoint(), name_, revision_.empty() ? "main" : revision_, file);
+  return fmt::format("{}/{}/resolve/{}/{}", hubEndpoint(), id_, revision_.empty() ? inAddress(reference_) : revision_,
+                     file);
 }
 
 fs::path ModelSource::lockFile(const std::string& name) const {
@@ -126,7 +195,7 @@ std::optional<std::string> ModelSource::askHub(const std::string& file, bool sur
   auto& values = headers.values;
   // The hub's own answer counts, whatever the file server behind it makes of a request for headers.
   const bool linked = values.contains("x-linked-etag");
-  if (headers.status == 404 && !linked && !revision_.empty()) {
+  if (headers.status == 404 && !linked && !revision_.empty() && values["x-error-code"] != "RevisionNotFound") {
     // Other programs trust the mark too, and only the hub itself can know that a file is absent.
     if (const std::string& commit = values["x-repo-commit"];
         values["x-error-code"] == "EntryNotFound" && isPlainWord(commit)) {
@@ -141,11 +210,8 @@ std::optional<std::string> ModelSource::askHub(const std::string& file, bool sur
     return std::nullopt;
   }
   if (!linked && (headers.status == 401 || headers.status == 403 || headers.status == 404)) {
-    throw InputError(
-        {name_},
-        fmt::format("there is no such folder, and the hub has no such model for you (HTTP {} for {}); check the "
-                    "name, or set HF_TOKEN if the model is private or gated",
-                    headers.status, file));
+    throw InputError({name_},
+                     whyRefused(values["x-error-code"], id_, fmt::format("HTTP {} for {}", headers.status, file)));
   }
   std::string blob = withoutQuotes(values[linked ? "x-linked-etag" : "etag"]), commit = values["x-repo-commit"];
   if ((headers.status != 200 && !linked) || !isPlainWord(blob) || !isPlainWord(commit)) {
@@ -155,9 +221,9 @@ std::optional<std::string> ModelSource::askHub(const std::string& file, bool sur
   }
   if (revision_.empty()) {
     revision_ = commit;
-    makeFolder(repository_ / "refs");
+    makeFolder((repository_ / "refs" / reference_).parent_path());
     const FileLock lock(lockFile("refs"), progress);
-    writeFile(repository_ / "refs" / "main", commit);
+    writeFile(repository_ / "refs" / reference_, commit);
   }
   return blob;
 }

@@ -11,7 +11,8 @@ namespace tagscope {
 /// What the cache has is used without asking the hub.
 class ModelSource {
  public:
-  /// Without a revision, the main branch. Throws an InputError if the name can be neither.
+  /// A name on the hub may end in @ and a branch, tag or commit. A `revision` is the commit that it meant earlier.
+  /// Throws an InputError if the name can be neither.
   explicit ModelSource(std::string name, std::string revision = {});
 
   /// Downloads the file if need be. Nothing only if the model surely has no such file: where that cannot be known, as
@@ -23,6 +24,11 @@ class ModelSource {
   bool has(const std::string& file, const Progress& progress);
   /// Without asking the hub.
   std::optional<std::filesystem::path> cached(const std::string& file) const;
+
+  /// The hub's bot converts pickled weights to safetensors in a pull request. This finds the one for our commit.
+  std::optional<ModelSource> findConversion(const Progress& progress) const;
+  /// The one that was found earlier.
+  std::optional<ModelSource> knownConversion() const;
 
   const std::string& name() const { return name_; }
   /// The hub's commit, once a file has been found. Empty for a folder.
@@ -40,7 +46,11 @@ class ModelSource {
   std::filesystem::path lockFile(const std::string& name) const;
   void fetch(const std::string& file, const std::string& blob, const Progress& progress) const;
 
+  std::string conversionKey() const { return repository_.filename().string() + "@" + revision_; }
+
   std::string name_;
+  std::string id_;  ///< The name without its reference.
+  std::string reference_ = "main";
   std::string revision_;
   std::filesystem::path repository_;  ///< In the cache. Empty for a folder.
 };

@@ -2,13 +2,14 @@ find_package(Torch REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(dnnl CONFIG REQUIRED)
+find_package(Protobuf CONFIG REQUIRED)  # It comes with LibTorch.
 find_package(ZLIB REQUIRED)
 
-set(kernels elementwise.cpp int16_product.cpp lstm_cell.cpp pairwise.cpp product.cpp sparse_product.cpp)
+set(kernels elementwise.cpp int16_product.cpp int8_product.cpp lstm_cell.cpp pairwise.cpp product.cpp sparse_product.cpp)
 list(TRANSFORM kernels PREPEND compute/kernels/)
 tagscope_library(nn
   PUBLIC tagscope_analysis tagscope_net tagscope_settings
-  PRIVATE torch hwy::hwy DNNL::dnnl ICU::uc ICU::i18n ZLIB::ZLIB Threads::Threads)
+  PRIVATE torch hwy::hwy DNNL::dnnl ICU::uc ICU::i18n protobuf::libprotobuf ZLIB::ZLIB Threads::Threads)
 # Optimising autograd's headers takes a minute, for code that runs a dozen times a batch.
 set_source_files_properties(compute/ops/fused.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 

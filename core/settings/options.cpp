@@ -59,6 +59,7 @@ bool Option::appliesTo(const Settings& settings) const {
     case Use::Vectors: return !hasEncoder && !model.vectors().empty();
     case Use::Encoder: return hasEncoder;
     case Use::FrozenEncoder: return hasEncoder && !model.finetune();
+    case Use::TunedSoftmax: return model.finetune() && !model.hasAggregator();
     case Use::FineTuning: return hasEncoder && model.finetune();
     case Use::Flair: return model.architecture() == "flair";
     case Use::Graph: return model.context() == "graph";

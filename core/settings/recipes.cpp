@@ -30,11 +30,12 @@ OptionValues impliedValues(const Settings& chosen) {
 
   if (model.hasEncoder()) overlay({{"dropout", model.hasAggregator() ? "0.3" : "0.1"}});
   if (recipe == "default" && optionNamed("layers").appliesTo(chosen)) {
-    overlay({{"layers", "auto"}, {"pooling", "mean"}, {"precision", "int16"}, {"shuffle-once", "true"}});
+    overlay({{"layers", "auto"}, {"pooling", "mean"}, {"precision", "int8"}, {"shuffle-once", "true"}});
     // At this dropout, the product with the features skips their zeros.
     if (model.hasAggregator()) overlay({{"patience", "5"}, {"dropout", "0.5"}});
   }
   if (model.finetune()) overlay({{"epochs", "10"}, {"dropout", "0.1"}, {"clip", "1"}, {"averaging", "0"}});
+  if (recipe == "default" && optionNamed("tags").appliesTo(chosen)) overlay({{"tags", "bio"}});
   return values;
 }
 

@@ -40,6 +40,8 @@ void checkCombination(const Settings& settings) {
     need(option.use != Use::FrozenEncoder || option.appliesTo(settings) || option.get(settings) == option.get({}),
          fmt::format("{} {} is for a frozen encoder or a token classifier", option.name, option.get(settings)));
   }
+  need(model.tags() == "bioes" || optionNamed("tags").appliesTo(settings),
+       "tags bio is for finetune with the decoder mlp and the context sentence");
   need(!model.hasEncoder() || model.vectors().empty(),
        "an encoder takes the place of word vectors; give one of the two");
 
@@ -124,8 +126,9 @@ std::string Settings::suggestedName() const {
   if (name != "sentence" || window.k() > 1) name += " k=" + windowSizeText(window.k());
   if (model.architecture() != usual.architecture()) name = model.architecture() + " " + name;
   if (model.hasEncoder())
-    name = std::filesystem::path(model.encoder()).filename().string() + (model.finetune() ? " tuned " : " ") + name;
-  if (model.precision() == "int8") name += " int8";
+    name = std::filesystem::path(model.encoder().substr(0, model.encoder().find("@refs/"))).filename().string() +
+           (model.finetune() ? " tuned " : " ") + name;
+  if (model.precision() == "int8" && impliedBy(*this).model.precision() != "int8") name += " int8";
   if (window.rule().overlaps()) name += " " + window.kind();
   if (window.shuffled()) name += " shuffled";
   if (model.decoder() != usual.decoder()) name += " " + model.decoder();

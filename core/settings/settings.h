@@ -23,6 +23,7 @@ enum class Use : std::uint8_t {
   Encoder,
   FrozenEncoder,
   FineTuning,
+  TunedSoftmax,  ///< A fine-tuned encoder with no aggregator.
   Flair,
   Graph,
   TagHistory,
@@ -97,8 +98,11 @@ struct ModelConfig {
       .help = "What stands for a word in a frozen encoder: the mean of its pieces, or the first",
       .choices = "first|mean", .use = Use::FrozenEncoder, .advanced = true, .formerly = "first"}};
   Field<std::string> precision{"fp32", {.name = "precision", .label = "Precision",
-      .help = "Of a frozen encoder's products: int16 is faster; int8 is faster still with VNNI, and changes some tags",
+      .help = "Of a frozen encoder's products: int16 is faster than fp32, and int8 faster still",
       .choices = "fp32|int16|int8", .use = Use::FrozenEncoder, .formerly = "fp32"}};
+  Field<std::string> tags{"bioes", {.name = "tags", .label = "Tags",
+      .help = "For a fine-tuned encoder with a softmax: bio takes each word's best tag, as transformers does; bioes the "
+              "best valid sequence", .choices = "bioes|bio", .use = Use::TunedSoftmax, .advanced = true, .formerly = "bioes"}};
   Field<std::string> languageModel{"", {.name = "language-model", .label = "Language model",
       .help = "For flair: a folder that the pretrain command wrote", .path = OptionInfo::Path::Folder, .use = Use::Flair}};
   Field<bool> residual{true, {.name = "residual", .label = "Graph residual",

@@ -73,6 +73,14 @@ TEST_F(OwnProgram, AnswersThatAreOutOfStepAreRefused) {
   }
 }
 
+TEST_F(OwnProgram, LinesThatAreNotJsonAreMessages) {
+  ASSERT_EQ(load(R"(echo 2024-01-01 loading; echo; while read -r line; do echo '[info] next';
+                    echo '{"spans": [{"start": 0, "end": 3, "label": "PER"}]}'; echo done; done; printf bye)"),
+            0)
+      << errors;
+  EXPECT_EQ(jsonOf("list s")["runs"][0]["test"], 100);
+}
+
 TEST_F(OwnProgram, ASweepStartsItOnceAndItsBestKCanBeCompared) {
   ASSERT_EQ(load(firstWord, "--k 1,2,all --map PERSON=PER"), 0) << errors;
   EXPECT_EQ(readFile(scratch / "starts"), "started\n");
@@ -105,7 +113,8 @@ TEST_F(OwnProgram, OneThatDiesHangsOrAnswersWronglyFailsTheJobAndLeavesNoProcess
                   "were:\nout of luck"),
         {"wait", "gave no answer within 1 s"},
         {R"(echo '{"tags": [["O"]]}'; wait)", "has 1 tag for sentence 1, which has 2 tokens"},
-        {"echo Loading; wait", "gave the answer \"Loading\", which is not valid JSON"}}) {
+        {"echo Loading; wait", "last messages were:\nLoading"},
+        {"echo {tags; wait", "gave the answer \"{tags\", which is not valid JSON"}}) {
     EXPECT_EQ(load(withChild + script, "--timeout 1"), 2);
     EXPECT_THAT(errors, HasSubstr(cause));
     EXPECT_TRUE(childHasEnded());

@@ -1,6 +1,7 @@
 // A frozen encoder, from words to their states, without its cache.
 
 #include <iostream>
+#include <map>
 
 #include "base/json.h"
 #include "base/stopwatch.h"
@@ -47,34 +48,34 @@ void encoding(const Setup& setup) {
   const Text text = readCorpus({.test = setup.conll("dev")}, report).test.slice({0, kSentences}).text;
   const ComputeScope scope({});
   const PretrainedFiles files(ModelSource(kModel), {});
-  Table table{fmt::format("{} on {}", kModel, counted(text.tokenCount(), "token")),
-              {"Precision", "k", "Threads", "Tokens/s", "Baseline", "×"}};
+  Table table{fmt::format("Tokens a second of {} on {}", kModel, counted(text.tokenCount(), "token")),
+              {"Precision", "k", "Threads", "Tagscope"}};
   using enum Precision;
-  for (const auto& [precision, k, threads] : {std::tuple(Fp32, 1, 1),
-                                              {Fp32, 10, 1},
-                                              {Fp32, 1, 2},
-                                              {Int16, 1, 1},
-                                              {Int16, 10, 1},
-                                              {Int8, 1, 1},
-                                              {Int8, 10, 1},
-                                              {Int8, 1, 2}}) {
+  for (const auto& [precision, k, threads] :
+       {std::tuple(Fp32, 1, 1), {Fp32, 10, 1}, {Int16, 1, 1}, {Int8, 1, 1}, {Int8, 10, 1}, {Int8, 1, 2}}) {
     const std::shared_ptr<const FrozenBert> encoder = frozenBert(files, c10::kCPU, precision);
     const std::vector<Window> windows = windowsOf(text, {.k = k});
     writeFile(setup.scratch / "windows.json", wordsOfWindows(text, windows));
     std::vector<std::string> line = setup.baseline;
     line.insert(line.end(),
                 {"--model", kModel, "--windows", setup.scratch / "windows.json", "--threads", std::to_string(threads)});
-    if (precision != Fp32) line.emplace_back("--int8");
-    std::vector<double> ours, theirs;
+    if (precision == Int8) line.emplace_back("--int8");
+    std::vector<double> ours;
+    std::map<std::string, std::vector<double>> theirs;
     for (int round = 0; round < setup.rounds; ++round) {
       ours.push_back(tokensPerSecond(encoder->bert, text, windows, threads));
-      if (!setup.baseline.empty()) theirs.push_back(parseJson(measureProgram(line).output).at("tokens_per_s"));
+      if (setup.baseline.empty() || precision == Int16) continue;
+      const nlohmann::json speeds = parseJson(measureProgram(line).output);
+      for (const auto& [name, speed] : speeds.items()) theirs[name].push_back(speed);
     }
-    const std::optional<double> baseline = theirs.empty() ? std::nullopt : std::optional(median(theirs));
-    table.rows.push_back({std::array{"fp32", "int16", "int8"}[static_cast<int>(precision)], Table::Entry::count(k),
-                          Table::Entry::count(threads), Table::Entry::count(median(ours)),
-                          Table::Entry::count(baseline),
-                          Table::Entry::number(baseline ? std::optional(median(ours) / *baseline) : std::nullopt)});
+    auto& row = table.rows.emplace_back();
+    row = {std::array{"fp32", "int16", "int8"}[static_cast<int>(precision)], Table::Entry::count(k),
+           Table::Entry::count(threads), Table::Entry::count(median(ours))};
+    for (const auto& [name, speeds] : theirs) {
+      if (table.rows.size() == 1) table.header.insert(table.header.end(), {name, "×"});
+      row.insert(row.end(), {Table::Entry::count(median(speeds)), Table::Entry::number(median(ours) / median(speeds))});
+    }
+    row.resize(table.header.size(), "");
   }
   std::cout << table.toText();
 }

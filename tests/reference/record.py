@@ -22,6 +22,7 @@ ENCODERS = [
     "google-bert/bert-base-multilingual-cased",
     "distilbert/distilbert-base-uncased",
     "sentence-transformers/all-MiniLM-L6-v2",
+    "answerdotai/ModernBERT-base",
     "FacebookAI/roberta-base",
     "FacebookAI/xlm-roberta-base",
 ]
@@ -78,7 +79,7 @@ def pieces(folder):
                 words.update(line.strip("\r").split("\t" if "\t" in line else " ")[:2])
     words = sorted(word for word in words if word and not word.startswith("# "))
     result = {}
-    for name in ENCODERS[:3] + ENCODERS[-2:]:
+    for name in ENCODERS[:3] + ENCODERS[-3:]:
         encoding = tokenizer_of(name)([[word] for word in words], is_split_into_words=True, add_special_tokens=False)
         result[name] = list(zip(words, encoding["input_ids"], strict=True))
     (folder / "pieces.json").write_text(json.dumps(result))

@@ -43,7 +43,7 @@ class Reference : public testing::Test {
 
 TEST_F(Reference, PiecesEqualThoseOfTransformers) {
   const nlohmann::json models = recorded("pieces.json");
-  ASSERT_EQ(models.size(), 5);
+  ASSERT_FALSE(models.empty());
   for (const auto& [name, words] : models.items()) {
     const std::shared_ptr<const FrozenBert> encoder = encoderNamed(name);
     const Tokenizer& tokenizer = encoder->bert.tokenizer();

@@ -12,7 +12,10 @@ namespace tagscope {
 /// A hub that has these files for every model, and an empty cache. While it lives, it is the hub.
 struct MockHub {
   LoopbackServer::Response answer(const LoopbackServer::Request& request) {
-    const std::string name = request.path.substr(request.path.rfind('/') + 1), commit = "X-Repo-Commit: c0ffee\r\n";
+    const std::size_t slash = request.path.rfind('/');
+    const std::string ofRevision = request.path.substr(request.path.rfind('/', slash - 1) + 1);
+    const std::string name = files.contains(ofRevision) ? ofRevision : request.path.substr(slash + 1);
+    const std::string commit = "X-Repo-Commit: c0ffee\r\n";
     if (!failures.empty()) {
       const int status = failures.back();
       failures.pop_back();
@@ -29,10 +32,10 @@ struct MockHub {
             fmt::format("{}Content-Range: bytes {}-{}/{}\r\n", headers, from, bytes.size() - 1, bytes.size())};
   }
 
-  std::map<std::string, std::string> files;
-  std::string blocked;        ///< A proxy answers for this file itself.
-  std::vector<int> failures;  ///< The next statuses, from the back. 200 is no failure.
-  bool cutsShort = false;     ///< Whether a transfer breaks off unless it was resumed.
+  std::map<std::string, std::string> files;  ///< By name, or by REVISION/name for one revision alone.
+  std::string blocked;                       ///< A proxy answers for this file itself.
+  std::vector<int> failures;                 ///< The next statuses, from the back. 200 is no failure.
+  bool cutsShort = false;                    ///< Whether a transfer breaks off unless it was resumed.
   Scratch scratch;
   std::filesystem::path repository = scratch / "home/hub/models--team--model";
   LoopbackServer server{[this](const auto& request) { return answer(request); }};

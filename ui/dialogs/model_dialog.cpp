@@ -86,7 +86,7 @@ class ModelDialog : public FormDialog {
       for (ModelUse& use : all) use.warn = [&](const std::string& text) { warning = "\nWarning: " + text; };
       const std::vector<RunRecord> runs = !command.line.empty() ? runCommand(*study, command, all, progress)
                                           : source              ? applyModels(*study, *source, all, progress)
-                                                                : loadModel(*study, model, all, progress);
+                                                                : loadModels(*study, {model}, all, progress);
       std::vector<std::string> scores;
       for (const ModelUse& use : all) {
         std::vector<double> seeds;

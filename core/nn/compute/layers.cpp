@@ -11,9 +11,9 @@ Linear::Linear(Parameters& parameters, const std::string& name, int in, int out,
     : weight_(parameters.uniform(name + ".weight", {in, out}, 1 / std::sqrt(in))),
       bias_(withBias ? parameters.uniform(name + ".bias", {out}, 0) : Tensor()) {}
 
-LayerNorm::LayerNorm(Parameters& parameters, const std::string& name, int size, double epsilon)
+LayerNorm::LayerNorm(Parameters& parameters, const std::string& name, int size, double epsilon, bool withBias)
     : weight_(parameters.constant(name + ".weight", {size}, 1)),
-      bias_(parameters.constant(name + ".bias", {size}, 0)),
+      bias_(withBias ? parameters.constant(name + ".bias", {size}, 0) : Tensor()),
       epsilon_(epsilon) {}
 
 Tensor LayerNorm::operator()(const Tensor& x) const {

@@ -21,7 +21,7 @@ class Linear {
 
 class LayerNorm {
  public:
-  LayerNorm(Parameters& parameters, const std::string& name, int size, double epsilon = 1e-5);
+  LayerNorm(Parameters& parameters, const std::string& name, int size, double epsilon = 1e-5, bool withBias = true);
   Tensor operator()(const Tensor& x) const;
 
  private:

@@ -41,7 +41,7 @@ Tensor Parameters::table(const std::string& name, at::IntArrayRef shape, double 
 }
 
 void Parameters::checkAllUsed() const {
-  if (saved_.empty()) return;
+  if (saved_.empty() || !loading_) return;
   throw InputError({file_}, fmt::format("the weight {} has no place in a model with these settings",
                                         inQuotes(saved_.begin()->first)));
 }

@@ -12,11 +12,15 @@ using Weights = std::map<std::string, Tensor>;
 /// What a module saves beside its weights, such as a vocabulary of its own.
 using Extras = std::map<std::string, std::string>;
 
+/// Among them, what the user should know of how the model was read.
+inline constexpr const char* kNoteExtra = "note";
+
 /// The weights that an encoder wants trained otherwise than the rest.
 struct ParameterGroups {
   std::string fineTuned;             ///< The start of the names of a pretrained encoder's weights.
   Tensor sparseTable;                ///< Only the rows that a batch has read are updated.
   std::vector<bool> pretrainedRows;  ///< Of that table: they learn at the vector rate.
+  std::vector<int> trainedRows;      ///< In order, if the table is a fine-tuned encoder's. No other row can change.
 };
 
 /// Rows of the sparse table, copied out so that they get a gradient.
@@ -54,12 +58,14 @@ class Parameters {
   bool isFresh(const std::string& name) const {
     return !loading_ && (pretrained_.empty() || !name.starts_with(pretrained_));
   }
+  /// Whether it is among the saved or pretrained weights that have not been asked for yet.
+  bool has(const std::string& name) const { return saved_.contains(name); }
   bool loading() const { return loading_; }
   c10::Device device() const { return device_; }
   const Weights& all() const { return all_; }
   ParameterGroups& groups() { return groups_; }
   const ParameterGroups& groups() const { return groups_; }
-  /// Throws an InputError if a saved weight was never asked for.
+  /// Throws an InputError if a saved weight was never asked for. A checkpoint may have pretrained ones to spare.
   void checkAllUsed() const;
 
   void setExtra(const std::string& name, std::string text) { extras_[name] = std::move(text); }

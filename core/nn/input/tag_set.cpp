@@ -1,10 +1,13 @@
 #include "nn/input/tag_set.h"
 
+#include <algorithm>
+
 namespace tagscope {
 
 TagSet::TagSet(Task task, const std::vector<std::string>& labels) : scheme_(trainedScheme(task)) {
   const auto add = [&](const std::string& name, Role role) {
-    if (names_.add(name) == std::ssize(roles_)) roles_.push_back(role);
+    role.name = names_.add(name);
+    if (role.name == std::ssize(roles_)) roles_.push_back(role);
   };
   if (scheme_ == Scheme::Bioes) add("O", {-1, true, true});
   for (int label = 0; label < std::ssize(labels); ++label) {
@@ -21,9 +24,18 @@ TagSet::TagSet(Task task, const std::vector<std::string>& labels) : scheme_(trai
 }
 
 TagSet TagSet::asGiven(Task task, const std::vector<std::string>& tags) {
-  TagSet set(Task::Pos, tags);
+  TagSet set(Task::Pos, {});
   set.scheme_ = writtenScheme(task);
+  for (const std::string& tag : tags)
+    set.roles_.push_back({.label = 0, .opens = true, .closes = true, .name = set.names_.add(tag)});
   return set;
+}
+
+TagSet TagSet::unconstrained(Task task, const std::vector<std::string>& labels) {
+  std::vector<std::string> tags = TagSet(task, labels).names().strings();
+  if (trainedScheme(task) == Scheme::Bioes)
+    std::erase_if(tags, [](const std::string& tag) { return tag[0] == 'E' || tag[0] == 'S'; });
+  return asGiven(task, tags);
 }
 
 std::vector<int> TagSet::encode(const Split& split) const {
@@ -46,12 +58,13 @@ std::vector<int> TagSet::spell(const std::string& label, int length) const {
       }
     }
     if (tag == Vocabulary::kMissing) return {};
-    tags.push_back(tag);
+    tags.push_back(static_cast<int>(std::ranges::find(roles_, tag, &Role::name) - roles_.begin()));
   }
   return tags;
 }
 
 Tagging TagSet::decode(const Text& text, std::vector<int> tags) const {
+  for (int& tag : tags) tag = roles_[tag].name;
   const Tagging all = decodeTags(text, {names_, std::move(tags)}, scheme_).tagging;
   Tagging used;
   used.spans = all.spansIn(used.labels);

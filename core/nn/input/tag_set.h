@@ -13,10 +13,12 @@ class TagSet {
  public:
   TagSet(Task task, const std::vector<std::string>& labels);
 
-  /// An outside model's tags, any of which may follow any other.
+  /// An outside model's tags, any of which may follow any other. Two may have one name.
   static TagSet asGiven(Task task, const std::vector<std::string>& tags);
+  /// The same for a model of ours, with the tags that outside models have: BIO in place of BIOES.
+  static TagSet unconstrained(Task task, const std::vector<std::string>& labels);
 
-  int size() const { return names_.size(); }
+  int size() const { return static_cast<int>(roles_.size()); }
   const Vocabulary& names() const { return names_; }
 
   bool canStart(int tag) const { return roles_[tag].opens; }
@@ -36,6 +38,7 @@ class TagSet {
     int label;
     bool opens;
     bool closes;
+    int name = 0;
   };
 
   Scheme scheme_;

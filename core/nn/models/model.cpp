@@ -13,6 +13,7 @@ const Settings& Model::settings() const { return network_->spec().settings; }
 System Model::system() const {
   return network_->spec().isClassifier ? System{.kind = System::Classifier{settings()}} : System{.kind = settings()};
 }
+std::string Model::note() const { return network_->note(); }
 int Model::seed() const { return network_->spec().seed; }
 const Fingerprints& Model::fingerprints() const { return network_->spec().fingerprints; }
 

@@ -42,14 +42,18 @@ class Model : public Tagger {
   /// corpus.
   static Model fromTokenClassifier(const std::string& name, const Corpus& corpus, const LabelMap& map,
                                    const OptionValues& windows, const Execution& execution = {},
-                                   const Progress& progress = {});
+                                   const Progress& progress = {}, int seed = 1);
   ModelFiles files() const;
+  /// As a token classifier of transformers. Throws an InputError unless it would give the same tags there.
+  ModelFiles filesForTransformers() const;
 
   Task task() const;
   const Settings& settings() const;
   /// Without a name.
   System system() const;
   int seed() const;
+  /// Empty unless its encoder's files left something open.
+  std::string note() const;
   /// Of what it was made from. Models of releases up to 0.2 have none.
   const Fingerprints& fingerprints() const;
 

@@ -7,7 +7,9 @@ namespace tagscope {
 
 Network::Network(NetworkSpec spec, Parameters parameters, const TrainingData* training, const Progress& progress)
     : spec_(std::move(spec)),
-      tags_(spec_.isClassifier ? TagSet::asGiven(spec_.task, spec_.labels) : TagSet(spec_.task, spec_.labels)),
+      tags_(spec_.isClassifier                     ? TagSet::asGiven(spec_.task, spec_.labels)
+            : spec_.settings.model.tags() == "bio" ? TagSet::unconstrained(spec_.task, spec_.labels)
+                                                   : TagSet(spec_.task, spec_.labels)),
       parameters_(std::move(parameters)) {
   Blueprint blueprint{spec_.settings, tags_, spec_.lexicon, parameters_, spec_.lookupSize, training, progress};
   encoder_ = makeModule(architectures(), spec_.settings.model.architecture(), blueprint);
@@ -15,6 +17,25 @@ Network::Network(NetworkSpec spec, Parameters parameters, const TrainingData* tr
   blueprint.stateSize = encoder_->ownStateSize() > 0 ? encoder_->ownStateSize() : 2 * spec_.settings.model.hidden();
   decoder_ = makeModule(decoders(), spec_.settings.model.decoder(), blueprint);
   parameters_.checkAllUsed();
+}
+
+Weights Network::trainedWeights() const {
+  Weights all = weights();
+  for (auto& [name, tensor] : all) {
+    if (!groups().trainedRows.empty() && tensor.is_same(groups().sparseTable))
+      tensor = gatherRows(tensor, groups().trainedRows);
+  }
+  return all;
+}
+
+void Network::setTrainedWeights(const Weights& trained) const {
+  for (const auto& [name, tensor] : weights()) {
+    if (!groups().trainedRows.empty() && tensor.is_same(groups().sparseTable)) {
+      tensor.index_copy_(0, indexTensor(groups().trainedRows, tensor), trained.at(name));
+    } else {
+      tensor.detach().copy_(trained.at(name).detach());
+    }
+  }
 }
 
 EncodedText Network::prepare(const Text& text, const Windows& windows, const Progress& progress) const {

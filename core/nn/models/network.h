@@ -37,6 +37,12 @@ class Network {
   const NetworkSpec& spec() const { return spec_; }
   const TagSet& tags() const { return tags_; }
   const Weights& weights() const { return parameters_.all(); }
+  /// All that training can change. They are the weights themselves, but for a copy of a vocabulary's trained rows.
+  Weights trainedWeights() const;
+  void setTrainedWeights(const Weights& trained) const;
+  const Parameters& parameters() const { return parameters_; }
+  /// Empty unless its encoder's files left something open.
+  std::string note() const { return extras().contains(kNoteExtra) ? extras().at(kNoteExtra) : ""; }
   const Extras& extras() const { return parameters_.extras(); }
   const Encoder& encoder() const { return *encoder_; }
   const ParameterGroups& groups() const { return parameters_.groups(); }

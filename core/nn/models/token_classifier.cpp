@@ -9,12 +9,23 @@
 namespace tagscope {
 namespace {
 
+/// A map may name whole tags, as in LABEL_3=B-PER. Spans are mapped later, so nothing is mapped here that would be
+/// mapped again.
+std::vector<std::string> mappedTags(std::vector<std::string> tags, const LabelMap& map, Task task) {
+  for (std::string& tag : tags) {
+    const std::string mapped(map(tag));
+    const std::optional<Tag> parts = parseTag(mapped);
+    const std::string label(parts ? parts->label : mapped);
+    if (task != Task::Pos && map(label) == label) tag = mapped;
+  }
+  return tags;
+}
+
 void checkTagsFit(const std::vector<std::string>& tags, const Corpus& corpus, const LabelMap& map,
                   const std::string& file) {
   if (tags.empty()) {
     throw InputError({file}, "describes no token classifier", {{"to train a tagger on it, give it as", "encoder"}});
   }
-  if (Vocabulary(tags).size() != std::ssize(tags)) throw InputError({file}, "id2label names a tag twice");
   const Vocabulary labels(corpus.labels());
   const auto fits = [&](const std::string& name) {
     const std::optional<Tag> tag = corpus.task == Task::Pos ? std::nullopt : parseTag(name);
@@ -33,11 +44,12 @@ void checkTagsFit(const std::vector<std::string>& tags, const Corpus& corpus, co
 }  // namespace
 
 Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, const LabelMap& map,
-                                 const OptionValues& windows, const Execution& execution, const Progress& progress) {
+                                 const OptionValues& windows, const Execution& execution, const Progress& progress,
+                                 int seed) {
   const ComputeScope scope(execution);
   const c10::Device device = deviceOf(execution);
   ModelSource source(name);
-  const std::vector<std::string> tags = readBertConfig(source, progress).tags;
+  const std::vector<std::string> tags = mappedTags(readBertConfig(source, progress).tags, map, corpus.task);
   checkTagsFit(tags, corpus, map, source.placeOf("config.json"));
   const PretrainedFiles files(source, progress);
   Weights head = files.classifierWeights(), weights;
@@ -48,7 +60,7 @@ Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, 
       Settings::from({{"encoder", name}, {"decoder", "mlp"}, {"recipe", "classic"}}).withWindows(windows);
   settings.makePathsAbsolute();
   NetworkSpec spec{
-      corpus.task, std::move(settings), 1, tags, 0, {corpus.task, {}, {}}, {{"encoder", files.fingerprint()}}, true};
+      corpus.task, std::move(settings), seed, tags, 0, {corpus.task, {}, {}}, {{"encoder", files.fingerprint()}}, true};
   return {std::make_shared<Network>(std::move(spec), Parameters(std::move(weights), files.weightsPlace(), device),
                                     nullptr, progress),
           execution};

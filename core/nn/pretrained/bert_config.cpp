@@ -1,9 +1,11 @@
 #include "nn/pretrained/bert_config.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/json.h"
 #include "base/strings.h"
+#include "nn/pretrained/bert_stack.h"
 #include "nn/pretrained/families/family.h"
 
 namespace tagscope {
@@ -14,6 +16,10 @@ nlohmann::json withoutNulls(const std::string& text) {
   nlohmann::json config = text.empty() ? nlohmann::json::object() : parseJson(text);
   std::erase_if(config.get_ref<nlohmann::json::object_t&>(), [](const auto& entry) { return entry.second.is_null(); });
   return config;
+}
+
+void replaceFirst(std::string& name, std::string_view part, std::string_view other) {
+  if (const std::size_t at = name.find(part); at != std::string::npos) name.replace(at, part.size(), other);
 }
 
 std::vector<std::string> classifierTags(const nlohmann::json& config) {
@@ -31,13 +37,29 @@ std::vector<std::string> classifierTags(const nlohmann::json& config) {
 const EncoderFamily& familyOf(const std::string& text) {
   const nlohmann::json config = withoutNulls(text);
   const std::string type = config.value("model_type", config.contains("num_hidden_layers") ? "bert" : "");
-  const auto family = std::ranges::find_if(
-      encoderFamilies(), [&](const EncoderFamily& each) { return std::ranges::count(each.types, type) > 0; });
+  const auto family =
+      std::ranges::find_if(encoderFamilies(), [&](const EncoderFamily& each) { return each.classes.contains(type); });
   if (family == encoderFamilies().end())
     refuseUnknownPart(type.empty() ? "no model_type" : "the model family " + inQuotes(type));
   if (config.value("position_embedding_type", "absolute") != "absolute") refuseUnknownPart("relative positions");
   if (config.value("is_decoder", false)) refuseUnknownPart("a decoder");
   return *family;
+}
+
+std::string EncoderFamily::ourName(std::string name) const {
+  if (name.starts_with(prefix)) name.erase(0, prefix.size());
+  for (const auto& [theirs, ours] : renames) replaceFirst(name, theirs, ours);
+  replaceFirst(name, ".gamma", ".weight");
+  replaceFirst(name, ".beta", ".bias");
+  const auto isIn = [&](const char* part) { return name.starts_with(part); };
+  const bool used = std::ranges::any_of(std::array{"embeddings.", "layer.", "final_norm.", "head."}, isIn);
+  return used && !name.ends_with("_ids") && !name.ends_with("._weight") ? kEncoderPrefix + name : "";
+}
+
+std::string EncoderFamily::theirName(std::string name) const {
+  replaceFirst(name, kEncoderPrefix, "");
+  for (const auto& [theirs, ours] : renames) replaceFirst(name, ours, theirs);
+  return name.starts_with("head.") ? name : prefix + name;
 }
 
 int countIn(const nlohmann::json& config, const char* key, int least) {
@@ -53,6 +75,9 @@ BertConfig BertConfig::parse(const std::string& text, const std::string& file) {
     const nlohmann::json config = withoutNulls(text);
     BertConfig result = familyOf(text).readConfig(config);
     result.tags = classifierTags(config);
+    if (result.embeddingSize == 0) result.embeddingSize = result.size;
+    if (!result.makeStack)
+      result.makeStack = [](const StackParts& parts) { return std::make_unique<BertStack>(parts); };
     if (result.positions - result.firstPosition < 4) throw InputError("the model has too few positions");
     if (result.size % result.heads != 0) throw InputError("the hidden size is no multiple of the number of heads");
     const std::vector<std::string> activations{"gelu", "gelu_new", "gelu_pytorch_tanh", "relu"};
@@ -78,7 +103,7 @@ void checkTokenizerClass(const std::string& text, const std::string& file) {
 std::string withListOptions(const std::string& description, const std::string& config) {
   const nlohmann::json options = withoutNulls(config);
   const std::string kind = options.value("tokenizer_class", "BertTokenizer");
-  if (kind.find("BertTokenizer") == std::string::npos) return description;
+  if (kind.find("BertTokenizer") == std::string::npos && !kind.starts_with("Electra")) return description;
   nlohmann::json changed = parseJson(description);
   nlohmann::json& normalizer = changed["normalizer"];
   if (fieldOr<std::string>(normalizer, "type", "") != "BertNormalizer") return description;

@@ -4,10 +4,14 @@
 
 namespace tagscope {
 
+class Stack;
+struct StackParts;
+
 /// What config.json says about an encoder.
 struct BertConfig {
   int vocabulary = 0;
   int size = 0;
+  int embeddingSize = 0;  ///< A family may leave it at 0, for the same.
   int layers = 0;
   int heads = 0;
   int innerSize = 0;
@@ -16,7 +20,8 @@ struct BertConfig {
   int segments = 0;  ///< DistilBERT has none.
   double epsilon = 1e-12;
   std::string activation;
-  std::vector<std::string> tags;  ///< Empty unless it is a token classifier.
+  std::vector<std::string> tags;                                       ///< Empty unless it is a token classifier.
+  std::function<std::unique_ptr<Stack>(const StackParts&)> makeStack;  ///< A family may leave it out, for BERT's.
 
   /// Throws an InputError that names `file`, for any other architecture too.
   static BertConfig parse(const std::string& text, const std::string& file);

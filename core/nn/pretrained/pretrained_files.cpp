@@ -10,6 +10,7 @@
 #include "nn/compute/compute_scope.h"
 #include "nn/pretrained/families/family.h"
 #include "nn/pretrained/safetensors.h"
+#include "nn/pretrained/tokenizers/descriptions.h"
 
 namespace tagscope {
 namespace {
@@ -17,15 +18,7 @@ namespace {
 constexpr const char* kPretrainedWeights = "model.safetensors";
 constexpr const char* kShardIndex = "model.safetensors.index.json";
 
-/// Empty for a weight that the encoder does not use, such as the pooler's.
-std::string encoderName(const EncoderFamily& family, std::string name) {
-  if (name.starts_with(family.prefix)) name.erase(0, family.prefix.size());
-  for (const auto& [other, ours] : family.renames) {
-    if (const std::size_t at = name.find(other); at != std::string::npos) name.replace(at, other.size(), ours);
-  }
-  const bool used = (name.starts_with("embeddings.") || name.starts_with("layer.")) && !name.ends_with("_ids");
-  return used ? Bert::kPrefix + name : "";
-}
+std::string textOf(const std::optional<std::filesystem::path>& file) { return file ? readFile(*file) : ""; }
 
 std::string configText(ModelSource& source, const Progress& progress) {
   const std::optional<std::filesystem::path> file = source.find("config.json", progress);
@@ -33,14 +26,26 @@ std::string configText(ModelSource& source, const Progress& progress) {
   return readFile(*file);
 }
 
-[[noreturn]] void explainMissingWeights(ModelSource& source, const Progress& progress) {
-  const char* const advice =
-      "load the model in transformers, write it to a folder with save_pretrained, and name that folder";
-  if (source.has("pytorch_model.bin", progress))
-    throw InputError(
-        {source.name()},
-        fmt::format("has its weights as a pickle only, which could run code when it is loaded; {}", advice));
-  throw InputError({source.placeOf(kPretrainedWeights)}, "is missing");
+/// One file, or its shards. Empty if the source has neither.
+std::vector<std::filesystem::path> safetensorsOf(ModelSource& source, const Progress& progress) {
+  if (source.cached(kPretrainedWeights) || !source.cached(kShardIndex)) {
+    if (const auto whole = source.findIfServed(kPretrainedWeights, progress)) return {*whole};
+  }
+  const std::optional<std::filesystem::path> index = source.findIfServed(kShardIndex, progress);
+  if (!index) return {};
+  const std::set<std::string> shards = namingFile(source.placeOf(kShardIndex), [&] {
+    std::set<std::string> names;
+    const nlohmann::json files = parseJson(readFile(*index)).at("weight_map");
+    for (const nlohmann::json& file : files) names.insert(file.get<std::string>());
+    return names;
+  });
+  std::vector<std::filesystem::path> files;
+  for (const std::string& shard : shards) {
+    const std::optional<std::filesystem::path> file = source.find(shard, progress);
+    if (!file) throw InputError({source.placeOf(shard)}, "is missing");
+    files.push_back(*file);
+  }
+  return files;
 }
 
 }  // namespace
@@ -64,7 +69,6 @@ PretrainedFiles::PretrainedFiles(ModelSource source, const Progress& progress, b
 
 void PretrainedFiles::readTokenizer(bool isCached, const Progress& progress) {
   // Each client leaves other files in the cache, and any complete set must do without the network.
-  const auto textOf = [](const std::optional<std::filesystem::path>& file) { return file ? readFile(*file) : ""; };
   const auto ifAtHand = [&](const char* file) {
     return textOf(isCached ? source_.cached(file) : source_.findIfServed(file, progress));
   };
@@ -79,8 +83,47 @@ void PretrainedFiles::readTokenizer(bool isCached, const Progress& progress) {
   if (namingFile(place, [&] { return fieldOr<std::string>(options, "tokenizer_class", "").empty(); }))
     checkTokenizerClass(texts_.config, source_.placeOf("config.json"));
   checkTokenizerClass(config, place);
-  if (description.empty()) return readList(progress);
+  if (description.empty() && !source_.findIfServed("vocab.txt", progress))
+    description = textOf(source_.findIfServed("tokenizer.json", progress));
+  if (description.empty()) return readOlderFiles(options, ifAtHand, progress);
   texts_.pipeline = namingFile(source_.placeOf("tokenizer.json"), [&] { return withListOptions(description, config); });
+}
+
+void PretrainedFiles::readOlderFiles(nlohmann::json options, const std::function<std::string(const char*)>& ifAtHand,
+                                     const Progress& progress) {
+  const auto jsonOf = [&](const char* file, const std::string& text) {
+    return namingFile(source_.placeOf(file), [&] { return parseJson(text.empty() ? "{}" : text); });
+  };
+  const nlohmann::json added = jsonOf("added_tokens.json", ifAtHand("added_tokens.json"));
+  if (!added.empty()) options.merge_patch(jsonOf("special_tokens_map.json", ifAtHand("special_tokens_map.json")));
+
+  nlohmann::json description;
+  if (source_.findIfServed("vocab.txt", progress)) {
+    readList(progress);
+    Tokenizer::ListOptions list = parseTokenizerOptions(texts_.tokenizer, source_.placeOf("tokenizer_config.json"));
+    const bool isOpen = !fieldOr(options, "do_lower_case", nlohmann::json()).is_boolean();
+    const bool keepsCase = isOpen && isCased(texts_.vocabulary);
+    if (isOpen)
+      note_ = fmt::format("no file of {} says whether to lower-case words; its vocabulary has {}", source_.name(),
+                          keepsCase ? "capitals, so they keep their case" : "no capitals, so they are lower-cased");
+    if (!keepsCase && added.empty()) return;
+    list.lowerCase = list.lowerCase && !keepsCase;
+    list.stripAccents = fieldOr(options, "strip_accents", list.lowerCase);
+    description = namingFile(source_.placeOf("vocab.txt"), [&] { return describeWordPieces(texts_.vocabulary, list); });
+  } else if (const auto pieces = source_.findIfServed("spm.model", progress)) {
+    description =
+        namingFile(source_.placeOf("spm.model"), [&] { return describeSentencePieces(readFile(*pieces), options); });
+  } else if (const auto merges = source_.findIfServed("merges.txt", progress)) {
+    const nlohmann::json vocabulary = jsonOf("vocab.json", textOf(source_.find("vocab.json", progress)));
+    description =
+        namingFile(source_.placeOf("vocab.json"), [&] { return describeBytePairs(vocabulary, readFile(*merges)); });
+  } else {
+    throw InputError({source_.placeOf("tokenizer.json")},
+                     "is missing, and so are vocab.txt, merges.txt and spm.model; save the tokenizer beside the model, "
+                     "with AutoTokenizer's save_pretrained");
+  }
+  namingFile(source_.placeOf("added_tokens.json"), [&] { addTokens(added, options, description); });
+  texts_ = {.config = texts_.config, .pipeline = namingFile(source_.name(), [&] { return description.dump(); })};
 }
 
 void PretrainedFiles::readList(const Progress& progress) {
@@ -97,22 +140,17 @@ void PretrainedFiles::readList(const Progress& progress) {
 }
 
 void PretrainedFiles::findWeights(const Progress& progress) {
-  if (source_.cached(kPretrainedWeights) || !source_.cached(kShardIndex)) {
-    if (const auto whole = source_.findIfServed(kPretrainedWeights, progress)) return weights_.push_back(*whole);
-  }
-  const std::optional<std::filesystem::path> index = source_.findIfServed(kShardIndex, progress);
-  if (!index) explainMissingWeights(source_, progress);
-  const std::set<std::string> shards = namingFile(source_.placeOf(kShardIndex), [&] {
-    std::set<std::string> names;
-    const nlohmann::json files = parseJson(readFile(*index)).at("weight_map");
-    for (const nlohmann::json& file : files) names.insert(file.get<std::string>());
-    return names;
-  });
-  for (const std::string& shard : shards) {
-    const std::optional<std::filesystem::path> file = source_.find(shard, progress);
-    if (!file) throw InputError({source_.placeOf(shard)}, "is missing");
-    weights_.push_back(*file);
-  }
+  std::optional<ModelSource> converted = source_.knownConversion();
+  weights_ = safetensorsOf(converted ? *converted : source_, progress);
+  if (!weights_.empty()) return;
+  if (!source_.has("pytorch_model.bin", progress) && !source_.has("pytorch_model.bin.index.json", progress))
+    throw InputError({source_.placeOf(kPretrainedWeights)}, "is missing");
+  converted = source_.findConversion(progress);
+  if (converted) weights_ = safetensorsOf(*converted, progress);
+  if (!weights_.empty()) return;
+  throw InputError({source_.name()},
+                   "has its weights as a pickle only, which could run code when it is loaded; load the model in "
+                   "transformers, write it to a folder with save_pretrained, and name that folder");
 }
 
 std::string PretrainedFiles::weightsPlace() const { return source_.placeOf(kPretrainedWeights); }
@@ -131,7 +169,9 @@ Weights PretrainedFiles::read(const std::function<std::string(const std::string&
   return all;
 }
 
-Weights PretrainedFiles::encoderWeights() const { return read(std::bind_front(encoderName, familyOf(texts_.config))); }
+Weights PretrainedFiles::encoderWeights() const {
+  return read(std::bind_front(&EncoderFamily::ourName, familyOf(texts_.config)));
+}
 
 Weights PretrainedFiles::classifierWeights() const {
   return read(
@@ -174,7 +214,7 @@ std::shared_ptr<const FrozenBert> frozenBert(const PretrainedFiles& files, c10::
   last = entry.lock();
   if (!last) {
     Parameters parameters(files.encoderWeights(), files.weightsPlace(), device);
-    parameters.freeze(Bert::kPrefix);
+    parameters.freeze(kEncoderPrefix);
     entry = last = std::make_shared<FrozenBert>(Bert(files.texts(), files.source().name(), parameters, precision),
                                                 files.fingerprint());
   }

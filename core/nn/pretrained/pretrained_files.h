@@ -17,6 +17,8 @@ class PretrainedFiles {
 
   const ModelSource& source() const { return source_; }
   const BertTexts& texts() const { return texts_; }
+  /// For the user, if the files left something open. Else empty.
+  const std::string& note() const { return note_; }
   std::string weightsPlace() const;
   /// Under the names that `Bert` asks for.
   Weights encoderWeights() const;
@@ -30,12 +32,16 @@ class PretrainedFiles {
  private:
   void findWeights(const Progress& progress);
   void readTokenizer(bool isCached, const Progress& progress);
+  /// `options` is tokenizer_config.json.
+  void readOlderFiles(nlohmann::json options, const std::function<std::string(const char*)>& ifAtHand,
+                      const Progress& progress);
   void readList(const Progress& progress);
   Sha256 digestOfTexts() const;
   Weights read(const std::function<std::string(const std::string&)>& rename) const;
 
   ModelSource source_;
   BertTexts texts_;
+  std::string note_;
   std::vector<std::filesystem::path> weights_;  ///< One file, or its shards.
 };
 

@@ -44,7 +44,8 @@ Tensor readTensor(const std::string& name, const nlohmann::json& entry, std::str
 
 }  // namespace
 
-void writeSafetensors(const Weights& weights, const std::function<void(std::string_view)>& write) {
+void writeSafetensors(const Weights& weights, const std::function<void(std::string_view)>& write,
+                      const Extras& metadata) {
   nlohmann::json entries = nlohmann::json::object();
   std::size_t size = 0;
   for (const auto& [name, tensor] : weights) {
@@ -52,6 +53,7 @@ void writeSafetensors(const Weights& weights, const std::function<void(std::stri
         {"dtype", "F32"}, {"shape", tensor.sizes().vec()}, {"data_offsets", {size, size + tensor.nbytes()}}};
     size += tensor.nbytes();
   }
+  if (!metadata.empty()) entries["__metadata__"] = metadata;
   std::string header = entries.dump();
   header.resize((header.size() + kLengthBytes - 1) / kLengthBytes * kLengthBytes, ' ');
   const auto length = std::bit_cast<std::array<char, kLengthBytes>>(std::uint64_t{header.size()});
@@ -62,9 +64,9 @@ void writeSafetensors(const Weights& weights, const std::function<void(std::stri
     write({static_cast<const char*>(tensor.detach().cpu().contiguous().data_ptr()), tensor.nbytes()});
 }
 
-std::string toSafetensors(const Weights& weights) {
+std::string toSafetensors(const Weights& weights, const Extras& metadata) {
   std::string bytes;
-  writeSafetensors(weights, [&](std::string_view part) { bytes += part; });
+  writeSafetensors(weights, [&](std::string_view part) { bytes += part; }, metadata);
   return bytes;
 }
 

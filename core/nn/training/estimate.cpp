@@ -24,7 +24,7 @@ double measureFlopsPerSecond() {
 
 TimeEstimate estimateTraining(const Settings& settings, double trainTokens, double devTokens, double testTokens,
                               const Progress& progress) {
-  constexpr double kPiecesPerToken = 1.4, kIntegerSpeedUp = 1.5;
+  constexpr double kPiecesPerToken = 1.4, kInt16SpeedUp = 1.6, kInt8SpeedUp = 2.4;
   const double usualBestEpoch = settings.model.hasEncoder() ? 12 : 18;
   // The shares of the processor's peak that each kind of model was measured to reach. The other two stand for the
   // time outside the products, for each token and each update, as floating-point operations.
@@ -38,7 +38,8 @@ TimeEstimate estimateTraining(const Settings& settings, double trainTokens, doub
     wordSize = config.size;
     const int layers = Readout::parse(settings.model.layers(), settings.model.pooling(), config).layers.end - 1;
     encoderSeconds = kPiecesPerToken * 4 * layers * wordSize * (2 * wordSize + config.innerSize) / peak;
-    if (settings.model.precision() != "fp32") encoderSeconds /= kIntegerSpeedUp;
+    if (settings.model.precision() == "int16" || settings.model.finetune()) encoderSeconds /= kInt16SpeedUp;
+    if (settings.model.precision() == "int8") encoderSeconds /= kInt8SpeedUp;
   }
   const double lstm =
       settings.model.hasAggregator() ? 16.0 * settings.model.hidden() * (wordSize + settings.model.hidden()) : 0;
@@ -60,7 +61,8 @@ EncoderNeeds needsOf(const std::string& encoder, const Progress& progress) {
   const BertConfig config = readBertConfig(source, progress);
   const double weights =
       config.size * (config.vocabulary + config.layers * (4.0 * config.size + 2.0 * config.innerSize));
-  const bool isHere = source.cached("model.safetensors") || source.cached("model.safetensors.index.json");
+  const bool isHere =
+      source.knownConversion() || source.cached("model.safetensors") || source.cached("model.safetensors.index.json");
   return {.downloadBytes = isHere ? 0 : sizeof(float) * weights, .bytesPerToken = 2.0 * config.size};
 }
 

@@ -3,6 +3,7 @@
 #include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -28,9 +29,12 @@ double squaredNorm(const Tensor& gradient) {
 Optimizer::Optimizer(const TrainingConfig& config, const Weights& weights, ParameterGroups groups, double plannedSteps)
     : config_(config),
       adam_(config.optimizer() == "adam"),
-      table_(makeSlot(groups.sparseTable)),
       plannedSteps_(plannedSteps),
-      pretrainedRows_(std::move(groups.pretrainedRows)) {
+      pretrainedRows_(std::move(groups.pretrainedRows)),
+      trainedRows_(std::move(groups.trainedRows)) {
+  const Tensor& table = groups.sparseTable;
+  table_ = trainedRows_.empty() ? makeSlot(table) : makeSlot(table.narrow(0, 0, std::ssize(trainedRows_)), true);
+  table_.weights = table;
   for (const auto& [name, tensor] : weights) {
     if (!tensor.requires_grad()) continue;
     dense_.push_back(makeSlot(tensor, !groups.fineTuned.empty() && name.starts_with(groups.fineTuned)));
@@ -55,6 +59,11 @@ float Optimizer::rateOfRow(int row) const {
   return !pretrainedRows_.empty() && pretrainedRows_[row] ? static_cast<float>(config_.vectorRate()) : 1;
 }
 
+int Optimizer::momentRow(int row) const {
+  return trainedRows_.empty() ? row
+                              : static_cast<int>(std::ranges::lower_bound(trainedRows_, row) - trainedRows_.begin());
+}
+
 Weights Optimizer::state() const {
   Weights all;
   for (std::size_t i = 0; i <= dense_.size(); ++i) {
@@ -75,12 +84,13 @@ void Optimizer::updatePlainly(const Slot& slot, const Tensor& gradient, AdamStep
   }
   slot.mean.lerp_(g, 1 - AdamStep::kBeta1);
   slot.variance.lerp_(g.square(), 1 - AdamStep::kBeta2);
-  slot.weights.addcdiv_(slot.mean, slot.variance.sqrt().add_(AdamStep::kEpsilon), -step.stepSize);
+  slot.weights.mul_(step.kept).addcdiv_(slot.mean, slot.variance.sqrt().add_(AdamStep::kEpsilon), -step.stepSize);
 }
 
-void Optimizer::updateRow(const Slot& slot, std::size_t offset, std::span<const float> gradient, AdamStep step) const {
-  const std::span<float> weights(slot.weights.data_ptr<float>() + offset, gradient.size());
+void Optimizer::updateRow(const Slot& slot, int row, std::span<const float> gradient, AdamStep step) const {
+  const std::span<float> weights(slot.weights.data_ptr<float>() + row * gradient.size(), gradient.size());
   if (slot.mean.defined()) {
+    const std::size_t offset = momentRow(row) * gradient.size();
     kernels::adam(weights, gradient.data(), slot.mean.data_ptr<float>() + offset,
                   slot.variance.data_ptr<float>() + offset, step);
   } else {
@@ -92,19 +102,21 @@ void Optimizer::updateTable(std::span<const int> rows, const Tensor& gradients, 
   if (ComputeScope::fused(gradients)) {
     const Rows each(gradients);
     for (int i = 0; i < std::ssize(rows); ++i)
-      updateRow(table_, rows[i] * each.span(i).size(), each.span(i),
-                {step.gradientScale, step.stepSize * rateOfRow(rows[i])});
+      updateRow(table_, rows[i], each.span(i), {step.gradientScale, step.stepSize * rateOfRow(rows[i])});
     return;
   }
-  const Tensor indices = indexTensor(rows, gradients);
-  const auto used = [&](const Tensor& all) { return all.defined() ? all.index_select(0, indices) : all; };
-  const Slot part{used(table_.weights), used(table_.mean), used(table_.variance)};
+  std::vector<int> places(rows.size());
+  std::ranges::transform(rows, places.begin(), [&](int row) { return momentRow(row); });
+  const Tensor indices = indexTensor(rows, gradients), moments = indexTensor(places, gradients);
+  const auto used = [&](const Tensor& all) { return all.defined() ? all.index_select(0, moments) : all; };
+  const Slot part{table_.weights.index_select(0, indices), used(table_.mean), used(table_.variance)};
   const Tensor before = part.weights.clone(), rates = at::empty({std::ssize(rows), 1});
   std::ranges::transform(rows, valuesOf(rates).begin(), [&](int row) { return rateOfRow(row); });
   updatePlainly(part, gradients, step);
   part.weights.copy_(before.lerp(part.weights, rates.to(before.device())));
-  for (const auto member : {&Slot::weights, &Slot::mean, &Slot::variance}) {
-    if ((part.*member).defined()) (table_.*member).index_copy_(0, indices, part.*member);
+  table_.weights.index_copy_(0, indices, part.weights);
+  for (const auto member : {&Slot::mean, &Slot::variance}) {
+    if ((part.*member).defined()) (table_.*member).index_copy_(0, moments, part.*member);
   }
 }
 
@@ -125,10 +137,10 @@ void Optimizer::step(const TableRows& rows) {
   // Early on the average forgets quickly, so that it is not held back by the random start.
   const double decay = std::pow(std::min(config_.averaging(), steps_ / (steps_ + 9.0)), kStepsBetweenAverages);
 
-  if (rowGradients.defined()) updateTable(rows.numbers, rowGradients, usual);
+  if (rowGradients.defined()) updateTable(rows.numbers, rowGradients, table_.pretrained ? gentle : usual);
   for (const Slot& slot : dense_) {
-    const AdamStep step = slot.pretrained ? gentle : usual;
-    if (slot.pretrained && slot.weights.dim() > 1) slot.weights.mul_(1 - kWeightDecay * encoderRate());
+    AdamStep step = slot.pretrained ? gentle : usual;
+    if (slot.pretrained && slot.weights.dim() > 1) step.kept = static_cast<float>(1 - kWeightDecay * encoderRate());
     const Tensor gradient = std::exchange(slot.weights.mutable_grad(), {});
     if (ComputeScope::fused(gradient)) {
       updateRow(slot, 0, valuesOf(gradient), step);

@@ -34,8 +34,10 @@ class Optimizer {
   Slot makeSlot(const Tensor& weights, bool pretrained = false) const;
   double encoderRate() const;
   float rateOfRow(int row) const;
+  /// Only the rows that can change have moments.
+  int momentRow(int row) const;
   void updatePlainly(const Slot& slot, const Tensor& gradient, kernels::AdamStep step) const;
-  void updateRow(const Slot& slot, std::size_t offset, std::span<const float> gradient, kernels::AdamStep step) const;
+  void updateRow(const Slot& slot, int row, std::span<const float> gradient, kernels::AdamStep step) const;
   void updateTable(std::span<const int> rows, const Tensor& gradients, kernels::AdamStep step) const;
 
   const TrainingConfig& config_;
@@ -44,6 +46,7 @@ class Optimizer {
   Slot table_;
   double plannedSteps_;
   std::vector<bool> pretrainedRows_;
+  std::vector<int> trainedRows_;
   int steps_ = 0;
 };
 

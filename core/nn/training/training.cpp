@@ -68,7 +68,10 @@ std::shared_ptr<Network> freshNetwork(const Corpus& corpus, const Settings& sett
   const TrainingData data{corpus.train, vectors};
   auto network = std::make_shared<Network>(std::move(spec), Parameters(seed, device), &data, progress);
   if (listener.onStart)
-    listener.onStart(vectorCoverage(*network, corpus.train.text), vectors.brokenKeys, network->spec().fingerprints);
+    listener.onStart({.coverage = vectorCoverage(*network, corpus.train.text),
+                      .brokenKeys = vectors.brokenKeys,
+                      .encoderNote = network->note(),
+                      .fingerprints = network->spec().fingerprints});
   return network;
 }
 
@@ -160,11 +163,11 @@ std::string identityOf(const Network& network) {
   return digest.finish();
 }
 
-Checkpoint checkpointOf(const Network& network, const Optimizer& optimizer, const Weights& best,
+Checkpoint checkpointOf(const Network& network, const Optimizer& optimizer, const Weights& live, const Weights& best,
                         const TrainingListener& listener) {
   if (!listener.checkpointFile) return {{}, {}, {}};
   Weights tensors = optimizer.state();
-  addWithPrefix(network.weights(), "live.", tensors);
+  addWithPrefix(live, "live.", tensors);
   addWithPrefix(best, "best.", tensors);
   return {listener.checkpointFile(), identityOf(network), std::move(tensors)};
 }
@@ -186,12 +189,14 @@ TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, c
                             withProbabilities);
   };
 
-  Weights best = network->weights();
+  const Weights live = network->trainedWeights();
+  Weights best = live;
   for (auto& [name, tensor] : best) tensor = tensor.detach().clone();
-  const Checkpoint checkpoint = checkpointOf(*network, trainer.optimizer(), best, listener);
+  const Checkpoint checkpoint = checkpointOf(*network, trainer.optimizer(), live, best, listener);
   History history;
   if (const std::optional<nlohmann::json> saved = checkpoint.restore()) {
     history = *saved;
+    network->setTrainedWeights(live);
     trainer.optimizer().steps() = saved->at("steps");
     for (const Epoch& epoch : history.curve) trainer.shuffleFor(epoch.number);
     if (listener.onResume) listener.onResume(history.curve);
@@ -213,8 +218,7 @@ TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, c
     // While the dev score is still zero, the latest epoch counts as the best, so that patience does not run out.
     if (devScore > history.bestScore() || history.bestScore() == 0) {
       history.bestEpoch = epoch;
-
-      copyWeights(network->weights(), best);
+      copyWeights(network->trainedWeights(), best);
     }
     trainer.optimizer().swapAverages();
 
@@ -226,13 +230,14 @@ TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, c
     if (unsavedSeconds >= kSecondsBetweenCheckpoints) {
       nlohmann::json state = history;
       state["steps"] = trainer.optimizer().steps();
+      copyWeights(network->trainedWeights(), live);
       checkpoint.save(state);
       unsavedSeconds = 0;
     }
     if (listener.onEpoch) listener.onEpoch(history.curve.back());
   }
 
-  copyWeights(best, network->weights());
+  network->setTrainedWeights(best);
   return {Model(network, execution), history.bestEpoch,           predict(dev, true),
           predict(test, true),       median(history.trainSpeeds), median(history.tagSpeeds)};
 }

@@ -11,10 +11,16 @@
 
 namespace tagscope {
 
+/// What is known once all input has been read.
+struct TrainingStart {
+  double coverage = 0;  ///< The share of train tokens that have a word vector.
+  int brokenKeys = 0;   ///< Vectors that were skipped.
+  std::string encoderNote;
+  Fingerprints fingerprints;
+};
+
 struct TrainingListener {
-  /// Called once all input has been read, with the share of train tokens that have a word vector,
-  /// the number of vectors that were skipped, and the fingerprints of that input.
-  std::function<void(double coverage, int brokenKeys, const Fingerprints&)> onStart;
+  std::function<void(const TrainingStart&)> onStart;
   std::function<void(const Epoch&)> onEpoch;
   /// Asked after `onStart`. Training goes on from this file if it can, and keeps it up to date.
   std::function<std::filesystem::path()> checkpointFile;

@@ -208,6 +208,11 @@ Grid gridOf(const Contents& contents, const Plan& plan, const Execution& executi
         for (const int k : possibleWindows(plan, system)) add(corpus.name, system.nameAt(k), false);
         continue;
       }
+      if (contents.corpus(corpus.name).folds > 0)
+        throw InputError(
+            corpus.place,
+            fmt::format("{} has folds, so k-from would choose k on the documents that it tests; give k a number",
+                        inQuotes(corpus.name)));
       const std::optional<int> k = chosenWindow(contents, plan, windowSource(plan, system), corpus.name);
       add(corpus.name, system.nameAt(k.value_or(std::ranges::max(possibleWindows(plan, system)))), !k);
     }

@@ -22,9 +22,12 @@ void checkSystem(const Contents& contents, const System& system) {
                    fmt::format("the name {} already stands for {}; choose another name", inQuotes(system.name), what));
 }
 
-void checkFingerprints(const Contents& contents, const std::string& system, const Fingerprints& fingerprints) {
+void checkFingerprints(const Contents& contents, const std::string& system, const Fingerprints& fingerprints,
+                       int seed) {
   for (const RunRecord& run : contents.runs) {
     if (run.system != system || !run.standing()) continue;
+    // Each seed of a token classifier is a checkpoint of its own.
+    if (!contents.system(system).trained() && run.seed != seed) continue;
     for (const char* option : {"vectors", "encoder", "language-model"}) {
       if (!run.fingerprints.contains(option) || !fingerprints.contains(option) ||
           run.fingerprints.at(option) == fingerprints.at(option))
@@ -39,7 +42,7 @@ void checkFingerprints(const Contents& contents, const std::string& system, cons
 
 void checkRun(const Contents& contents, const System& system, const RunRecord& run) {
   checkSystem(contents, system);
-  checkFingerprints(contents, system.name, run.fingerprints);
+  checkFingerprints(contents, system.name, run.fingerprints, run.seed);
   const RunRecord* other = contents.findRun(contents.corpus(run.corpus).name, system.name, run.seed);
   if (!other || !other->standing()) return;
   throw InputError(InputError::Kind::RunTaken,

@@ -8,7 +8,8 @@ namespace tagscope {
 /// A name stands for one configuration: throws an InputError if finished or running runs have it with another.
 void checkSystem(const Contents& contents, const System& system);
 /// It stands for one set of vectors and one encoder too: throws an InputError if its runs were made from others.
-void checkFingerprints(const Contents& contents, const std::string& system, const Fingerprints& fingerprints);
+void checkFingerprints(const Contents& contents, const std::string& system, const Fingerprints& fingerprints,
+                       int seed = 1);
 /// Both, and that the run's corpus exists and its seed is free there.
 void checkRun(const Contents& contents, const System& system, const RunRecord& run);
 

@@ -56,6 +56,7 @@ std::vector<Sweep> findSweeps(const Contents& contents) {
     while (contents.findSystem(sweep.name) || std::ranges::count(sweeps, sweep.name, &Sweep::name) > 0)
       sweep.name += "′";
     for (const CorpusRecord& corpus : contents.corpora) {
+      if (corpus.folds > 0) continue;  // Its dev scores are from the documents that it tests.
       if (const auto best = bestWindow(contents, corpus.name, members)) sweep.choices[corpus.name] = *best;
     }
     if (!sweep.choices.empty()) sweeps.push_back(std::move(sweep));

@@ -21,6 +21,12 @@ bool isSavedModel(const std::filesystem::path& folder) {
           nlohmann::json::parse(readFile(config), nullptr, false).contains("tagscope_model"));
 }
 
+/// The seeds of a token classifier are checkpoints with names of their own. The `first` names the system.
+System sharedSystem(const Model& model, std::optional<System>& first) {
+  if (!first) first = model.system();
+  return model.system().trained() || first->trained() ? model.system() : *first;
+}
+
 /// Tags for one command, and stores all its runs in one transaction.
 class TaggedRuns {
  public:
@@ -52,7 +58,7 @@ class TaggedRuns {
     pending_.push_back(std::move(pending));
   }
 
-  void addModel(const Model& model, RunRecord run, const ModelUse& use, const Progress& progress) {
+  void addModel(const Model& model, System system, RunRecord run, const ModelUse& use, const Progress& progress) {
     const CorpusRecord& corpus = contents_.corpus(use.corpus);
     if (corpus.task != model.task()) {
       throw InputError(fmt::format("the model is for {}, but the corpus {} is for {}", describe(model.task()).name,
@@ -65,11 +71,17 @@ class TaggedRuns {
     for (const RunRecord& other : contents_.runs) {  // An old model has none of its own.
       if (other.origin == run.origin) run.fingerprints.insert(other.fingerprints.begin(), other.fingerprints.end());
     }
+    for (const Pending& other : pending_) {
+      if (other.system.name == use.system && other.run.origin == run.origin &&
+          other.run.fingerprints == run.fingerprints)
+        throw InputError("two of the models are the same, and would count as two seeds");
+    }
+    if (!model.note().empty() && use.warn) use.warn(model.note());
     if (!use.allowOverlap) checkUnseen(corpus, run.fingerprints);
 
     // A sweep holds the weights only once.
     weights_[run.origin] = std::move(files.extract(kWeightsFile).mapped());
-    addTagger(model, model.system(), std::move(run), use, progress);
+    addTagger(model, std::move(system), std::move(run), use, progress);
     pending_.back().results.model = std::move(files);
   }
 
@@ -158,25 +170,27 @@ std::vector<RunRecord> runCommand(Study& study, const GivenCommand& command, con
   return study.runs(runs.store());
 }
 
-std::vector<RunRecord> loadModel(Study& study, const std::filesystem::path& folder, const std::vector<ModelUse>& uses,
-                                 const Progress& progress) {
+std::vector<RunRecord> loadModels(Study& study, const std::vector<std::filesystem::path>& folders,
+                                  const std::vector<ModelUse>& uses, const Progress& progress) {
   TaggedRuns runs(study);
-  const bool isOurs = isSavedModel(folder);
-  ModelFiles files;
-  for (const char* name : kModelFileNames) {
-    if (isOurs && std::filesystem::exists(folder / name)) files[name] = readFile(folder / name);
-  }
-  const std::string name = isOurs ? (folder / "").parent_path().filename().string() : folder.string();
-
-  for (std::size_t i = 0; i < uses.size(); ++i) {
-    const ModelUse& use = uses[i];
-    const Progress part = progress.part(i, uses.size());
+  std::size_t step = 0;
+  for (const ModelUse& use : uses) {
     const std::shared_ptr<const Corpus> corpus = study.corpus(runs.contents().corpus(use.corpus));
     checkName("system", use.system);
-    runs.addModel(
-        isOurs ? Model::fromFiles(files, folder.string(), use.execution, use.windows, part)
-               : Model::fromTokenClassifier(name, *corpus, LabelMap(use.labelMap), use.windows, use.execution, part),
-        {.note = "loaded from " + name}, use, part);
+    std::optional<System> first;
+    for (int seed = 1; const std::filesystem::path& folder : folders) {
+      const Progress part = progress.part(step++, uses.size() * folders.size());
+      const bool isOurs = isSavedModel(folder);
+      ModelFiles files;
+      for (const char* name : kModelFileNames) {
+        if (isOurs && std::filesystem::exists(folder / name)) files[name] = readFile(folder / name);
+      }
+      const std::string name = isOurs ? (folder / "").parent_path().filename().string() : folder.string();
+      const Model model = isOurs ? Model::fromFiles(files, folder.string(), use.execution, use.windows, part)
+                                 : Model::fromTokenClassifier(name, *corpus, LabelMap(use.labelMap), use.windows,
+                                                              use.execution, part, seed++);
+      runs.addModel(model, sharedSystem(model, first), {.note = "loaded from " + name}, use, part);
+    }
   }
   return study.runs(runs.store());
 }
@@ -191,17 +205,18 @@ std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const 
   std::vector<std::int64_t> ids;
   std::size_t step = 0;
   for (const ModelUse& use : uses) {
+    std::optional<System> first;
     for (const RunRecord* run : sources) {
       const Progress part = progress.part(step++, uses.size() * sources.size());
       const Model model =
           Model::fromFiles(modelFilesOf(study, *run), study.path().string(), use.execution, use.windows, part);
       const RunRecord* earlier = contents.findRun(use.corpus, use.system, run->seed);
-      const System wanted{use.system, model.system().kind, use.labelMap};
+      const System wanted{use.system, sharedSystem(model, first).kind, use.labelMap};
       if (earlier && earlier->source == run->id && contents.system(use.system).values() == wanted.values()) {
         ids.push_back(earlier->id);
       } else {
         runs.addModel(
-            model,
+            model, wanted,
             {.note = foldNote(contents, *run).empty() ? "the model" : "the first fold's model", .source = run->id}, use,
             part);
       }

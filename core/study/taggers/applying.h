@@ -20,10 +20,10 @@ struct ModelUse {
 /// One for each k of a list such as "1,3,all", named "NAME k=1" and so on. A single k keeps the name as it is.
 std::vector<ModelUse> sweepOf(const ModelUse& use);
 
-/// These tag the corpus's dev and test splits for each use, and add all the results as runs, or none. The first takes a
-/// saved model, or a token classifier from a folder or by its name on the hub.
-std::vector<RunRecord> loadModel(Study& study, const std::filesystem::path& folder, const std::vector<ModelUse>& uses,
-                                 const Progress& progress = {});
+/// These tag the corpus's dev and test splits for each use, and add all the results as runs, or none. The first takes
+/// saved models, or token classifiers from folders or by their names on the hub, as the seeds of one system.
+std::vector<RunRecord> loadModels(Study& study, const std::vector<std::filesystem::path>& folders,
+                                  const std::vector<ModelUse>& uses, const Progress& progress = {});
 /// Takes every seed unless one is named, and does not repeat those that it has applied before.
 std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const std::vector<ModelUse>& uses,
                                    const Progress& progress = {});

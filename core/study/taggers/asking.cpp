@@ -14,8 +14,7 @@ namespace {
 std::string megabytes(double bytes) { return withCommas(static_cast<std::int64_t>(bytes / 1e6) + 1) + " MB"; }
 
 bool startsWithin(std::string_view token, int least, int most) {
-  std::size_t position = 0;
-  const int first = token.empty() ? 0 : nextCodePoint(token, position);
+  const int first = firstCodePoint(token);
   return first >= least && first <= most;
 }
 
@@ -109,7 +108,7 @@ PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs,
   for (std::size_t i = 0; i < seconds.size(); ++i) answer.runs[i].seconds = seconds[i];
   answer.notes = {tagger,
                   fmt::format("{} to train, in roughly {} on this machine.", counted(std::ssize(answer.runs), "run"),
-                              roughDuration(estimateSeconds(contents, answer.runs, jobs, progress)))};
+                              roughDuration(secondsOn(jobs, seconds)))};
   if (!text.hasDocumentMarks() || !corpus->test.text.hasDocumentMarks())
     answer.notes.push_back(
         fmt::format("{} has no document marks, so it cannot show whether a sentence's own document helps. It can only "

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "base/strings.h"
@@ -43,10 +42,15 @@ std::vector<double> estimateRuns(const Contents& contents, const std::vector<Run
   return seconds;
 }
 
+double secondsOn(int jobs, const std::vector<double>& runs) {
+  std::vector<double> workers(std::max(jobs, 1));
+  for (const double seconds : runs) *std::ranges::min_element(workers) += seconds;
+  return std::ranges::max(workers);
+}
+
 double estimateSeconds(const Contents& contents, const std::vector<RunPlan>& plans, int jobs,
                        const Progress& progress) {
-  const std::vector<double> seconds = estimateRuns(contents, plans, progress);
-  return seconds.empty() ? 0 : std::max(std::reduce(seconds.begin(), seconds.end()) / jobs, std::ranges::min(seconds));
+  return secondsOn(jobs, estimateRuns(contents, plans, progress));
 }
 
 std::string wholeDocumentNote(const CorpusRecord& corpus, const WindowConfig& window, const TrainingConfig* training) {

@@ -17,4 +17,7 @@ std::vector<std::string> notesOn(const Contents& contents, const std::vector<Run
 /// Empty unless k is all and a split that will be read has no document marks.
 std::string wholeDocumentNote(const CorpusRecord& corpus, const WindowConfig& window, const TrainingConfig* training);
 
+/// Until the last of these runs ends, if each starts as soon as one of the jobs is free.
+double secondsOn(int jobs, const std::vector<double>& runs);
+
 }  // namespace tagscope

@@ -38,6 +38,10 @@ void saveModel(const Study& study, const RunRecord& run, const std::filesystem::
   writeFolder(folder, withChecksums(modelFilesOf(study, run)));
 }
 
+void saveForTransformers(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
+  writeFolder(folder, Model::fromFiles(modelFilesOf(study, run), study.path().string()).filesForTransformers());
+}
+
 RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& use, const Progress& progress) {
   const Contents contents = study.contents();
   const System& system = contents.system(run.system);

@@ -30,6 +30,8 @@ std::string foldNote(const Contents& contents, const RunRecord& run);
 ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold = 1);
 /// Writes the run's model as a folder of JSON and safetensors.
 void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder);
+/// The same, as a token classifier of transformers.
+void saveForTransformers(const Study& study, const RunRecord& run, const std::filesystem::path& folder);
 
 /// A program that the user has given, or confirmed, just now. A command that is stored in a study never becomes one.
 struct GivenCommand {

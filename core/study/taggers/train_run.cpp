@@ -126,18 +126,19 @@ RunRecord trainFolds(const Corpus& corpus, const RunPlan& plan, RunRecorder& rec
 RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listener, const Progress& progress) {
   const std::shared_ptr<const Corpus> corpus = study.corpus(study.contents().corpus(plan.corpus));
   RunRecorder recorder(study, plan);
-  const auto onStart = [&](double coverage, int brokenKeys, const Fingerprints& fingerprints) {
+  const auto onStart = [&](const TrainingStart& start) {
+    const auto& [coverage, brokenKeys, encoderNote, fingerprints] = start;
     if (brokenKeys > 0 && listener.onWarning)
       listener.onWarning(fmt::format("{}: skipped {} whose key is not valid UTF-8", plan.settings.model.vectors(),
                                      counted(brokenKeys, "vector")));
     const std::string note = plan.settings.model.vectors().empty()
-                                 ? ""
+                                 ? encoderNote
                                  : fmt::format("the vectors cover {}{}% of train tokens", coverage < 0.5 ? "only " : "",
                                                decimal(100 * coverage, 1));
     recorder.start(*corpus, note, fingerprints);
-    if (!note.empty() && coverage >= 0.5 && listener.onNote) listener.onNote(note);
-    if (!note.empty() && coverage < 0.5 && listener.onWarning)
-      listener.onWarning(note + "; are they for this language?");
+    const bool coversLittle = !plan.settings.model.vectors().empty() && coverage < 0.5;
+    if (!note.empty() && !coversLittle && listener.onNote) listener.onNote(note);
+    if (coversLittle && listener.onWarning) listener.onWarning(note + "; are they for this language?");
   };
   const auto onResume = [&](const std::vector<Epoch>& curve) {
     recorder.resume(curve);

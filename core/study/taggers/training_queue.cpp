@@ -16,8 +16,8 @@ double weightOf(const RunPlan& plan) { return plan.seconds > 0 ? plan.seconds : 
 void TrainingQueue::submit(const std::shared_ptr<Study>& study, std::vector<RunPlan> plans, bool keepsThreads,
                            const std::function<void()>& afterEach) {
   const std::scoped_lock lock(mutex_);
-  for (const auto& [job, queued] : planned(*study))
-    std::erase_if(plans, [&title = queued](const RunPlan& plan) { return plan.title() == title.title(); });
+  for (const auto& job : planned(*study))
+    std::erase_if(plans, [&](const RunPlan& plan) { return plan.title() == job.second.title(); });
   const int spare = threads_ - static_cast<int>(jobs_.statuses().size());
 
   if (spare == threads_) done_ = {};

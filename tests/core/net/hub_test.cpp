@@ -129,6 +129,54 @@ TEST(Hubs, TheCacheIsWhereTheHubsOwnClientLooksAndHoldsNothingForeign) {
   }
 }
 
+TEST(Hubs, ANameMayEndInARevision) {
+  const MockHub hub{{{"config.json", "{}"}}};
+  EXPECT_TRUE(ModelSource("team/model@refs/pr/3").find("config.json", {}));
+  EXPECT_EQ(hub.server.requests().front().path, "/team/model/resolve/refs%2Fpr%2F3/config.json");
+  EXPECT_EQ(readFile(hub.repository / "refs/refs/pr/3"), "c0ffee");
+  EXPECT_FALSE(std::filesystem::exists(hub.repository / "refs/main"));
+  EXPECT_EQ(ModelSource("team/model@" + std::string(40, 'a')).revision(), std::string(40, 'a'));
+  for (const char* name : {"team/model@", "team/model@../../x"})
+    EXPECT_THAT(refusalOf([&] { ModelSource{name}.name(); }), HasSubstr("no name on the hub"));
+}
+
+TEST_F(Hub, ADownloadGoesOnWhileItGetsFurther) {
+  const LoopbackServer flaky([&](const LoopbackServer::Request& request) {
+    const std::size_t range = request.text.find("bytes="),
+                      from = range == std::string::npos ? 0 : std::stoul(request.text.substr(range + 6));
+    return LoopbackServer::Response{
+        from == 0 ? 200 : 206, weights.substr(from),
+        fmt::format("Content-Range: bytes {}-{}/{}\r\n", from, weights.size() - 1, weights.size()),
+        weights.size() - from > 100};
+  });
+  download({flaky.url() + "/file"}, scratch / "file", Sha256().add(weights).finish(), {});
+  EXPECT_GT(flaky.requests().size(), 10);
+}
+
+TEST_F(Hub, TheRateLimitIsWaitedOut) {
+  const LoopbackServer limited([](const auto&) {
+    return LoopbackServer::Response{429, "", "RateLimit: \"resolvers\";r=0;t=55\r\nRetry-After: 0\r\n"};
+  });
+  int pauses = 0;
+  const auto giveUp = [&](double, const std::string& step) {
+    if (step.starts_with("waiting") && ++pauses == 3) throw Cancelled();
+  };
+  EXPECT_THROW(fetchHeaders({limited.url()}, {{}, giveUp}), Cancelled);
+  EXPECT_EQ(limited.requests().size(), 1);
+}
+
+TEST_F(Hub, AGatedModelIsNamedAndTheTokenCanBeWithheld) {
+  const LoopbackServer gate(
+      [](const auto&) { return LoopbackServer::Response{403, "", "X-Error-Code: GatedRepo\r\n"}; });
+  const ScopedVariable there("HF_ENDPOINT", gate.url());
+  const auto refusal = [] { return refusalOf([] { ModelSource("team/model").find("config.json", {}); }); };
+  EXPECT_THAT(refusal(), testing::AllOf(HasSubstr("ask for access at " + gate.url() + "/team/model"),
+                                        testing::Not(HasSubstr("set HF_TOKEN"))));
+  const ScopedVariable withheld("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+  EXPECT_THAT(refusal(), HasSubstr("unset HF_HUB_DISABLE_IMPLICIT_TOKEN"));
+  EXPECT_THAT(gate.requests().back().text, testing::Not(HasSubstr("made-up")));
+}
+
 TEST_F(Hub, AProxyIsUsed) {
   const LoopbackServer proxy([](const auto&) { return LoopbackServer::Response{401}; });
   const ScopedVariable through("http_proxy", proxy.url()), always("no_proxy", ""), upper("NO_PROXY", "");
@@ -139,7 +187,7 @@ TEST_F(Hub, AProxyIsUsed) {
 
 TEST_F(Hub, RefusalsSayWhatToDo) {
   const auto refusal = [](const char* name) { return refusalOf([&] { ModelSource(name).find("config.json", {}); }); };
-  EXPECT_THAT(refusal("team/other"), HasSubstr("check the name, or set HF_TOKEN"));
+  EXPECT_THAT(refusal("team/other"), HasSubstr("check the name, or see that the token"));
   EXPECT_THAT(refusal("../up"), HasSubstr("no name on the hub"));
   {
     const ScopedVariable offline("HF_HUB_OFFLINE", "1");

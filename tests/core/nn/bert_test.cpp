@@ -145,20 +145,6 @@ TEST_F(Encoders, RobertaCountsPositionsAfterThePaddingAndShardsAreJoined) {
   EXPECT_THAT(refusalOf([&] { statesOf(sharded, "Ann"); }), HasSubstr("no plain name"));
 }
 
-TEST_F(Encoders, EightBitProductsEqualTheirPlainTwinAndStayNearTheExactOnes) {
-  const Tensor weight = bert.weights["encoder.layer.0.intermediate.dense.weight"],
-               bias = bert.weights["encoder.layer.0.intermediate.dense.bias"];
-  const Tensor x = at::cat(
-      {bert.weights["embeddings.word_embeddings.weight"].repeat({7, 1}), weight.new_zeros({1, TinyBert::kSize})});
-  const auto quantised = [&](bool plain) {
-    const ComputeScope scope({.plainKernels = plain});
-    return QuantisedLinear(weight, bias)(x);
-  };
-  EXPECT_LT(quantised(false).sub(quantised(true)).abs().mean().item<double>(), 1e-4);
-  EXPECT_THAT(distance(quantised(false), x.mm(weight.t()).add(bias)),
-              testing::AllOf(testing::Gt(1e-4), testing::Lt(0.06)));
-}
-
 TEST_F(Encoders, EachPrecisionHasItsOwnFeaturesAndTheCacheDropsTheOldest) {
   const auto files = [&] {
     return std::ranges::count_if(std::filesystem::directory_iterator(cacheFolder("features")),
@@ -166,7 +152,7 @@ TEST_F(Encoders, EachPrecisionHasItsOwnFeaturesAndTheCacheDropsTheOldest) {
   };
   train(corpus, tuned({{"epochs", "1"}}), 1);
   const auto before = files();
-  const TrainingResult result = train(corpus, tuned({{"precision", "int8"}}), 1);
+  const TrainingResult result = train(corpus, tuned({{"precision", "int16"}}), 1);
   EXPECT_GE(score(corpus.test.gold, result.test.tagging).overall.f1(), 90);
   EXPECT_EQ(files(), 2 * before);
   const ScopedVariable limit("TAGSCOPE_CACHE_GB", "0");
@@ -224,6 +210,93 @@ TEST_F(EncodersOnAHub, WhatTransformersHasCachedNeedsNoNetwork) {
   const std::size_t asked = hub.server.requests().size();
   EXPECT_THAT(piecesOfAnn(), testing::ElementsAre(4));
   EXPECT_EQ(hub.server.requests().size(), asked);
+}
+
+TEST_F(EncodersOnAHub, PickledWeightsComeFromTheHubsOwnConversion) {
+  const std::string weights = hub.files.extract("model.safetensors").mapped();
+  hub.files["pytorch_model.bin"] = "never read";
+  const auto request = [](int number, const char* author) {
+    return nlohmann::json{{"num", number},
+                          {"title", "Adding `safetensors` variant of this model"},
+                          {"status", "open"},
+                          {"isPullRequest", true},
+                          {"author", {{"name", author}}}};
+  };
+  const auto page = [&](int number, const nlohmann::json& requests) {
+    hub.files[fmt::format("discussions?type=pull_request&status=open&p={}", number)] =
+        nlohmann::json{{"start", 2 * number}, {"count", 3}, {"discussions", requests}}.dump();
+  };
+  page(0, {request(9, "stranger"), request(8, "SFconvertbot")});
+  hub.files["refs%2Fpr%2F9"] = R"([{"id": "bad"}, {"id": "c0ffee"}])";
+  hub.files["refs%2Fpr%2F8"] = R"([{"id": "stale"}, {"id": "older"}])";
+  hub.files["refs%2Fpr%2F7"] = R"([{"id": "good"}, {"id": "c0ffee"}])";
+  hub.files["bad/model.safetensors"] = hub.files["stale/model.safetensors"] = "wrong";
+  hub.files["good/model.safetensors"] = weights;
+  EXPECT_THAT(refusalOf(piecesOfAnn), HasSubstr("as a pickle only"));
+
+  page(1, nlohmann::json::array({request(7, "SFconvertbot")}));
+  EXPECT_EQ(distance(statesOf("team/model", "Ann left"), statesOf(folder, "Ann left")), 0);
+  const ScopedVariable offline("HF_HUB_OFFLINE", "1");
+  EXPECT_THAT(piecesOfAnn(), testing::ElementsAre(4));
+  for (const auto& asked : hub.server.requests())
+    EXPECT_FALSE(asked.method == "GET" && asked.path.ends_with("pytorch_model.bin"));
+}
+
+TEST_F(Encoders, WithoutAConfigTheVocabularyDecidesTheCase) {
+  const auto pieces = [&](const char* word) {
+    return frozenBert(PretrainedFiles(ModelSource(folder), {}), c10::kCPU)->bert.tokenizer().split(word);
+  };
+  std::filesystem::remove(scratch / "tiny/tokenizer_config.json");
+  EXPECT_THAT(pieces("Ann"), testing::ElementsAre(4));
+  const TrainingResult result = train(corpus, tuned({}), 1);
+  EXPECT_THAT(result.model.note(), HasSubstr("keep their case"));
+  EXPECT_EQ(Model::fromFiles(result.model.files(), "saved").tag(corpus.test.text).tagging.spans,
+            result.test.tagging.spans);
+
+  scratch.write("tiny/vocab.txt", "[PAD]\n[UNK]\n[CLS]\n[SEP]\nbob\nann\n");
+  EXPECT_THAT(pieces("Ann"), testing::ElementsAre(5));
+  scratch.write("tiny/added_tokens.json", R"({"covid19": 6, "[e1]": 7})");
+  scratch.write("tiny/special_tokens_map.json", R"({"additional_special_tokens": ["[e1]"]})");
+  EXPECT_THAT(pieces("Covid19"), testing::ElementsAre(6));
+  EXPECT_THAT(pieces("[e1]"), testing::Not(testing::Contains(7)));
+}
+
+TEST_F(Encoders, NumberedTagsAreMappedBeforeSpansAreRead) {
+  const Text text = splitFrom("Ann left Oslo | Bob Lee saw the New Port Bay in the Bay Port").text;
+  const auto spelt = [&](const std::vector<std::string>& tags, const char* map) {
+    TinyBert model;
+    model.addClassifier(tags);
+    const Model tagger = Model::fromTokenClassifier(model.write(scratch), corpus, LabelMap(map), {});
+    return spell(text, LabelMap(map).applied(Model::fromFiles(tagger.files(), "saved").tag(text).tagging, Task::Ner));
+  };
+  const std::vector<std::string> numbered{"LABEL_0", "LABEL_1", "LABEL_2", "LABEL_3"};
+  EXPECT_EQ(spelt(numbered, "LABEL_0=B-LOC,LABEL_1=O,LABEL_2=I-PER,LABEL_3=B-PER"),
+            spelt({"B-LOC", "O", "I-PER", "B-PER"}, ""));
+  EXPECT_EQ(spelt(numbered, "LABEL_0=PER,LABEL_1=PER,LABEL_2=PER,LABEL_3=PER"),
+            spelt({"I-PER", "I-PER", "I-PER", "I-PER"}, ""));
+  EXPECT_EQ(spelt({"PER", "LOC", "O", "O"}, "PER=LOC,LOC=PER"), spelt({"LOC", "PER", "O", "O"}, ""));
+}
+
+TEST_F(Encoders, FineTuningKeepsOnlyTheRowsThatItUsesAndResumesExactly) {
+  bert.config["vocab_size"] = 20'000;
+  Tensor& table = bert.weights["embeddings.word_embeddings.weight"];
+  table = table.repeat({1000, 1});
+  bert.write(scratch);
+  const Settings settings = tuned({{"finetune", "true"}, {"decoder", "mlp"}, {"epochs", "3"}});
+  const std::string whole = train(corpus, settings, 1).model.files().at("model.safetensors");
+  const Tensor moved = fromSafetensors(whole).at("encoder.embeddings.word_embeddings.weight").ne(table).any(1);
+  EXPECT_TRUE(moved[4].item<bool>());
+  EXPECT_LE(moved.sum().item<int>(), 18);
+
+  bool hasResumed = false;
+  TrainingListener listener{.onEpoch = [](const Epoch&) { throw Cancelled(); },
+                            .checkpointFile = [&] { return scratch / "checkpoint"; },
+                            .onResume = [&](const auto&) { hasResumed = true; }};
+  EXPECT_THROW(train(corpus, settings, 1, {}, listener), Cancelled);
+  EXPECT_LT(std::filesystem::file_size(scratch / "checkpoint"), table.nbytes() / 4);
+  listener.onEpoch = {};
+  EXPECT_TRUE(train(corpus, settings, 1, {}, listener).model.files().at("model.safetensors") == whole);
+  EXPECT_TRUE(hasResumed);
 }
 
 TEST(Safetensors, HalfPrecisionIsWidened) {

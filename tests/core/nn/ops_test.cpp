@@ -1,6 +1,8 @@
 #include "nn/compute/ops/ops.h"
 
+#include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
+#include <ATen/ops/eye.h>
 #include <ATen/ops/linspace.h>
 #include <ATen/ops/ones.h>
 #include <c10/core/GradMode.h>
@@ -10,6 +12,7 @@
 #include <cmath>
 
 #include "nn/compute/compute_scope.h"
+#include "nn/compute/ops/pretrained_linear.h"
 #include "nn/compute/ops/product.h"
 #include "tests/support/support.h"
 
@@ -151,6 +154,57 @@ TEST_P(Ops, Int16ProductsStayCloseEvenWithOutliers) {
     const Tensor bias = at::linspace(0, 1, out), scale = x.norm(2, 1, true).mul(weight.norm(2, 1));
     const Tensor error = PretrainedLinear(weight, bias, Precision::Int16)(x).sub(bias.addmm(x, weight.t()));
     EXPECT_LT(error.abs().div(scale).max().item<double>(), 1e-4) << in;
+  }
+}
+
+TEST_P(Ops, Int8ProductsStayCloseEvenWithOutliers) {
+  for (const auto& [rows, in, out] : {std::tuple(1, 1, 1), {7, 33, 19}, {50, 192, 16}, {9, 384, 5}, {400, 768, 40}}) {
+    const Tensor x = noise({rows, in}), weight = noise({out, in}), bias = noise({out});
+    x.select(1, 0).fill_(60);
+    x[rows / 2].zero_();
+    const kernels::Int8Inputs inputs(x.data_ptr<float>(), rows, in);
+    const kernels::Int8Weights weights(weight.data_ptr<float>(), out, in);
+    const Tensor own = x.new_empty({rows, out}),
+                 scale = x.norm(2, 1, true).mul(weight.norm(2, 1)).div(std::sqrt(in)).add(1e-3);
+    kernels::multiplyInt8(inputs, kernels::Int8Matrix(weights), bias.data_ptr<float>(), own.data_ptr<float>());
+    EXPECT_LT(own.sub(bias.addmm(x, weight.t())).div(scale).square().mean().sqrt().item<double>(), 0.02) << in;
+    EXPECT_LT(VnniProduct(weights)(inputs, bias).sub(own).div(scale).abs().max().item<double>(), 1e-4) << in;
+  }
+}
+
+TEST_P(Ops, Int8SumsCannotOverflow) {
+  // A row times itself makes every partial sum as large as it can be. The rows of `back` rotate into single spikes.
+  constexpr int kSize = 256;
+  const Tensor identity = at::eye(kSize);
+  const kernels::Int8Weights rotation(identity.data_ptr<float>(), kSize, kSize);
+  const Tensor back = identity.clone();
+  for (int i = 0; i < kSize * kSize; ++i)
+    valuesOf(back)[i % kSize * kSize + i / kSize] = rotation.bytes[i] > 0 ? 1 : -1;
+  for (const int together : {1, 2, 4, 8, 32, 256}) {
+    const Tensor x = at::cat({back.view({-1, together, kSize}).sum(1), noise({20, kSize})});
+    const auto rows = static_cast<int>(x.size(0));
+    const Tensor out = x.new_empty({rows, rows});
+    kernels::multiplyInt8({x.data_ptr<float>(), rows, kSize}, kernels::Int8Matrix({x.data_ptr<float>(), rows, kSize}),
+                          nullptr, out.data_ptr<float>());
+    EXPECT_LT(out.diag().div(x.square().sum(1)).sub(1).abs().max().item<double>(), 0.03) << together;
+  }
+}
+
+TEST_P(Ops, FineTunedMapsHaveTheGradientsOfTheirTwins) {
+  checkAgainstTwin([](const std::vector<Tensor>& in) { return PretrainedLinear(in[1], in[2])(in[0]); },
+                   {noise({19, 35}), noise({21, 35}), noise({21})}, 2e-3);
+  checkAgainstTwin([](const std::vector<Tensor>& in) { return PretrainedLinear(in[1], {})(in[0]); },
+                   {noise({1, 6}), noise({3, 6})}, 2e-3);
+}
+
+TEST_P(Ops, LocalAttentionMatchesItsTwin) {
+  const Sequences sequences = sequencesOf({3, 130, 49});
+  const Tensor q = noise({182, 12}), k = noise({182, 12}), v = noise({182, 12});
+  for (const std::optional<int> reach : {std::optional(0), {5}, {64}, {}}) {
+    EXPECT_LT(
+        largestDifference(selfAttention(q, k, v, sequences, 2, reach),
+                          selfAttention(q.to(at::kDouble), k.to(at::kDouble), v.to(at::kDouble), sequences, 2, reach)),
+        1e-5);
   }
 }
 

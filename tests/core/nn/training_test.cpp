@@ -272,7 +272,7 @@ TEST(Models, NewWordsGetTheirVectorsFromTheFileWhileItIsThere) {
       scratch.write("vectors.txt", "Ann 4 0 0\nOslo 0 4 0\nsaw 0 0 4\nEve 4 0 0\nRiga 0 4 0\n");
   double coverage = 0;
   const Model tagger = train(easyCorpus(), smallModel({{"vectors", file.string()}, {"chars", "none"}}), 1, {},
-                             {[&](double share, int, const Fingerprints&) { coverage = share; }})
+                             {[&](const TrainingStart& start) { coverage = start.coverage; }})
                            .model;
   EXPECT_NEAR(coverage, 3.0 / 11, 0.05);
   const Text text = splitFrom("Eve saw RIGA").text;

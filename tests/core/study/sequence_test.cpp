@@ -252,7 +252,7 @@ class CommandSequence : public testing::TestWithParam<int> {
     } else {
       const OptionValues windows = expected.kind == Kind::Applied ? OptionValues{{"k", "2"}} : OptionValues();
       for (const auto& [seed, text] : expected.runs)
-        loadModel(fresh, modelFolder(text, seed), {{key.first, key.second, windows}});
+        loadModels(fresh, {modelFolder(text, seed)}, {{key.first, key.second, windows}});
     }
   }
 

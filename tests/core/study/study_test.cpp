@@ -87,7 +87,7 @@ TEST_F(Workflow, SavedAndBorrowedModelsRunOnAnyCorpusOfTheirTask) {
   addCorpus(*study, easyCorpus(Task::Pos, "pos"));
   saveModel(*study, run, scratch / "model");
 
-  const RunRecord loaded = loadModel(*study, scratch / "model", {{"easy", "loaded"}}).front();
+  const RunRecord loaded = loadModels(*study, {scratch / "model"}, {{"easy", "loaded"}}).front();
   EXPECT_EQ(study->prediction(loaded, SplitName::Test).tagging.spans,
             study->prediction(run, SplitName::Test).tagging.spans);
   EXPECT_GT(applyModels(*study, {run.corpus, run.system}, {{"other", "borrowed", {{"k", "3"}}}}).front().test, 0);

@@ -46,30 +46,6 @@ void geluOfAll(std::span<const float> in, const float* gradient, float* out) {
   });
 }
 
-Quantisation quantiseRow(std::span<const float> row, int largest, std::uint8_t* bytes) {
-  Vector low = hn::Zero(Floats()), high = low;
-  forEachSlice(row.size(), [&](auto slice) HWY_ATTR {
-    low = hn::Min(low, slice.load(row.data()));
-    high = hn::Max(high, slice.load(row.data()));
-  });
-  const float least = hn::ReduceMin(Floats(), low), range = hn::ReduceMax(Floats(), high) - least;
-  const float step = range > 0 ? range / static_cast<float>(largest) : 1, zero = std::nearbyint(-least / step);
-  const hn::Rebind<std::uint8_t, Floats> narrow;
-  forEachSlice(row.size(), [&](auto slice) HWY_ATTR {
-    const Vector scaled =
-        hn::Min(hn::MulAdd(slice.load(row.data()), splat(1 / step), splat(zero)), splat(static_cast<float>(largest)));
-    hn::StoreN(hn::DemoteTo(narrow, hn::NearestInt(scaled)), narrow, bytes + slice.offset, slice.count);
-  });
-  return {step, zero};
-}
-
-void dequantiseRow(std::span<float> row, Quantisation in, const float* steps, const float* sums, const float* bias) {
-  forEachSlice(row.size(), [&](auto slice) HWY_ATTR {
-    const Vector centred = hn::NegMulAdd(splat(in.zero), slice.load(sums), slice.load(row.data()));
-    slice.store(hn::MulAdd(centred, hn::Mul(splat(in.step), slice.load(steps)), slice.load(bias)), row.data());
-  });
-}
-
 void addScaledAll(std::span<float> target, const float* source, float weight) {
   accumulate(target.size(), target.data(), source, weight);
 }
@@ -129,7 +105,8 @@ void updateByAdam(std::span<float> weights, const float* gradient, float* mean, 
     const Vector direction = hn::Div(m, hn::Add(hn::Sqrt(v), splat(AdamStep::kEpsilon)));
     slice.store(m, mean);
     slice.store(v, variance);
-    slice.store(hn::NegMulAdd(splat(step.stepSize), direction, slice.load(weights.data())), weights.data());
+    const Vector decayed = hn::Mul(slice.load(weights.data()), splat(step.kept));
+    slice.store(hn::NegMulAdd(splat(step.stepSize), direction, decayed), weights.data());
   });
 }
 
@@ -144,13 +121,6 @@ void softmax(std::span<float> values, float scale) { TAGSCOPE_DISPATCH(softmaxOf
 
 void gelu(std::span<const float> in, const float* gradient, float* out) {
   TAGSCOPE_DISPATCH(geluOfAll)(in, gradient, out);
-}
-
-Quantisation quantise(std::span<const float> row, int largest, std::uint8_t* bytes) {
-  return TAGSCOPE_DISPATCH(quantiseRow)(row, largest, bytes);
-}
-void dequantise(std::span<float> row, Quantisation in, const float* steps, const float* sums, const float* bias) {
-  TAGSCOPE_DISPATCH(dequantiseRow)(row, in, steps, sums, bias);
 }
 
 void addScaled(std::span<float> target, const float* source, float weight) {

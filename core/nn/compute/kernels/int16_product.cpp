@@ -1,6 +1,6 @@
 // Products of 16-bit integers, of which a vector instruction does twice as many as of floats.
 //
-// Each row of the input and each column of the weights is scaled to the length kLength. No value can then exceed 16
+// Each row of the left side and each column of the right is scaled to the length kLength. No value can then exceed 16
 // bits, and by Cauchy and Schwarz no sum 32, however large an outlier is. A typical value keeps 11 bits.
 
 #include <hwy/aligned_allocator.h>
@@ -9,97 +9,127 @@
 #include <cmath>
 #include <cstring>
 
-#include "nn/compute/kernels/kernels.h"
+#include "nn/compute/kernels/integer_products.h"
 
 // clang-format off: Highway needs this order.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nn/compute/kernels/int16_product.cpp"
 #include <hwy/foreach_target.h>
 
-#include "nn/compute/kernels/vector_math-inl.h"
+#include "nn/compute/kernels/integer_tiles-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace tagscope::kernels::HWY_NAMESPACE {
 
 constexpr float kLength = 32'000;
-constexpr std::size_t kRows = 6, kVectors = 2, kPanelWidth = kVectors * kLanes;
 
-using Sums = hn::RebindToSigned<Floats>;
-using Shorts = hn::Repartition<std::int16_t, Floats>;
+float stepOfSquares(float squares) { return std::max(std::sqrt(squares) / kLength, kSmallestStep); }
 
-/// Returns what 1 stands for.
-float roundRow(const float* row, std::size_t size, std::int16_t* out) {
-  Vector squares = hn::Zero(Floats());
-  forEachSlice(size, [&](auto slice) HWY_ATTR { squares = hn::MulAdd(slice.load(row), slice.load(row), squares); });
-  const float step = std::max(std::sqrt(hn::ReduceSum(Floats(), squares)) / kLength, 1e-30F);
+/// For a matrix whose columns are contiguous.
+template <std::size_t Width>
+void packByColumns(MatrixView matrix, std::int32_t* panels, float* steps) {
+  const std::size_t depth = matrix.rows, width = matrix.columns, pairs = partsOf(depth, 2);
   const hn::Rebind<std::int16_t, Floats> narrow;
-  forEachSlice(size, [&](auto slice) HWY_ATTR {
-    hn::StoreN(hn::DemoteTo(narrow, hn::NearestInt(hn::Mul(slice.load(row), splat(1 / step)))), narrow,
-               out + slice.offset, slice.count);
-  });
-  return step;
-}
-
-void packInt16(const float* weights, Int16Matrix& matrix) {
-  const std::size_t depth = matrix.depth, width = matrix.width, pairs = partsOf(depth, 2);
-  const std::size_t size = partsOf(width, kPanelWidth) * kPanelWidth * 2 * pairs;
-  matrix.panels = hwy::AllocateAligned<std::int16_t>(size);
-  std::fill_n(matrix.panels.get(), size, 0);
-  std::vector<std::int16_t> rounded(2 * pairs);
-  for (std::size_t column = 0; column < width; ++column) {
-    matrix.steps.push_back(roundRow(weights + column * depth, depth, rounded.data()));
-    std::int16_t* place = matrix.panels.get() + 2 * (column / kPanelWidth * kPanelWidth * pairs + column % kPanelWidth);
-    for (std::size_t pair = 0; pair < pairs; ++pair) std::copy_n(&rounded[2 * pair], 2, place + 2 * pair * kPanelWidth);
+  std::vector<std::int16_t> rounded(2 * pairs * Width + kLanes);
+  for (std::size_t first = 0; first < width; first += Width, panels += pairs * Width) {
+    for (std::size_t i = 0; i < std::min(Width, width - first); ++i) {
+      const float* const column = matrix.values + (first + i) * matrix.columnStep;
+      steps[first + i] = stepOfSquares(dot({column, depth}, column));
+      const Vector scale = splat(1 / steps[first + i]);
+      std::int16_t* const out = &rounded[2 * pairs * i];
+      forEachSlice(depth, [&](auto slice) HWY_ATTR {
+        hn::StoreU(hn::DemoteTo(narrow, hn::NearestInt(hn::Mul(slice.load(column), scale))), narrow,
+                   out + slice.offset);
+      });
+    }
+    const std::int16_t* const all = rounded.data();
+    for (std::size_t pair = 0; pair < pairs; ++pair) {
+      for (std::size_t i = 0; i < Width; ++i)
+        std::memcpy(panels + pair * Width + i, all + 2 * (pairs * i + pair), sizeof(*panels));
+    }
   }
 }
 
-/// kRows rows that lie end to end, times one panel.
-HWY_NOINLINE void multiplyInt16Tile(const std::int16_t* in, const std::int16_t* panel, std::size_t pairs,
+/// For a matrix whose rows are contiguous.
+template <std::size_t Width>
+void packByRows(MatrixView matrix, std::int32_t* panels, float* steps) {
+  constexpr std::size_t kPairsAtOnce = 8;  // So that each panel gets whole cache lines.
+  const std::size_t depth = matrix.rows, width = matrix.columns, pairs = partsOf(depth, 2);
+  const std::size_t padded = partsOf(width, Width) * Width + kLanes;
+  std::vector<float> scales(width);
+  float* const scale = scales.data();
+  for (std::size_t k = 0; k < depth; ++k) {
+    const float* const row = matrix.values + k * matrix.rowStep;
+    forEachSlice(width, [&](auto slice) HWY_ATTR {
+      slice.store(hn::MulAdd(slice.load(row), slice.load(row), slice.load(scale)), scale);
+    });
+  }
+  for (std::size_t i = 0; i < width; ++i) scale[i] = 1 / (steps[i] = stepOfSquares(scale[i]));
+
+  std::vector<std::int32_t> rounded(kPairsAtOnce * padded);
+  for (std::size_t first = 0; first < pairs; first += kPairsAtOnce) {
+    const std::size_t count = std::min(kPairsAtOnce, pairs - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      const float* const row = matrix.values + 2 * (first + i) * matrix.rowStep;
+      const bool hasNext = 2 * (first + i) + 1 < depth;
+      std::int32_t* const out = &rounded[i * padded];
+      forEachSlice(width, [&](auto slice) HWY_ATTR {
+        const auto low = hn::NearestInt(hn::Mul(slice.load(row), slice.load(scale)));
+        const auto high =
+            hn::NearestInt(hn::Mul(hasNext ? slice.load(row + matrix.rowStep) : splat(0), slice.load(scale)));
+        hn::StoreU(hn::OrAnd(hn::ShiftLeft<16>(high), low, hn::Set(Sums(), 0xFFFF)), Sums(), out + slice.offset);
+      });
+    }
+    for (std::size_t column = 0; column < width; column += Width) {
+      for (std::size_t i = 0; i < count; ++i)
+        std::memcpy(panels + column * pairs + (first + i) * Width, &rounded[i * padded + column],
+                    Width * sizeof(*panels));
+    }
+  }
+}
+
+/// Rounds each column, and lays them out in panels of `Width`.
+template <std::size_t Width>
+std::shared_ptr<std::int32_t[]> packPairs(MatrixView matrix, std::vector<float>& steps) {
+  std::shared_ptr<std::int32_t[]> panels =
+      hwy::AllocateAligned<std::int32_t>(partsOf(matrix.columns, Width) * Width * partsOf(matrix.rows, 2));
+  steps.resize(matrix.columns);
+  (matrix.rowStep == 1 ? packByColumns<Width> : packByRows<Width>)(matrix, panels.get(), steps.data());
+  return panels;
+}
+
+void packInt16(MatrixView values, Int16Matrix& matrix) { matrix.panels = packPairs<kPanelWidth>(values, matrix.steps); }
+
+HWY_NOINLINE void multiplyInt16Tile(const std::int32_t* in, const std::int32_t* panel, std::size_t pairs,
                                     std::int32_t* out) {
   hn::Vec<Sums> sums[kRows][kVectors];
   HWY_UNROLL(16)
   for (std::size_t i = 0; i < kRows * kVectors; ++i) sums[i / kVectors][i % kVectors] = hn::Zero(Sums());
-  for (const std::int16_t* const end = in + 2 * pairs; in < end; in += 2, panel += 2 * kPanelWidth) {
-    const hn::Vec<Shorts> weights[kVectors]{hn::Load(Shorts(), panel), hn::Load(Shorts(), panel + 2 * kLanes)};
+  for (const std::int32_t* const end = in + kRows * pairs; in < end; in += kRows, panel += kPanelWidth) {
+    const hn::Vec<Shorts> weights[kVectors]{hn::BitCast(Shorts(), hn::Load(Sums(), panel)),
+                                            hn::BitCast(Shorts(), hn::Load(Sums(), panel + kLanes))};
     HWY_UNROLL(8)
     for (std::size_t r = 0; r < kRows; ++r) {
-      std::int32_t pair = 0;
-      std::memcpy(&pair, in + 2 * r * pairs, sizeof(pair));
-      const auto factor = hn::BitCast(Shorts(), hn::Set(Sums(), pair));
+      const auto factor = hn::BitCast(Shorts(), hn::Set(Sums(), in[r]));
       HWY_UNROLL(2)
       for (std::size_t v = 0; v < kVectors; ++v)
-        sums[r][v] = hn::Add(sums[r][v], hn::WidenMulPairwiseAdd(Sums(), factor, weights[v]));
+        addInPlace(sums[r][v], hn::WidenMulPairwiseAdd(Sums(), factor, weights[v]));
     }
   }
   HWY_UNROLL(16)
   for (std::size_t i = 0; i < kRows * kVectors; ++i)
-    hn::StoreU(sums[i / kVectors][i % kVectors], Sums(), out + i * kLanes);
+    hn::Store(sums[i / kVectors][i % kVectors], Sums(), out + i * kLanes);
 }
 
-void multiplyInt16Rows(const float* in, std::size_t count, const Int16Matrix& matrix, const float* bias, float* out) {
-  constexpr std::size_t kBlockValues = 1 << 17;  // They stay in the second-level cache.
-  const std::size_t depth = matrix.depth, width = matrix.width, pairs = partsOf(depth, 2);
-  const std::size_t blockRows = kRows * partsOf(std::min(count, partsOf(kBlockValues, depth)), kRows);
-  std::vector<std::int16_t> block(blockRows * 2 * pairs);
-  std::vector<float> steps(blockRows);
-  std::int32_t sums[kRows * kPanelWidth];
-
-  for (std::size_t first = 0; first < count; first += blockRows) {
-    const std::size_t rows = std::min(blockRows, count - first);
-    for (std::size_t r = 0; r < rows; ++r) steps[r] = roundRow(in + (first + r) * depth, depth, &block[2 * r * pairs]);
-    for (std::size_t column = 0; column < width; column += kPanelWidth) {
-      for (std::size_t r = 0; r < rows; ++r) {
-        if (r % kRows == 0)
-          multiplyInt16Tile(&block[2 * r * pairs], matrix.panels.get() + 2 * column * pairs, pairs, sums);
-        forEachSlice(std::min(kPanelWidth, width - column), [&](auto slice) HWY_ATTR {
-          const Vector sum = hn::ConvertTo(Floats(), hn::LoadU(Sums(), sums + r % kRows * kPanelWidth + slice.offset));
-          const Vector step = hn::Mul(splat(steps[r]), slice.load(&matrix.steps[column]));
-          slice.store(hn::MulAdd(sum, step, slice.load(bias + column)), out + (first + r) * width + column);
-        });
-      }
-    }
-  }
+void multiplyInt16Rows(MatrixView in, const Int16Matrix& matrix, const float* bias, float* out) {
+  const std::size_t pairs = partsOf(matrix.depth, 2);
+  std::vector<float> steps;
+  const std::shared_ptr<std::int32_t[]> left = packPairs<kRows>(in.transposed(), steps);
+  multiplyByTiles(steps, matrix.steps, pairs * sizeof(std::int32_t), bias, out,
+                  [&](std::size_t row, std::size_t column, std::int32_t* sums) HWY_ATTR {
+                    multiplyInt16Tile(left.get() + row * pairs, matrix.panels.get() + column * pairs, pairs, sums);
+                  });
 }
 
 }  // namespace tagscope::kernels::HWY_NAMESPACE
@@ -108,12 +138,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tagscope::kernels {
 
-Int16Matrix::Int16Matrix(const float* weights, int outputs, int inputs) : depth(inputs), width(outputs) {
-  TAGSCOPE_DISPATCH(packInt16)(weights, *this);
+Int16Matrix::Int16Matrix(MatrixView matrix) : depth(matrix.rows), width(matrix.columns) {
+  TAGSCOPE_DISPATCH(packInt16)(matrix, *this);
 }
 
-void multiplyInt16(const float* in, int rows, const Int16Matrix& matrix, const float* bias, float* out) {
-  TAGSCOPE_DISPATCH(multiplyInt16Rows)(in, rows, matrix, bias, out);
+void multiplyInt16(MatrixView in, const Int16Matrix& matrix, const float* bias, float* out) {
+  TAGSCOPE_DISPATCH(multiplyInt16Rows)(in, matrix, bias, out);
 }
 
 }  // namespace tagscope::kernels

@@ -18,6 +18,8 @@ struct MatrixView {
   int columns;
   std::ptrdiff_t rowStep;
   std::ptrdiff_t columnStep;
+
+  MatrixView transposed() const { return {values, columns, rows, columnStep, rowStep}; }
 };
 
 /// The right side of products, laid out once in the order in which they read it.
@@ -70,31 +72,6 @@ class SparseRows {
 
 /// Skips the zeros, and gives the same bits as `multiplyMatrix` for finite values.
 void multiplySparse(const SparseRows& in, MatrixView matrix, float* out, bool accumulate);
-
-/// Frozen weights in 16-bit integers, laid out as the product reads them.
-struct Int16Matrix {
-  /// From a row-major matrix with a row for each output.
-  Int16Matrix(const float* weights, int outputs, int inputs);
-
-  int depth;
-  int width;
-  std::shared_ptr<std::int16_t[]> panels;
-  std::vector<float> steps;  ///< What 1 stands for, by output.
-};
-
-/// out = in · matrix + bias, all row-major. A row's result does not depend on the other rows.
-void multiplyInt16(const float* in, int rows, const Int16Matrix& matrix, const float* bias, float* out);
-
-/// A value is about `step` × (its byte − `zero`).
-struct Quantisation {
-  float step = 1;
-  float zero = 0;
-};
-
-/// Spreads the row, and zero, over the bytes from 0 to `largest`.
-Quantisation quantise(std::span<const float> row, int largest, std::uint8_t* bytes);
-/// Turns the sums of products of bytes into values: row = in.step × steps × (row − in.zero × sums) + bias.
-void dequantise(std::span<float> row, Quantisation in, const float* steps, const float* sums, const float* bias);
 
 /// One token in one direction. The gates are laid out as input, forget, candidate and output, each of `units`.
 struct LstmRow {
@@ -172,6 +149,7 @@ struct AdamStep {
 
   float gradientScale;
   float stepSize;  ///< With both bias corrections.
+  float kept = 1;  ///< The share of each weight that decay leaves.
 };
 void adam(std::span<float> weights, const float* gradient, float* mean, float* variance, AdamStep step);
 

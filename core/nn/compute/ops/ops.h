@@ -3,6 +3,7 @@
 // The operations that models are written in. Each has a fused kernel for the CPU and a twin in plain LibTorch.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -69,8 +70,9 @@ Tensor meanOfOthers(const Tensor& x, const Tensor& weights, const RowGroups& mem
 Tensor gelu(const Tensor& x);
 
 /// Scaled dot-product attention within each sequence. The columns of all three are split evenly among the heads.
+/// With a `reach`, a row attends to no row that is further away.
 Tensor selfAttention(const Tensor& queries, const Tensor& keys, const Tensor& values, const Sequences& sequences,
-                     int heads);
+                     int heads, std::optional<int> reach = {});
 
 /// Unscaled attention with the scores content_i · key_j + position_i · R_{i−j}, where R_d holds the sines and then the
 /// cosines of d at falling frequencies. A head's size must be even.

@@ -11,11 +11,6 @@
 namespace tagscope {
 namespace {
 
-kernels::MatrixView viewOf(const Tensor& matrix) {
-  return {matrix.data_ptr<float>(), static_cast<int>(matrix.size(0)), static_cast<int>(matrix.size(1)),
-          matrix.stride(0), std::max<std::int64_t>(matrix.stride(1), 1)};
-}
-
 /// By a sample. A wrong guess only costs time, since both kernels give the same bits.
 bool isWorthCompressing(const kernels::MatrixView& matrix, std::int64_t width) {
   constexpr int kSamples = 128, kNarrowest = 64, kShallowest = 32;
@@ -27,22 +22,6 @@ bool isWorthCompressing(const kernels::MatrixView& matrix, std::int64_t width) {
     zeros += matrix.values[row * matrix.rowStep + column * matrix.columnStep] == 0 ? 1 : 0;
   }
   return zeros >= 0.4 * kSamples;
-}
-
-Tensor rowsOfBias(const Tensor& bias, std::int64_t rows) {
-  Tensor result = bias.new_empty({rows, bias.size(0)});
-  const Rows out(result);
-  const std::span<const float> values = valuesOf(bias);
-  for (std::int64_t row = 0; row < rows; ++row) std::ranges::copy(values, out[row]);
-  return result;
-}
-
-Tensor sumOfRows(const Tensor& matrix) {
-  Tensor sum = matrix.new_zeros({matrix.size(1)});
-  const Rows rows(matrix);
-  const std::span<float> values = valuesOf(sum);
-  for (std::int64_t row = 0, count = matrix.size(0); row < count; ++row) kernels::addScaled(values, rows[row], 1);
-  return sum;
 }
 
 /// Of x and of the weight, side by side if they are large enough.
@@ -63,6 +42,27 @@ std::vector<Tensor> productGradients(const Tensor& x, const Tensor& weight, cons
 }
 
 }  // namespace
+
+kernels::MatrixView viewOf(const Tensor& matrix) {
+  return {matrix.data_ptr<float>(), static_cast<int>(matrix.size(0)), static_cast<int>(matrix.size(1)),
+          matrix.stride(0), std::max<std::int64_t>(matrix.stride(1), 1)};
+}
+
+Tensor rowsOfBias(const Tensor& bias, std::int64_t rows) {
+  Tensor result = bias.new_empty({rows, bias.size(0)});
+  const Rows out(result);
+  const std::span<const float> values = valuesOf(bias);
+  for (std::int64_t row = 0; row < rows; ++row) std::ranges::copy(values, out[row]);
+  return result;
+}
+
+Tensor sumOfRows(const Tensor& matrix) {
+  Tensor sum = matrix.new_zeros({matrix.size(1)});
+  const Rows rows(matrix);
+  const std::span<float> values = valuesOf(sum);
+  for (std::int64_t row = 0, count = matrix.size(0); row < count; ++row) kernels::addScaled(values, rows[row], 1);
+  return sum;
+}
 
 LeftFactor::LeftFactor(Tensor a, std::int64_t width) : a_(std::move(a)) {
   if (a_.stride(1) != 0 && isWorthCompressing(viewOf(a_), width)) sparse_.emplace(viewOf(a_));
@@ -99,33 +99,6 @@ Tensor affine(const Tensor& x, const Tensor& weight, const Tensor& bias) {
               return result;
             }};
   });
-}
-
-PretrainedLinear::PretrainedLinear(Tensor weight, Tensor bias, Precision precision)
-    : weight_(std::move(weight)), bias_(std::move(bias)) {
-  if (precision == Precision::Int8 && QuantisedLinear::isFast()) {
-    quantised_.emplace(std::exchange(weight_, {}), bias_);
-  } else if (precision != Precision::Fp32 && ComputeScope::fused(weight_)) {
-    const Tensor rows = std::exchange(weight_, {}).contiguous();
-    rounded_.emplace(rows.data_ptr<float>(), rows.size(0), rows.size(1));
-  } else if (!bias_.requires_grad() && ComputeScope::fused(weight_)) {
-    packed_.emplace(viewOf(std::exchange(weight_, {}).t()));
-  }
-}
-
-Tensor PretrainedLinear::operator()(const Tensor& x) const {
-  if (quantised_) return (*quantised_)(x);
-  if (rounded_) {
-    Tensor out = x.new_empty({x.size(0), rounded_->width});
-    kernels::multiplyInt16(x.contiguous().data_ptr<float>(), static_cast<int>(x.size(0)), *rounded_,
-                           bias_.data_ptr<float>(), out.data_ptr<float>());
-    return out;
-  }
-  if (!packed_) return affine(x, weight_.t(), bias_);
-  Tensor out = rowsOfBias(bias_, x.size(0));
-  constexpr int kBlockDepth = 128;  // A deep encoder magnifies rounding.
-  kernels::multiplyMatrix(viewOf(x), *packed_, out.data_ptr<float>(), true, kBlockDepth);
-  return out;
 }
 
 }  // namespace tagscope

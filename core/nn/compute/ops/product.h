@@ -6,7 +6,6 @@
 
 #include "nn/compute/kernels/kernels.h"
 #include "nn/compute/ops/fused.h"
-#include "nn/compute/ops/quantised_product.h"
 
 namespace tagscope {
 
@@ -32,22 +31,9 @@ Tensor product(const Tensor& a, const Tensor& b);
 /// x · weight + bias. The bias may be undefined.
 Tensor affine(const Tensor& x, const Tensor& weight, const Tensor& bias);
 
-/// Of a frozen encoder's products.
-enum class Precision : std::uint8_t { Fp32, Int16, Int8 };
-
-/// x · weightᵀ + bias. If its weights are not trained, it keeps them laid out for the kernel instead.
-class PretrainedLinear {
- public:
-  /// `weight` is [out, in], as PyTorch saves it.
-  PretrainedLinear(Tensor weight, Tensor bias, Precision precision = Precision::Fp32);
-  Tensor operator()(const Tensor& x) const;
-
- private:
-  Tensor weight_;
-  Tensor bias_;
-  std::optional<kernels::PackedMatrix> packed_;
-  std::optional<kernels::Int16Matrix> rounded_;
-  std::optional<QuantisedLinear> quantised_;
-};
+/// `bias` in each of so many rows.
+Tensor rowsOfBias(const Tensor& bias, std::int64_t rows);
+Tensor sumOfRows(const Tensor& matrix);
+kernels::MatrixView viewOf(const Tensor& matrix);
 
 }  // namespace tagscope

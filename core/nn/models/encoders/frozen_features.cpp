@@ -18,6 +18,7 @@ namespace {
 struct Shard {
   Windows windows;
   std::size_t tokens = 0;
+  std::filesystem::path lock;
 };
 
 /// None has windows of two folds, so each serves whichever split its fold is part of.
@@ -84,9 +85,8 @@ void FrozenFeatures::write(const std::filesystem::path& file, const EncodedText&
 void FrozenFeatures::prepare(EncodedText& encoded, const Windows& windows, const Progress& progress) const {
   const Text& text = *encoded.text;
   std::vector<Shard> shards = shardsOf(text, windows);
-  const auto lockOf = [&](const Shard& shard) {
-    return cacheFolder("features") / (cacheKey(identity, text, shard.windows) + ".lock");
-  };
+  for (Shard& shard : shards)
+    shard.lock = cacheFolder("features") / (cacheKey(identity, text, shard.windows) + ".lock");
   std::int64_t tokens = 0;
   for (const Window& window : windows) tokens += window.tokens;
 
@@ -94,11 +94,11 @@ void FrozenFeatures::prepare(EncodedText& encoded, const Windows& windows, const
   for (std::size_t done = 0; done < shards.size(); ++done) {
     // Runs that need the same features share the work, by passing over what another is at.
     const auto free = std::find_if(shards.begin() + static_cast<std::ptrdiff_t>(done), shards.end(),
-                                   [&](const Shard& shard) { return !FileLock::isHeld(lockOf(shard)); });
+                                   [&](const Shard& shard) { return !FileLock::isHeld(shard.lock); });
     if (free != shards.end()) std::swap(shards[done], *free);
     const Shard& shard = shards[done];
-    const FileLock lock(lockOf(shard), progress);
-    const std::filesystem::path file = lockOf(shard).replace_extension();
+    const FileLock lock(shard.lock, progress);
+    const std::filesystem::path file = std::filesystem::path(shard.lock).replace_extension();
     std::error_code missing;
     if (std::filesystem::file_size(file, missing) != shard.tokens * rowBytes()) {
       makeRoom(file.parent_path(), shard.tokens * rowBytes());

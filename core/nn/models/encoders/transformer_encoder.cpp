@@ -1,3 +1,5 @@
+#include <set>
+
 #include "base/strings.h"
 #include "nn/models/aggregators/aggregator.h"
 #include "nn/models/encoders/encoder.h"
@@ -23,7 +25,9 @@ class TransformerEncoder : public Encoder {
   int ownStateSize() const override { return context_ ? 0 : wordSize(); }
 
   Features forward(const Batch& batch, Pass& pass) const override {
-    const Tensor e = pass.drop(frozen_ ? frozen_->of(batch) : bert_->forward(batch, pass.drop));
+    const Tensor e =
+        pass.drop(frozen_ ? frozen_->of(batch)
+                          : bert_->forward(batch, pass.drop, readout_, pass.training ? &pass.tableRows : nullptr));
     return {e, context_ ? context_->forward(e, batch, pass.drop) : e};
   }
 
@@ -35,19 +39,25 @@ class TransformerEncoder : public Encoder {
   /// The saved model holds the whole encoder.
   void makeTrainable(const Blueprint& blueprint) {
     Parameters& parameters = blueprint.parameters;
-    parameters.groups().fineTuned = Bert::kPrefix;
+    readout_.throughHead = !blueprint.settings.model.hasAggregator();
+    parameters.groups().fineTuned = kEncoderPrefix;
     if (!parameters.loading()) {
       const PretrainedFiles files(ModelSource(blueprint.settings.model.encoder()), blueprint.progress);
-      parameters.startFrom(Bert::kPrefix, files.encoderWeights(), files.weightsPlace());
+      parameters.startFrom(kEncoderPrefix, files.encoderWeights(), files.weightsPlace());
+      if (!files.note().empty()) parameters.setExtra(kNoteExtra, files.note());
       parameters.setExtra("encoder.config", files.texts().config);
       parameters.setExtra("encoder.tokenizer", files.texts().tokenizer);
       parameters.setExtra("encoder.vocabulary", files.texts().vocabulary);
       if (!files.texts().pipeline.empty()) parameters.setExtra("encoder.pipeline", files.texts().pipeline);
     }
-    const BertTexts texts{parameters.extra("encoder.config"), parameters.extra("encoder.tokenizer"),
-                          parameters.extra("encoder.vocabulary"),
-                          parameters.extras().contains("encoder.pipeline") ? parameters.extra("encoder.pipeline") : ""};
-    bert_ = std::make_shared<Bert>(texts, blueprint.settings.model.encoder(), parameters);
+    bert_ = std::make_shared<Bert>(BertTexts::savedIn(parameters), blueprint.settings.model.encoder(), parameters);
+    if (!blueprint.training) return;
+    const Tokenizer& tokenizer = bert_->tokenizer();
+    std::set pieces{tokenizer.start(), tokenizer.end()};
+    for (const std::string& word : blueprint.training->split.text.types().strings())
+      std::ranges::copy(tokenizer.split(word), std::inserter(pieces, pieces.end()));
+    parameters.groups().sparseTable = bert_->vocabulary();
+    parameters.groups().trainedRows.assign(pieces.begin(), pieces.end());
   }
 
   /// The saved model only says which encoder it was trained with.
@@ -58,6 +68,7 @@ class TransformerEncoder : public Encoder {
         ModelSource(blueprint.settings.model.encoder(), known ? parameters.extra("encoder.revision") : ""),
         blueprint.progress, known && !parameters.extras().contains("encoder.tokenizer-file"));
     if (!files.texts().pipeline.empty()) parameters.setExtra("encoder.tokenizer-file", "tokenizer.json");
+    if (!files.note().empty()) parameters.setExtra(kNoteExtra, files.note());
     const ModelConfig& model = blueprint.settings.model;
     const Precision precision = model.precision() == "int8"    ? Precision::Int8
                                 : model.precision() == "int16" ? Precision::Int16
@@ -71,18 +82,20 @@ class TransformerEncoder : public Encoder {
     parameters.setExtra("encoder.fingerprint", loaded->fingerprint);
     parameters.setExtra("encoder.revision", files.source().revision());
     bert_ = {loaded, &loaded->bert};
-    const Readout readout = Readout::parse(model.layers(), model.pooling(), bert_->config());
+    readout_ = Readout::parse(model.layers(), model.pooling(), bert_->config());
+    readout_.throughHead = !model.hasAggregator() && model.layers() == "last";
     const std::string identity =
-        fmt::format("{} {} {} {} {} {}", loaded->fingerprint, model.precision(), QuantisedLinear::isFast(),
-                    readout.layers.begin, readout.layers.end, readout.meanOfPieces);
-    frozen_ = {identity, bert_->config().size, parameters.device(), [this, readout](const Batch& batch) {
+        fmt::format("{} {} {} {} {} {}", loaded->fingerprint, model.precision(), readout_.throughHead,
+                    readout_.layers.begin, readout_.layers.end, readout_.meanOfPieces);
+    frozen_ = {identity, bert_->config().size, parameters.device(), [this](const Batch& batch) {
                  Dropout none;
-                 return bert_->forward(batch, none, readout);
+                 return bert_->forward(batch, none, readout_);
                }};
     if (precision != Precision::Fp32) frozen_->type = at::kHalf;
   }
 
   std::shared_ptr<const Bert> bert_;
+  Readout readout_;
   std::optional<FrozenFeatures> frozen_;
   std::unique_ptr<Aggregator> context_;
 };

@@ -3,10 +3,10 @@
 namespace tagscope {
 
 EncoderFamily bertFamily() {
-  return {.types = {"bert"},
+  return {.classes = {{"bert", "Bert"}},
           .tokenizers = {"BertTokenizer"},
           .prefix = "bert.",
-          .renames = {{"encoder.layer.", "layer."}, {".gamma", ".weight"}, {".beta", ".bias"}},
+          .renames = {{"encoder.layer.", "layer."}},
           .readConfig = [](const nlohmann::json& config) {
             return BertConfig{.vocabulary = countIn(config, "vocab_size"),
                               .size = countIn(config, "hidden_size"),
@@ -14,7 +14,7 @@ EncoderFamily bertFamily() {
                               .heads = countIn(config, "num_attention_heads"),
                               .innerSize = countIn(config, "intermediate_size"),
                               .positions = countIn(config, "max_position_embeddings"),
-                              .segments = countIn(config, "type_vocab_size"),
+                              .segments = countIn(config, "type_vocab_size", 0),
                               .epsilon = config.value("layer_norm_eps", BertConfig().epsilon),
                               .activation = config.value("hidden_act", "gelu")};
           }};

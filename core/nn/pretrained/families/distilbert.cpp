@@ -3,14 +3,14 @@
 namespace tagscope {
 
 EncoderFamily distilBertFamily() {
-  return {.types = {"distilbert"},
+  return {.classes = {{"distilbert", "DistilBert"}},
           .tokenizers = {"DistilBertTokenizer"},
           .prefix = "distilbert.",
           .renames = {{"transformer.layer.", "layer."},
                       {"q_lin", "self.query"},
                       {"k_lin", "self.key"},
                       {"v_lin", "self.value"},
-                      {"out_lin", "output.dense"},
+                      {"attention.out_lin", "attention.output.dense"},
                       {"sa_layer_norm", "attention.output.LayerNorm"},
                       {"ffn.lin1", "intermediate.dense"},
                       {"ffn.lin2", "output.dense"},

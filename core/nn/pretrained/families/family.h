@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "base/json.h"
 #include "nn/pretrained/bert_config.h"
 
@@ -9,19 +11,28 @@ namespace tagscope {
 struct EncoderFamily {
   using Renames = std::vector<std::pair<std::string_view, std::string_view>>;
 
-  std::vector<std::string> types;       ///< `model_type` in config.json.
-  std::vector<std::string> tokenizers;  ///< Their classes, without "Fast".
-  std::string prefix;                   ///< Of the weights, in a checkpoint with a head.
-  Renames renames;                      ///< From parts of its weights' names to those of `Bert`.
+  std::map<std::string, std::string> classes;  ///< By `model_type`, how the names of its classes start in transformers.
+  std::vector<std::string> tokenizers;         ///< Their classes, without "Fast".
+  std::string prefix;                          ///< Of the weights, in a checkpoint with a head.
+  Renames renames;                             ///< From parts of its weights' names to ours. Each must work both ways.
   BertConfig (*readConfig)(const nlohmann::json& config) = nullptr;
+
+  /// Empty for a weight that the encoder does not use, such as the pooler's.
+  std::string ourName(std::string name) const;
+  /// In a token classifier.
+  std::string theirName(std::string name) const;
 };
 
 EncoderFamily bertFamily();
+EncoderFamily debertaFamily();
 EncoderFamily distilBertFamily();
+EncoderFamily electraFamily();
+EncoderFamily modernBertFamily();
 EncoderFamily robertaFamily();
 
 inline const std::vector<EncoderFamily>& encoderFamilies() {
-  static const std::vector all{bertFamily(), distilBertFamily(), robertaFamily()};
+  static const std::vector all{bertFamily(),    debertaFamily(),    distilBertFamily(),
+                               electraFamily(), modernBertFamily(), robertaFamily()};
   return all;
 }
 

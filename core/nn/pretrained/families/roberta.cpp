@@ -3,7 +3,7 @@
 namespace tagscope {
 
 EncoderFamily robertaFamily() {
-  return {.types = {"roberta", "xlm-roberta", "camembert"},
+  return {.classes = {{"roberta", "Roberta"}, {"xlm-roberta", "XLMRoberta"}, {"camembert", "Camembert"}},
           .tokenizers = {"RobertaTokenizer", "XLMRobertaTokenizer", "CamembertTokenizer"},
           .prefix = "roberta.",
           .renames = bertFamily().renames,

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "nn/pretrained/tokenizers/descriptions.h"
 
 namespace tagscope {
 namespace {
@@ -69,29 +70,7 @@ Tokenizer::Tokenizer(const nlohmann::json& description)
 }
 
 Tokenizer Tokenizer::fromList(std::string_view vocabulary, const ListOptions& options) {
-  if (vocabulary.ends_with('\n')) vocabulary.remove_suffix(1);
-  if (vocabulary.starts_with("\uFEFF")) vocabulary.remove_prefix(3);
-  nlohmann::json pieces = nlohmann::json::object();
-  int count = 0;
-  for (std::string_view line : splitAt(vocabulary, '\n')) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    pieces[trimBlanks(line)] = count++;
-  }
-  for (const std::string& special : {options.unknown, options.start, options.end}) {
-    if (!pieces.contains(special))
-      throw InputError("lacks the piece " + inQuotes(special) + ", so it is no WordPiece vocabulary");
-  }
-  nlohmann::json description;
-  description["normalizer"] = {{"type", "BertNormalizer"},
-                               {"lowercase", options.lowerCase},
-                               {"strip_accents", options.stripAccents},
-                               {"handle_chinese_chars", options.splitChinese}};
-  description["pre_tokenizer"]["type"] = "BertPreTokenizer";
-  description["post_processor"] = {{"type", "BertProcessing"},
-                                   {"cls", {options.start, pieces[options.start]}},
-                                   {"sep", {options.end, pieces[options.end]}}};
-  description["model"] = {{"unk_token", options.unknown}, {"vocab", std::move(pieces)}};
-  return Tokenizer(description);
+  return Tokenizer(describeWordPieces(vocabulary, options));
 }
 
 void Tokenizer::readAddedTokens(const nlohmann::json& tokens) {

@@ -1,20 +1,17 @@
-#include "nn/compute/ops/quantised_product.h"
+#include "nn/compute/ops/vnni_product.h"
 
 #include <algorithm>
 #include <array>
 #include <map>
 #include <mutex>
+#include <numeric>
 #include <oneapi/dnnl/dnnl.hpp>
-#include <utility>
-
-#include "nn/compute/compute_scope.h"
-#include "nn/compute/kernels/kernels.h"
 
 namespace tagscope {
 namespace {
 
 /// oneDNN compiles code for each number of rows, so they come in few sizes. A block stays in the cache.
-constexpr std::int64_t kQuantisedRows = 128, kRowStep = 16;
+constexpr std::int64_t kQuantisedRows = 144, kRowStep = 16;
 
 const dnnl::engine& processor() {
   static const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
@@ -23,26 +20,25 @@ const dnnl::engine& processor() {
 
 }  // namespace
 
-/// Bytes times weights, through oneDNN, which takes AMX or VNNI where the processor has them.
-class QuantisedLinear::Products {
+class VnniProduct::Products {
  public:
-  /// `weight` is [out, in], in bytes.
-  explicit Products(const Tensor& weight) : depth_(weight.size(1)), width_(weight.size(0)) {
+  explicit Products(const kernels::Int8Weights& weights) : depth_(weights.depth), width_(std::ssize(weights.steps)) {
     const dnnl::memory::desc any({depth_, width_}, Type::s8, Layout::any);
     weights_ = {describe(kQuantisedRows, any).weights_desc(), processor()};
-    dnnl::memory given({{depth_, width_}, Type::s8, Layout::ba}, processor(), weight.data_ptr());
+    dnnl::memory given({{depth_, width_}, Type::s8, Layout::ba}, processor(),
+                       const_cast<std::int8_t*>(weights.bytes.data()));
     dnnl::stream stream(processor());
     dnnl::reorder(given, weights_).execute(stream, given, weights_);
     stream.wait();
   }
 
-  void multiply(std::int64_t rows, std::uint8_t* in, float* out) {
+  void multiply(std::int64_t rows, const std::uint8_t* in, float* out) {
     const Compiled& compiled = compiledFor(rows);
     thread_local dnnl::stream stream(processor());
     thread_local std::vector<char> scratch;
     scratch.resize(std::max(scratch.size(), compiled.description.scratchpad_desc().get_size()));
     compiled.product.execute(
-        stream, {{DNNL_ARG_SRC, {compiled.description.src_desc(), processor(), in}},
+        stream, {{DNNL_ARG_SRC, {compiled.description.src_desc(), processor(), const_cast<std::uint8_t*>(in)}},
                  {DNNL_ARG_WEIGHTS, weights_},
                  {DNNL_ARG_DST, {compiled.description.dst_desc(), processor(), out}},
                  {DNNL_ARG_SCRATCHPAD, {compiled.description.scratchpad_desc(), processor(), scratch.data()}}});
@@ -84,53 +80,27 @@ class QuantisedLinear::Products {
   std::map<std::int64_t, Compiled> compiled_;
 };
 
-int QuantisedLinear::largestInput() {
+bool VnniProduct::isFast() {
   using enum dnnl::cpu_isa;
-  static const bool overflows =
-      std::ranges::count(std::array{sse41, avx, avx2, avx512_core}, dnnl::get_effective_cpu_isa()) > 0;
-  return overflows ? 127 : 255;
+  return std::ranges::count(std::array{sse41, avx, avx2, avx512_core}, dnnl::get_effective_cpu_isa()) == 0;
 }
 
-QuantisedLinear::QuantisedLinear(const Tensor& weight, Tensor bias)
-    : steps_(weight.abs().amax(1).div(127).clamp_min(1e-30)),
-      whole_(weight.div(steps_.unsqueeze(1)).round()),
-      sums_(whole_.sum(1)),
-      bias_(std::move(bias)) {
-  if (ComputeScope::fused(weight))
-    products_ = std::make_shared<Products>(std::exchange(whole_, {}).to(at::kChar).contiguous());
+VnniProduct::VnniProduct(const kernels::Int8Weights& weights)
+    : steps_(weights.steps), products_(std::make_shared<Products>(weights)) {
+  for (auto row = weights.bytes.begin(); offsets_.size() < steps_.size(); row += weights.depth)
+    offsets_.push_back(static_cast<float>(kernels::kInt8Zero * std::accumulate(row, row + weights.depth, 0)));
 }
 
-Tensor QuantisedLinear::plain(const Tensor& x) const {
-  const Tensor least = x.amin(1, true).clamp_max(0);
-  const Tensor step = x.amax(1, true).clamp_min(0).sub(least).div(largestInput()).clamp_min(1e-30),
-               zero = least.neg().div(step).round();
-  return x.div(step)
-      .add(zero)
-      .round()
-      .clamp(0, largestInput())
-      .sub(zero)
-      .mm(whole_.t())
-      .mul(step)
-      .mul(steps_)
-      .add(bias_);
-}
-
-Tensor QuantisedLinear::operator()(const Tensor& x) const {
-  if (!products_) return plain(x);
-  const std::int64_t count = x.size(0), depth = x.size(1), width = bias_.size(0);
+Tensor VnniProduct::operator()(const kernels::Int8Inputs& in, const Tensor& bias) const {
   const auto rounded = [](std::int64_t rows) { return (rows + kRowStep - 1) / kRowStep * kRowStep; };
-  const Tensor input = x.contiguous(), result = x.new_empty({rounded(count), width});
-  const Rows in(input), out(result);
-  std::vector<std::uint8_t> bytes(kQuantisedRows * depth);
-  std::array<kernels::Quantisation, kQuantisedRows> scales;
+  const std::int64_t count = std::ssize(in.steps);
+  const Tensor result = bias.new_empty({rounded(count), bias.size(0)});
+  const Rows out(result);
   for (std::int64_t first = 0; first < count; first += kQuantisedRows) {
     const std::int64_t rows = std::min(kQuantisedRows, count - first);
-    for (std::int64_t i = 0; i < rows; ++i)
-      scales[i] = kernels::quantise({in[first + i], in[first + i] + depth}, largestInput(), bytes.data() + i * depth);
-    products_->multiply(rounded(rows), bytes.data(), out[first]);
-    for (std::int64_t i = 0; i < rows; ++i)
-      kernels::dequantise({out[first + i], out[first + i] + width}, scales[i], steps_.data_ptr<float>(),
-                          sums_.data_ptr<float>(), bias_.data_ptr<float>());
+    products_->multiply(rounded(rows), &in.bytes[first * in.depth], out[first]);
+    for (std::int64_t row = first; row < first + rows; ++row)
+      kernels::dequantise(out.span(row), in.steps[row], steps_.data(), offsets_.data(), bias.data_ptr<float>());
   }
   return result.narrow(0, 0, count);
 }

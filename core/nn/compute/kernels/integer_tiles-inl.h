@@ -1,0 +1,64 @@
+// What the integer products share, compiled once for each instruction set. Highway needs this toggling guard.
+#if defined(TAGSCOPE_INTEGER_TILES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TAGSCOPE_INTEGER_TILES_INL_H
+#undef TAGSCOPE_INTEGER_TILES_INL_H
+#else
+#define TAGSCOPE_INTEGER_TILES_INL_H
+#endif
+
+#include <algorithm>
+#include <cstdint>
+
+#include "nn/compute/kernels/vector_math-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tagscope::kernels::HWY_NAMESPACE {
+
+/// A tile's sums fill 12 of AVX2's 16 registers.
+constexpr std::size_t kRows = 6, kVectors = 2, kPanelWidth = kVectors * kLanes;
+/// The left side is worked through in blocks that stay in the second-level cache.
+constexpr std::size_t kBlockBytes = 1 << 18;
+constexpr float kSmallestStep = 1e-30F;
+
+using Sums = hn::RebindToSigned<Floats>;
+using Shorts = hn::Repartition<std::int16_t, Floats>;
+
+/// sum += term, in one register. Left to itself, GCC reorders a tile's products and spills half of its sums.
+template <class V>
+HWY_INLINE void addInPlace(V& sum, V term) {
+  sum = hn::Add(sum, term);
+#if HWY_ARCH_X86 && HWY_TARGET < HWY_EMU128
+  asm volatile("" : "+v"(sum.raw));
+#endif
+}
+
+/// out = rowSteps × columnSteps × sums + bias, where `multiplyTile(row, column, sums)` gives a tile's whole numbers.
+template <class MultiplyTile>
+HWY_INLINE void multiplyByTiles(std::span<const float> rowSteps, std::span<const float> columnSteps,
+                                std::size_t rowBytes, const float* bias, float* out, MultiplyTile multiplyTile) {
+  const std::size_t count = rowSteps.size(), width = columnSteps.size();
+  HWY_ALIGN std::int32_t sums[kRows * kPanelWidth];
+  for (std::size_t first = 0, end = 0; first < count; first = end) {
+    end = std::min(count,
+                   first + kRows * nextPart(partsOf(count - first, kRows), partsOf(kBlockBytes, kRows * rowBytes)));
+    for (std::size_t column = 0; column < width; column += kPanelWidth) {
+      for (std::size_t row = first; row < end; row += kRows) {
+        multiplyTile(row, column, sums);
+        const std::size_t rows = std::min(kRows, end - row);
+        forEachSlice(std::min(kPanelWidth, width - column), [&](auto slice) HWY_ATTR {
+          const Vector step = slice.load(&columnSteps[column]), start = bias ? slice.load(bias + column) : splat(0);
+          for (std::size_t r = 0; r < rows; ++r) {
+            const Vector sum = hn::ConvertTo(Floats(), hn::Load(Sums(), sums + r * kPanelWidth + slice.offset));
+            slice.store(hn::MulAdd(hn::Mul(sum, step), splat(rowSteps[row + r]), start),
+                        out + (row + r) * width + column);
+          }
+        });
+      }
+    }
+  }
+}
+
+}  // namespace tagscope::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
