@@ -1,7 +1,6 @@
 #include "context/command_tagger.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/json.h"
 #include "base/strings.h"
@@ -38,14 +37,19 @@ void addTags(const nlohmann::json& lists, const Text& text, const Window& window
     }
     targets.endSentence();
   }
-  if (task != Task::Pos) tags = respellSpanTags(tags).column;
+  const RespelledTags respelled = task == Task::Pos ? RespelledTags{tags} : respellSpanTags(tags);
+  tags = respelled.column;
   for (const std::string& tag : tags.tags.strings()) {
     if (tag.empty() || tag.find_first_of("\t\n\r") != std::string::npos)
       throw InputError("has the tag " + inQuotes(tag));
   }
-  for (const Span& span : decodeTags(targets, tags, task == Task::Pos ? Scheme::Plain : Scheme::Bio)
-                              .tagging.spansIn(prediction.tagging.labels))
-    prediction.tagging.spans.push_back({tokens[span.begin], tokens[span.end - 1] + 1, span.label});
+  std::vector<TagColumn> layers = respelled.inner;
+  layers.push_back(std::move(tags));
+  for (const TagColumn& layer : layers) {
+    for (const Span& span : decodeTags(targets, layer, task == Task::Pos ? Scheme::Plain : Scheme::Bio)
+                                .tagging.spansIn(prediction.tagging.labels))
+      prediction.tagging.spans.push_back({tokens[span.begin], tokens[span.end - 1] + 1, span.label});
+  }
 }
 
 void addSpans(const nlohmann::json& list, const Text& text, const Window& window, Task task, Prediction& prediction) {
@@ -64,14 +68,9 @@ void addSpans(const nlohmann::json& list, const Text& text, const Window& window
     for (int token = text.tokensOf(sentence).begin; token < text.tokensOf(sentence).end; ++token)
       tokens.push_back(token);
   }
-  // Of spans that overlap, the longest stays.
-  std::ranges::stable_sort(found, std::greater(), [](const auto& each) { return each.first.size(); });
-  std::map<int, int> beginByEnd;
   for (const auto& [bytes, entry] : found) {
-    const auto next = beginByEnd.upper_bound(bytes.begin);
-    std::optional<Span> span = spanAt(bytes, passage);
-    if (!span || (next != beginByEnd.end() && next->second < bytes.end)) continue;
-    beginByEnd[bytes.end] = bytes.begin;
+    const std::optional<Span> span = spanAt(bytes, passage);
+    if (!span) continue;
     const int begin = tokens[span->begin], sentence = text.sentenceOf(begin),
               room = text.tokensOf(sentence).end - begin;
     if (std::ranges::count(window.targetSentences(), sentence) == 0) continue;

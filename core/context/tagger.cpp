@@ -6,7 +6,7 @@ namespace tagscope {
 
 Reading Tagger::readingOf(const Prediction& prediction, Range sentence, const SpanQuery& span) {
   Reading reading{.tagging = {prediction.tagging.labels}};
-  for (const Span& found : overlapping(prediction.tagging.spans, sentence)) {
+  for (const Span& found : spansWithin(prediction.tagging.spans, sentence)) {
     reading.tagging.spans.push_back(found);
     if (found.tokens() != span.tokens || !found.fitsTokens() ||
         std::ranges::count(span.labels, prediction.tagging.labels[found.label]) == 0)

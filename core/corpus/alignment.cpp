@@ -72,18 +72,27 @@ Prediction CharacterAlignment::project(const Prediction& prediction) const {
   const Tagging& tagging = prediction.tagging;
   Prediction projected{{tagging.labels}};
   for (const Span& span : tagging.spans) {
-    const int begin = from_.ofToken[span.begin].begin, end = from_.ofToken[span.end - 1].end;
-    if (begin == end) continue;
-    const int first = to_.tokenAt[begin], last = to_.tokenAt[end - 1];
-    const int sentenceEnd = target_.tokensOf(target_.sentenceOf(first)).end;
+    Spans parts;
+    for (const Span& part : span.parts()) {
+      const int begin = from_.ofToken[part.begin].begin + part.lead,
+                end = from_.ofToken[part.end - 1].end - std::max<int>(part.trail, 0);
+      if (begin >= end) continue;
+      const int first = to_.tokenAt[begin], last = to_.tokenAt[end - 1];
+      parts.push_back({first, last + 1, span.label, clamped(begin - to_.ofToken[first].begin),
+                       clamped(to_.ofToken[last].end - end)});
+    }
+    if (parts.empty()) continue;
     if (!prediction.probabilities.empty())
       projected.probabilities.push_back(prediction.probabilities[&span - tagging.spans.data()]);
-    projected.tagging.spans.push_back({first, std::min(last + 1, sentenceEnd), span.label,
-                                       clamped(begin - to_.ofToken[first].begin),
-                                       clamped(last < sentenceEnd ? to_.ofToken[last].end - end : -1)});
+    projected.tagging.spans.push_back(withinItsSentence(target_, Span::joining(parts)));
   }
   projected.sortSpans();
   return projected;
+}
+
+Span withinItsSentence(const Text& text, const Span& span) {
+  const int end = text.tokensOf(text.sentenceOf(span.begin)).end;
+  return span.end <= end ? span : Span{span.begin, end, span.label, span.lead, -1};
 }
 
 std::optional<Span> spanAt(Range bytes, const Passage& passage) {
@@ -93,6 +102,18 @@ std::optional<Span> spanAt(Range bytes, const Passage& passage) {
   const auto countIn = [&](Range part) { return clamped(static_cast<int>(visibleIn(passage.text, part).size())); };
   return Span{static_cast<int>(first - passage.tokens.begin()), static_cast<int>(after - passage.tokens.begin()), 0,
               countIn({first->begin, bytes.begin}), countIn({bytes.end, std::prev(after)->end})};
+}
+
+std::optional<Span> spanOfFragments(std::vector<Range> fragments, const Passage& passage) {
+  std::ranges::sort(fragments, {}, &Range::begin);
+  Spans parts;
+  for (auto fragment = fragments.begin(); fragment != fragments.end();) {
+    Range whole = *fragment;
+    while (++fragment != fragments.end() && visibleIn(passage.text, {whole.end, fragment->begin}).empty())
+      whole.end = std::max(whole.end, fragment->end);
+    if (const std::optional<Span> part = spanAt(whole, passage)) parts.push_back(*part);
+  }
+  return parts.empty() ? std::nullopt : std::optional(Span::joining(parts));
 }
 
 Range bytesOf(const Span& span, const Passage& passage, int firstToken) {

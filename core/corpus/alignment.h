@@ -39,8 +39,12 @@ class CharacterAlignment {
   Stream to_;
 };
 
+/// One that runs on is cut, and marked so that it stays wrong.
+Span withinItsSentence(const Text& text, const Span& span);
 /// The span at these bytes, with the passage's tokens counted from 0. Nothing if they hold no token's character.
 std::optional<Span> spanAt(Range bytes, const Passage& passage);
+/// The same for a mention in several parts. Those with only blanks between them are one.
+std::optional<Span> spanOfFragments(std::vector<Range> fragments, const Passage& passage);
 /// The bytes that a span has in a passage, whose first token has the given number.
 Range bytesOf(const Span& span, const Passage& passage, int firstToken);
 

@@ -122,12 +122,13 @@ std::vector<int> foldedWords(const Text& text, Vocabulary& folded) {
   return words;
 }
 
-std::span<const Span> overlapping(const Spans& spans, Range tokens) {
-  return {std::ranges::upper_bound(spans, tokens.begin, {}, &Span::end),
-          std::ranges::lower_bound(spans, tokens.end, {}, &Span::begin)};
+Spans overlapping(const Text& text, const Spans& spans, Range tokens) {
+  Spans found;
+  for (const Span& span : spansWithin(spans, {text.tokensOf(text.sentenceOf(tokens.begin)).begin, tokens.end})) {
+    if (span.end > tokens.begin) found.push_back(span);
+  }
+  return found;
 }
-
-bool containsSpan(const Spans& spans, const Span& span) { return std::ranges::binary_search(spans, span); }
 
 Spans Tagging::spansIn(Vocabulary& other) const {
   std::vector<int> ids(labels.size(), Vocabulary::kMissing);
@@ -137,6 +138,8 @@ Spans Tagging::spansIn(Vocabulary& other) const {
     if (id == Vocabulary::kMissing) id = other.add(labels[span.label]);
     span.label = id;
   }
+  if (!std::ranges::is_sorted(result))
+    std::ranges::sort(result);  // Those with the same tokens are in their labels' order.
   return result;
 }
 
@@ -150,8 +153,9 @@ void Split::append(const Split& other, Range sentences) {
   const Range tokens = other.text.tokensOf(sentences);
   const int shift = text.tokenCount() - tokens.begin;
   text.append(other.text, sentences);
-  for (const Span& span : overlapping(other.gold.spans, tokens))
-    gold.spans.push_back({span.begin + shift, span.end + shift, gold.labels.add(other.gold.labels[span.label])});
+  for (const Span& span : spansWithin(other.gold.spans, tokens))
+    gold.spans.push_back(span.shifted(shift, gold.labels.add(other.gold.labels[span.label])));
+  std::sort(gold.spans.end() - std::ssize(spansWithin(other.gold.spans, tokens)), gold.spans.end());
 }
 
 std::string nameOf(SplitName split) {
@@ -185,13 +189,55 @@ std::vector<std::string> Corpus::labels() const {
 
 void Prediction::sortSpans() {
   Spans& spans = tagging.spans;
-  std::vector<std::pair<Span, float>> scored;
-  for (std::size_t i = 0; i < spans.size() && probabilities.size() == spans.size(); ++i)
-    scored.emplace_back(spans[i], probabilities[i]);
-  std::ranges::sort(scored);
-  std::ranges::sort(spans);
+  if (probabilities.size() != spans.size()) probabilities.clear();
+  if (std::ranges::adjacent_find(spans, std::greater_equal()) == spans.end()) return;
+  std::map<Span, float> surest;
+  for (std::size_t i = 0; i < spans.size(); ++i)
+    surest[spans[i]] = std::max(surest[spans[i]], probabilities.empty() ? 0 : probabilities[i]);
+  spans.clear();
+  for (const auto& [span, probability] : surest) {
+    if (!probabilities.empty()) probabilities[spans.size()] = probability;
+    spans.push_back(span);
+  }
+  if (!probabilities.empty()) probabilities.resize(spans.size());
+}
+
+int Prediction::keepLayer(SpanLayer layer) {
+  if (layer == SpanLayer::All || isFlat(tagging.spans)) return 0;
+  Prediction parts;
+  for (std::size_t i = 0; i < tagging.spans.size(); ++i) {
+    std::ranges::copy(tagging.spans[i].parts(), std::back_inserter(parts.tagging.spans));
+    if (!probabilities.empty()) parts.probabilities.resize(parts.tagging.spans.size(), probabilities[i]);
+  }
+  parts.sortSpans();
+  tagging.spans.clear();
   probabilities.clear();
-  for (const auto& [span, probability] : scored) probabilities.push_back(probability);
+  const std::vector<int> levels = levelsOf(parts.tagging.spans, layer);
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (levels[i] > 0) continue;
+    tagging.spans.push_back(parts.tagging.spans[i]);
+    if (!parts.probabilities.empty()) probabilities.push_back(parts.probabilities[i]);
+  }
+  Vocabulary used;
+  renumber(used);
+  return static_cast<int>(levels.size() - tagging.spans.size());
+}
+
+void Prediction::renumber(Vocabulary& other) {
+  std::vector<int> ids(tagging.labels.size(), Vocabulary::kMissing);
+  for (Span& span : tagging.spans) {
+    if (ids[span.label] == Vocabulary::kMissing) ids[span.label] = other.add(tagging.labels[span.label]);
+    span.label = ids[span.label];
+  }
+  tagging.labels = other;
+  sortSpans();
+}
+
+void Prediction::append(const Prediction& other, Range tokens, int shift) {
+  for (const Span& span : spansWithin(other.tagging.spans, tokens)) {
+    tagging.spans.push_back(span.shifted(shift, tagging.labels.add(other.tagging.labels[span.label])));
+    if (!other.probabilities.empty()) probabilities.push_back(other.probabilities[&span - other.tagging.spans.data()]);
+  }
 }
 
 }  // namespace tagscope

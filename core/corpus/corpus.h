@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -11,6 +10,7 @@
 
 #include "base/range.h"
 #include "base/vocabulary.h"
+#include "corpus/spans.h"
 
 namespace tagscope {
 
@@ -112,29 +112,8 @@ class Text {
 /// Each token's number in `folded`, after case folding. The vocabulary grows as needed.
 std::vector<int> foldedWords(const Text& text, Vocabulary& folded);
 
-/// Tokens [begin, end) of one sentence, with a label.
-struct Span {
-  int begin = 0;
-  int end = 0;
-  int label = 0;
-  /// An outside system with other tokens may start a span so many characters into its first token, or end it so many
-  /// before the end of its last. Such a span equals no gold one. `trail` is -1 if it ran on into the next sentence.
-  std::int16_t lead = 0;
-  std::int16_t trail = 0;
-
-  bool fitsTokens() const { return lead == 0 && trail == 0; }
-
-  int size() const { return end - begin; }
-  Range tokens() const { return {begin, end}; }
-  auto operator<=>(const Span&) const = default;
-};
-
-/// In text order. Two share a token only if neither fits its tokens.
-using Spans = std::vector<Span>;
-
-/// The spans that share a token with the range.
-std::span<const Span> overlapping(const Spans& spans, Range tokens);
-bool containsSpan(const Spans& spans, const Span& span);
+/// The spans whose bounds share a token with a range of one sentence.
+Spans overlapping(const Text& text, const Spans& spans, Range tokens);
 
 /// Gold or predicted spans over a text. In POS every token is a span; in CWS the spans are words with an empty label.
 struct Tagging {
@@ -167,6 +146,7 @@ struct Corpus {
   Split train;
   Split dev;
   Split test;
+  SpanLayer layer = SpanLayer::All;  ///< What was kept of its gold, and so is kept of predictions.
 
   const Split& split(SplitName which) const;
   Split& split(SplitName which);
@@ -196,8 +176,14 @@ struct Prediction {
   Gates gates;
   std::vector<float> probabilities;  ///< One a span, or none at all from a tagger that gives none.
 
-  /// Into text order. The probabilities go unless every span has one.
+  /// Into text order, with each span once. The probabilities go unless every span has one.
   void sortSpans();
+  /// Leaves one flat layer, in which each fragment of a mention with gaps is a span. Returns how many spans went.
+  int keepLayer(SpanLayer layer);
+  /// Numbers the labels by another vocabulary, which grows as needed.
+  void renumber(Vocabulary& other);
+  /// Adds the other's spans among these tokens, so many tokens further on.
+  void append(const Prediction& other, Range tokens, int shift);
 };
 
 }  // namespace tagscope

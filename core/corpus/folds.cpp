@@ -44,13 +44,7 @@ Prediction joinFolds(const Text& text, const std::vector<Prediction>& byFold) {
     const Range tokens = text.tokensOf(text.sentencesOf(document)), own{done[fold], done[fold] + tokens.size()};
     done[fold] = own.end;
 
-    const int shift = tokens.begin - own.begin;
-    for (const Span& span : overlapping(part.tagging.spans, own)) {
-      all.tagging.spans.push_back(
-          {span.begin + shift, span.end + shift, all.tagging.labels.add(part.tagging.labels[span.label])});
-      if (!part.probabilities.empty())
-        all.probabilities.push_back(part.probabilities[&span - part.tagging.spans.data()]);
-    }
+    all.append(part, own, tokens.begin - own.begin);
     // A fold's model may lack a rare label, and so number its tags otherwise.
     for (int token = own.begin; !part.gates.tokens.empty() && token < own.end; ++token) {
       Gate& gate = all.gates.tokens.emplace_back(part.gates.tokens[token]);

@@ -53,6 +53,7 @@ void LabelMap::apply(Prediction& prediction, Task task) const {
   }
   prediction.tagging = std::move(mapped);
   prediction.probabilities = std::move(probabilities);
+  prediction.sortSpans();
 }
 
 Tagging LabelMap::applied(Tagging tagging, Task task) const {
@@ -66,8 +67,7 @@ std::string proposedLabelMap(const Tagging& gold, const Tagging& predicted) {
   std::vector<int> totals(predicted.labels.size());
   for (const Span& span : predicted.spans) {
     ++totals[span.label];
-    for (const Span& other : overlapping(gold.spans, span.tokens()))
-      matches[span.label][gold.labels[other.label]] += other.tokens() == span.tokens() ? 1 : 0;
+    for (const Span& other : spansAt(gold.spans, span.tokens())) ++matches[span.label][gold.labels[other.label]];
   }
   std::vector<std::string> pairs;
   for (int label = 0; label < predicted.labels.size(); ++label) {

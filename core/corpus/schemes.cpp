@@ -43,7 +43,7 @@ Neighbours neighboursOf(std::span<const Span> sentence, std::size_t i) {
 template <class Visit>
 void forEachSpan(const Text& text, const Spans& spans, Visit visit) {
   for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
-    const std::span<const Span> inside = overlapping(spans, text.tokensOf(sentence));
+    const std::span<const Span> inside = spansWithin(spans, text.tokensOf(sentence));
     for (std::size_t i = 0; i < inside.size(); ++i) visit(inside[i], neighboursOf(inside, i));
   }
 }
@@ -170,7 +170,39 @@ DecodedTags decodeTags(const Text& text, const TagColumn& column, Scheme scheme,
   return decoded;
 }
 
+std::vector<Tagging> layersOf(const Tagging& tagging, bool widens) {
+  Prediction parts{{tagging.labels}};
+  for (const Span& span : tagging.spans) {
+    for (Span part : span.parts()) {
+      if (widens) part.lead = part.trail = 0;
+      if (!widens && !span.fragments.empty()) part.trail = -1;  // A fragment alone must stay wrong.
+      parts.tagging.spans.push_back(part);
+    }
+  }
+  parts.sortSpans();
+  std::vector<Tagging> layers{{tagging.labels}};
+  const std::vector<int> levels = levelsOf(parts.tagging.spans);
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (levels[i] >= std::ssize(layers)) layers.resize(levels[i] + 1, {tagging.labels});
+    layers[levels[i]].spans.push_back(parts.tagging.spans[i]);
+  }
+  return layers;
+}
+
+TagColumn encodeStacks(const Text& text, const std::vector<Tagging>& layers, Scheme scheme) {
+  if (layers.size() == 1) return encodeTags(text, layers.front(), scheme);
+  const auto columns = mapped<TagColumn>(layers, [&](const Tagging& layer) { return encodeTags(text, layer, scheme); });
+  TagColumn stacks;
+  for (int token = 0; token < text.tokenCount(); ++token) {
+    auto tags = mapped<std::string>(columns, [&](const TagColumn& column) { return column[token]; });
+    while (tags.size() > 1 && tags.back() == "O") tags.pop_back();
+    stacks.add(join(tags, "|"));
+  }
+  return stacks;
+}
+
 TagColumn encodeTags(const Text& text, const Tagging& tagging, Scheme scheme) {
+  if (!isFlat(tagging.spans)) return encodeTags(text, layersOf(tagging, false).front(), scheme);
   TagColumn column;
   const auto fillOutside = [&](int end) {
     while (std::ssize(column.tokens) < end) column.add("O");

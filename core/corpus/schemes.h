@@ -42,7 +42,12 @@ struct DecodedTags {
 
 /// Invalid spans are read as conlleval reads them, or dropped if `strict`.
 DecodedTags decodeTags(const Text& text, const TagColumn& column, Scheme scheme, bool strict = false);
-/// No tag can spell a span that does not fit its tokens, so its label gets "(part)" after it.
+/// No tag can spell a span that does not fit its tokens, so its label gets "(part)" after it. Of nested spans, it
+/// spells the outer.
 TagColumn encodeTags(const Text& text, const Tagging& tagging, Scheme scheme);
+/// At least one, and the outermost first. Each fragment is a span of its own. `widens` gives all of them whole tokens.
+std::vector<Tagging> layersOf(const Tagging& tagging, bool widens);
+/// With bars between a token's tags, as in "I-ORG|B-LOC".
+TagColumn encodeStacks(const Text& text, const std::vector<Tagging>& layers, Scheme scheme);
 
 }  // namespace tagscope

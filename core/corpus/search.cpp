@@ -1,33 +1,105 @@
-#include "core/corpus/search.h"
+#include "corpus/search.h"
+
+#include <unicode/regex.h>
 
 #include <algorithm>
-#include <string>
 
+#include "base/errors.h"
 #include "base/strings.h"
 
 namespace tagscope {
+namespace {
+
+std::string foldedWithoutSpaces(std::string_view text) {
+  std::string folded = foldCase(text);
+  std::erase(folded, ' ');
+  return folded;
+}
 
 std::vector<Range> findPhrase(const Text& text, std::string_view phrase) {
-  std::string wanted = foldCase(phrase);
-  std::erase(wanted, ' ');
+  const std::string wanted = foldedWithoutSpaces(phrase);
+  const auto types = mapped<std::string>(text.types().strings(), foldedWithoutSpaces);
   std::vector<Range> found;
   for (int sentence = 0; sentence < text.sentenceCount() && !wanted.empty(); ++sentence) {
     const Range tokens = text.tokensOf(sentence);
-    std::string joined;
-    std::vector<std::size_t> starts;
-    for (int i = tokens.begin; i < tokens.end; ++i) {
-      starts.push_back(joined.size());
-      joined += foldCase(text.token(i));
-    }
-    // A match begins where a token does, so that "art" is not found in "start".
-    for (auto start = starts.begin(); start != starts.end(); ++start) {
-      if (joined.compare(*start, wanted.size(), wanted) != 0) continue;
-      const auto end = std::lower_bound(start, starts.end(), *start + wanted.size());
-      found.push_back({tokens.begin + static_cast<int>(start - starts.begin()),
-                       tokens.begin + static_cast<int>(end - starts.begin())});
+    for (int begin = tokens.begin; begin < tokens.end; ++begin) {
+      std::string_view rest = wanted;
+      int end = begin;
+      while (end < tokens.end && !rest.empty() && rest.starts_with(types[text.typeOf(end)]))
+        rest.remove_prefix(types[text.typeOf(end++)].size());
+      if (rest.empty()) found.push_back({begin, end});
     }
   }
   return found;
+}
+
+std::vector<Range> findPattern(const Text& text, const std::string& pattern, bool isSpaced, const Progress& progress) {
+  constexpr int kMostSteps = 1000;
+  UErrorCode status = U_ZERO_ERROR;
+  icu::RegexMatcher matcher(icu::UnicodeString::fromUTF8(pattern), UREGEX_CASE_INSENSITIVE, status);
+  if (U_FAILURE(status))
+    throw InputError(
+        fmt::format("found {}, but expected a regular expression ({})", inQuotes(pattern), u_errorName(status)),
+        {{"to find it as it is written, leave out", "pattern"}});
+  matcher.setTimeLimit(kMostSteps, status);
+  const auto types = mapped<icu::UnicodeString>(
+      text.types().strings(), [](const std::string& type) { return icu::UnicodeString::fromUTF8(type); });
+  std::vector<Range> found;
+  for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
+    progress.throwIfStopped();
+    const Range tokens = text.tokensOf(sentence);
+    icu::UnicodeString joined;
+    std::vector<Range> places;
+    for (int i = tokens.begin; i < tokens.end; ++i) {
+      const int begin = (isSpaced && i > tokens.begin ? joined.append(u' ') : joined).length();
+      places.push_back({begin, joined.append(types[text.typeOf(i)]).length()});
+    }
+    for (matcher.reset(joined); matcher.find(status);) {
+      const auto first = std::ranges::upper_bound(places, matcher.start(status), {}, &Range::end),
+                 after = std::ranges::lower_bound(places, matcher.end(status), {}, &Range::begin);
+      const Range hit{tokens.begin + static_cast<int>(first - places.begin()),
+                      tokens.begin + static_cast<int>(after - places.begin())};
+      if (hit.size() > 0 && matcher.start(status) < matcher.end(status) && (found.empty() || found.back() != hit))
+        found.push_back(hit);
+    }
+    if (U_FAILURE(status))
+      throw InputError(fmt::format("the pattern takes too long on sentence {}; simplify it", sentence + 1));
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<Hit> findInCorpus(const Corpus& corpus, const Query& query, const Progress& progress) {
+  std::vector<Hit> hits;
+  for (const SplitName name : kSplitNames) {
+    const Split& split = corpus.split(name);
+    for (const Range tokens : query.isPattern && !query.text.empty()
+                                  ? findPattern(split.text, query.text, corpus.task != Task::Cws, progress)
+                                  : findPhrase(split.text, query.text))
+      hits.push_back({.split = name, .tokens = tokens, .label = goldLabelAt(split, tokens)});
+  }
+  return hits;
+}
+
+std::string goldLabelAt(const Split& split, Range tokens) {
+  const auto nameOf = [&](const Span& span) {
+    return split.gold.labels[span.label].empty() ? "a word" : split.gold.labels[span.label];
+  };
+  if (const std::span<const Span> same = spansAt(split.gold.spans, tokens); !same.empty()) return nameOf(same.front());
+  const Spans there = overlapping(split.text, split.gold.spans, tokens);
+  if (there.empty()) return "O";
+  const auto around = std::ranges::find_if(
+      there, [&](const Span& span) { return span.begin <= tokens.begin && span.end >= tokens.end; });
+  return around != there.end() ? "part of " + nameOf(*around) : "other bounds";
+}
+
+std::vector<std::pair<std::string, int>> countsByLabel(const std::vector<Hit>& hits) {
+  std::map<std::string, int> counts;
+  for (const Hit& hit : hits) ++counts[hit.label];
+  std::vector<std::pair<std::string, int>> sorted(counts.begin(), counts.end());
+  std::ranges::stable_sort(sorted, std::greater(), &std::pair<std::string, int>::second);
+  return sorted;
 }
 
 }  // namespace tagscope

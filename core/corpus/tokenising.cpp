@@ -156,7 +156,8 @@ void splitSentences(Split& split, Task task) {
         return quotes % 2 == 1;
       };
       while (token < tokens.end && closes(text.token(token))) ++token;
-      if (token <= start || token == tokens.end || !overlapping(split.gold.spans, {token, token}).empty()) continue;
+      if (token <= start || token == tokens.end || !overlapping(text, split.gold.spans, {token, token}).empty())
+        continue;
       starts.push_back(start = token);
     }
   }

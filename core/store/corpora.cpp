@@ -73,68 +73,62 @@ Text readText(const SQLite::Database& database, std::int64_t split) {
   return text;
 }
 
-Tagging readGold(const SQLite::Database& database, std::int64_t split) {
-  Tagging gold;
-  for (auto rows =
-           sql::query(database, "SELECT start, stop, label FROM gold_spans WHERE split_id = ? ORDER BY start", split);
-       rows.executeStep();)
-    gold.spans.push_back(
-        {rows.getColumn(0).getInt(), rows.getColumn(1).getInt(), gold.labels.add(rows.getColumn(2).getText())});
-  return gold;
-}
-
 }  // namespace
 
-std::vector<CorpusRecord> Store::corpora() const {
+std::vector<CorpusRecord> Store::corpora(Gold gold) const {
   std::vector<CorpusRecord> records;
-  for (auto rows = sql::query(database_, "SELECT id, name, task, description, labels, notes FROM corpora ORDER BY id");
+  for (auto rows =
+           sql::query(database_, "SELECT id, name, task, description, labels, notes, layer FROM corpora ORDER BY id");
        rows.executeStep();) {
     CorpusRecord& record = records.emplace_back(rows.getColumn(0).getInt64(), rows.getColumn(1).getString(),
                                                 parseTask(rows.getColumn(2).getString()), rows.getColumn(3).getString(),
                                                 fromJsonList(rows.getColumn(4)), fromJsonList(rows.getColumn(5)));
     auto splits = sql::query(database_,
                              "SELECT name, documents, sentences, tokens, spans, fingerprint, (SELECT max(fold) FROM "
-                             "documents WHERE split_id = splits.id) FROM splits WHERE corpus_id = ?",
+                             "documents WHERE split_id = splits.id), flat_spans FROM splits WHERE corpus_id = ?",
                              record.id);
     while (splits.executeStep()) {
       record.sizes[static_cast<std::size_t>(parseSplitName(splits.getColumn(0).getString()))] = {
           splits.getColumn(1).getInt(), splits.getColumn(2).getInt(), splits.getColumn(3).getInt(),
-          splits.getColumn(4).getInt()};
+          splits.getColumn(4).getInt(), splits.getColumn(7).getInt()};
       record.fingerprints[splits.getColumn(0).getString()] = splits.getColumn(5).getString();
       record.folds = splits.getColumn(6).getInt();
     }
+    record.layer = parseSpanLayer(rows.getColumn(6).getString());
+    describeEdits(record, gold);
   }
   return records;
 }
 
 Corpus Store::loadCorpus(const CorpusRecord& record) const {
-  Corpus corpus{record.name, record.task, record.description};
+  Corpus corpus{.name = record.name, .task = record.task, .description = record.description, .layer = record.layer};
   for (auto splits = sql::query(database_, "SELECT id, name FROM splits WHERE corpus_id = ?", record.id);
        splits.executeStep();) {
-    const std::int64_t id = splits.getColumn(0).getInt64();
-    corpus.split(parseSplitName(splits.getColumn(1).getString())) = {readText(database_, id), readGold(database_, id)};
+    const SplitName name = parseSplitName(splits.getColumn(1).getString());
+    corpus.split(name) = {readText(database_, splits.getColumn(0).getInt64()),
+                          loadGold(record.id, name, record.revision)};
   }
   return corpus;
 }
 
 void Store::addCorpus(const Corpus& corpus, const std::vector<std::string>& notes) {
-  sql::query(database_, "INSERT INTO corpora (name, task, description, labels, notes) VALUES (?, ?, ?, ?, ?)",
+  sql::query(database_, "INSERT INTO corpora (name, task, description, labels, notes, layer) VALUES (?, ?, ?, ?, ?, ?)",
              corpus.name, describe(corpus.task).name, corpus.description, toJsonText(corpus.labels()),
-             toJsonText(notes))
+             toJsonText(notes), std::string(kSpanLayerNames[static_cast<std::size_t>(corpus.layer)]))
       .exec();
   const std::int64_t corpusId = database_.getLastInsertRowid();
   for (const SplitName name : kSplitNames) {
     const Split& split = corpus.split(name);
     if (split.empty()) continue;
     const SplitSize size = SplitSize::of(split);
-    sql::query(database_, "INSERT INTO splits VALUES (NULL, ?, ?, ?, ?, ?, ?, '')", corpusId, nameOf(name),
-               size.documents, size.sentences, size.tokens, size.spans)
+    sql::query(database_, "INSERT INTO splits VALUES (NULL, ?, ?, ?, ?, ?, ?, '', ?, NULL, NULL)", corpusId,
+               nameOf(name), size.documents, size.sentences, size.tokens, size.spans, size.flatSpans)
         .exec();
-    const std::int64_t splitId = database_.getLastInsertRowid();
-    writeText(database_, splitId, split.text);
-    SQLite::Statement insert(database_, "INSERT INTO gold_spans VALUES (?, ?, ?, ?)");
-    for (const Span& span : split.gold.spans)
-      sql::repeat(insert, splitId, span.begin, span.end, split.gold.labels[span.label]);
+    const std::int64_t id = database_.getLastInsertRowid();
+    writeText(database_, id, split.text);
+    SQLite::Statement insert(database_, "INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?)");
+    for (const Span& span : split.gold.spans) sql::insertSpan(insert, id, span, split.gold.labels);
+    writeGold(corpusId, name, {std::shared_ptr<void>(), &corpus});
   }
   fingerprintSplits(corpusId, corpus);
 }

@@ -56,7 +56,7 @@ bool Store::addMissingDerivedRuns() {
                .origin = source.origin,
                .fingerprints = source.fingerprints,
                .source = id},
-              corpus, derivedResults(source, corpus));
+              derivedResults(source, corpus));
   }
   return true;
 }

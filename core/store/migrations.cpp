@@ -21,15 +21,17 @@ void copyStudy(const std::filesystem::path& study, const std::string& copy) {
 
 std::span<const Migration> migrations() {
   // Only ever add to the end. When a format is released, record it with tests/released/record.py.
-  static constexpr std::array<Migration, 2> kAll{sql::toFormat2, sql::toFormat3};
+  static constexpr std::array<Migration, 3> kAll{sql::toFormat2, sql::toFormat3, sql::toFormat4};
   return kAll;
 }
 
 void sql::applyMigrations(SQLite::Database& database, std::span<const Migration> steps) {
   dropViews(database);
   for (const Migration step : steps.subspan(formatOf(database) - 1)) step(database);
-  createViews(database);
-  if (steps.size() >= migrations().size()) Store::completeMigration(database);
+  if (steps.size() >= migrations().size()) {
+    createViews(database);
+    Store::completeMigration(database);
+  }
   database.exec(fmt::format("PRAGMA user_version = {}", steps.size() + 1));
 }
 

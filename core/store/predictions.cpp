@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "base/errors.h"
 #include "store/sql.h"
 #include "store/store.h"
@@ -8,17 +6,20 @@ namespace tagscope {
 
 void Store::writeSpans(std::int64_t id, const Prediction& prediction) {
   SQLite::Statement insert(database_, "INSERT OR REPLACE INTO predicted_spans VALUES (?, ?, ?, ?, ?)");
-  SQLite::Statement insertPartial(database_, "INSERT INTO partial_spans VALUES (?, ?, ?, ?, ?, ?, ?)");
+  SQLite::Statement insertPartial(database_, R"(
+    INSERT INTO partial_spans (prediction_id, start, stop, label, lead, trail, fragments, probability)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?))");
   sql::query(database_, "DELETE FROM partial_spans WHERE prediction_id = ?", id).exec();
+  const std::vector<int> levels = levelsOf(prediction.tagging.spans);
   for (std::size_t i = 0; i < prediction.tagging.spans.size(); ++i) {
     const Span& span = prediction.tagging.spans[i];
     const std::string& label = prediction.tagging.labels[span.label];
     const std::optional<double> probability =
         prediction.probabilities.empty() ? std::nullopt : std::optional<double>(prediction.probabilities[i]);
-    if (span.fitsTokens()) {
+    if (span.fitsTokens() && levels[i] == 0) {  // One flat layer, from which the views spell tags.
       sql::repeat(insert, id, span.begin, span.end, label, probability);
     } else {
-      sql::repeat(insertPartial, id, span.begin, span.end, label, span.lead, span.trail, probability);
+      sql::insertSpan(insertPartial, id, span, prediction.tagging.labels, probability);
     }
   }
 }
@@ -55,18 +56,16 @@ std::int64_t Store::predictionOf(std::int64_t run, SplitName split) const {
 
 Prediction Store::loadSpans(std::int64_t run, SplitName split) const {
   auto rows = sql::query(database_, R"(
-    SELECT start, stop, label, 0, 0, probability FROM predicted_spans WHERE prediction_id = ?1
-    UNION ALL SELECT start, stop, label, lead, trail, probability FROM partial_spans WHERE prediction_id = ?1)",
+    SELECT start, stop, label, 0, 0, '', probability FROM predicted_spans WHERE prediction_id = ?1
+    UNION ALL SELECT start, stop, label, lead, trail, fragments, probability FROM partial_spans WHERE prediction_id = ?1)",
                          predictionOf(run, split));
   Prediction prediction;
   Tagging& tagging = prediction.tagging;
   while (rows.executeStep()) {
-    tagging.spans.push_back(
-        {rows.getColumn(0).getInt(), rows.getColumn(1).getInt(), tagging.labels.add(rows.getColumn(2).getText()),
-         static_cast<std::int16_t>(rows.getColumn(3).getInt()), static_cast<std::int16_t>(rows.getColumn(4).getInt())});
-    if (!rows.isColumnNull(5)) prediction.probabilities.push_back(static_cast<float>(rows.getColumn(5).getDouble()));
+    tagging.spans.push_back(sql::spanIn(rows, tagging.labels));
+    if (!rows.isColumnNull(6)) prediction.probabilities.push_back(static_cast<float>(rows.getColumn(6).getDouble()));
   }
-  if (!std::ranges::is_sorted(tagging.spans)) prediction.sortSpans();
+  prediction.sortSpans();
   return prediction;
 }
 

@@ -1,12 +1,24 @@
 #include "store/records.h"
 
+#include "base/strings.h"
 #include "corpus/io/writers.h"
 
 namespace tagscope {
 
 SplitSize SplitSize::of(const Split& split) {
   return {split.text.documentCount(), split.text.sentenceCount(), split.text.tokenCount(),
-          static_cast<int>(split.gold.spans.size())};
+          static_cast<int>(split.gold.spans.size()), mostFlatSpans(split.gold.spans)};
+}
+
+std::vector<std::string> goldNotes(const CorpusRecord& corpus) {
+  std::vector<std::string> notes;
+  if (const SplitSize& test = corpus.size(SplitName::Test); test.flatSpans < test.spans)
+    notes.push_back(fmt::format("On {}, {}", corpus.name, flatRecallNote(test.flatSpans, test.spans)));
+  if (corpus.edits > 0)
+    notes.push_back(fmt::format("Figures on {} are against the {} its {}.", corpus.name,
+                                corpus.revision > 0 ? "corrected gold, with" : "original gold, without",
+                                counted(corpus.edits, "edit")));
+  return notes;
 }
 
 Fingerprints fingerprintsOf(const Corpus& corpus) {

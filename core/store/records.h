@@ -10,7 +10,7 @@
 
 #include "analysis/scores.h"
 #include "base/sha256.h"
-#include "corpus/corpus.h"
+#include "corpus/corrections.h"
 
 namespace tagscope {
 
@@ -19,6 +19,7 @@ struct SplitSize {
   int sentences = 0;
   int tokens = 0;
   int spans = 0;
+  int flatSpans = 0;  ///< The most of them that a flat tagger could find.
 
   static SplitSize of(const Split& split);
   bool operator==(const SplitSize&) const = default;
@@ -32,8 +33,12 @@ struct CorpusRecord {
   std::vector<std::string> labels;
   std::vector<std::string> notes;  ///< How its files were read.
   std::array<SplitSize, kSplitNames.size()> sizes;
-  Fingerprints fingerprints;  ///< Of each split that it has, by name.
+  Fingerprints fingerprints;  ///< Of each split that it has, by name, as it was read.
   int folds = 0;              ///< With folds, all its documents are in the test split.
+  SpanLayer layer = SpanLayer::All;
+  int edits = 0;                   ///< Of its gold, whether or not this record shows them.
+  std::int64_t revision = 0;       ///< The last edit that this record shows, or 0 for the original gold.
+  std::int64_t trainRevision = 0;  ///< The last of those that changed what a model is trained on.
 
   const SplitSize& size(SplitName split) const { return sizes[static_cast<std::size_t>(split)]; }
   /// What one model reads of a split, which with folds is about its share.
@@ -42,6 +47,19 @@ struct CorpusRecord {
   /// Of the task and all splits.
   std::string fingerprint() const;
   bool operator==(const CorpusRecord&) const = default;
+};
+
+/// What whoever reads a score on this corpus should know of its gold.
+std::vector<std::string> goldNotes(const CorpusRecord& corpus);
+
+/// Which gold a study's figures are against.
+enum class Gold : std::uint8_t { Corrected, Original };
+
+/// One step of the log of corrections.
+struct GoldEdit {
+  std::int64_t id = 0;
+  SplitName split = SplitName::Test;
+  GoldChange change;
 };
 
 /// By name, for each split that is not empty.
@@ -82,6 +100,7 @@ struct RunRecord {
   /// Of its "corpus", of the "train" and "dev" splits of its model, and of the files that its settings name.
   Fingerprints fingerprints;
   std::optional<std::int64_t> source;  ///< The run that it was made from, and goes with.
+  std::int64_t trainRevision = 0;      ///< Its corpus's, when it was trained.
 
   bool finished() const { return state == RunState::Finished; }
   /// Whether it keeps its corpus, system and seed from being used again.

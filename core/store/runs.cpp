@@ -22,7 +22,7 @@ std::optional<Value> unlessNull(const SQLite::Column& column) {
 
 }  // namespace
 
-std::vector<RunRecord> Store::runs() const {
+std::vector<RunRecord> Store::runs(Gold gold) const {
   auto rows = sql::query(database_, R"(
     SELECT r.*, c.name AS corpus, y.name AS system, coalesce(origin, 'run ' || r.id) AS weights,
       (SELECT ' of ' || sy.name || ' on ' || sc.name FROM runs s JOIN corpora sc ON sc.id = s.corpus_id
@@ -47,8 +47,8 @@ std::vector<RunRecord> Store::runs() const {
                   .note = at("note").getString() + at("source_names").getString(),
                   .version = at("version").getString(),
                   .bestEpoch = unlessNull<int>(at("best_epoch")),
-                  .dev = unlessNull<double>(at("dev")),
-                  .test = unlessNull<double>(at("test")),
+                  .dev = unlessNull<double>(at(gold == Gold::Original ? "original_dev" : "dev")),
+                  .test = unlessNull<double>(at(gold == Gold::Original ? "original_test" : "test")),
                   .trainTokensPerSecond = unlessNull<double>(at("train_tokens_per_s")),
                   .tagTokensPerSecond = unlessNull<double>(at("tag_tokens_per_s")),
                   .hasModel = at("has_model").getInt() != 0,
@@ -58,7 +58,8 @@ std::vector<RunRecord> Store::runs() const {
                   .device = at("device").getString(),
                   .threads = at("threads").getInt(),
                   .fingerprints = parseJson(at("fingerprints").getString()),
-                  .source = unlessNull<std::int64_t>(at("source_id"))});
+                  .source = unlessNull<std::int64_t>(at("source_id")),
+                  .trainRevision = at("train_revision").getInt64()});
     if (run.state == RunState::Running && !isHeld(run.id)) run.state = RunState::Interrupted;
     for (sql::bind(epochs, run.id); epochs.executeStep();) {
       run.curve.push_back({epochs.getColumn(0).getInt(), epochs.getColumn(1).getDouble(),
@@ -89,9 +90,10 @@ void Store::restartRun(const RunRecord& run) {
 void Store::updateRun(const RunRecord& run) {
   auto update = sql::query(database_, R"(
     UPDATE runs SET state = ?, note = ?, best_epoch = ?, dev = ?, test = ?, train_tokens_per_s = ?, tag_tokens_per_s = ?,
-      device = ?, threads = ?, fingerprints = ? WHERE id = ?)",
+      device = ?, threads = ?, fingerprints = ?, train_revision = ? WHERE id = ?)",
                            nameOf(run.state), run.note, run.bestEpoch, run.dev, run.test, run.trainTokensPerSecond,
-                           run.tagTokensPerSecond, run.device, run.threads, Json(run.fingerprints).dump(), run.id);
+                           run.tagTokensPerSecond, run.device, run.threads, Json(run.fingerprints).dump(),
+                           run.trainRevision, run.id);
   if (update.exec() == 0) throw std::runtime_error("the run was deleted while it was training");
   SQLite::Statement insert(database_, "INSERT OR IGNORE INTO epochs VALUES (?, ?, ?, ?, ?)");
   for (const Epoch& epoch : run.curve) sql::repeat(insert, run.id, epoch.number, epoch.loss, epoch.dev, epoch.seconds);
@@ -111,19 +113,30 @@ void Store::deleteRun(std::int64_t run) {
   sql::query(database_, "DELETE FROM runs WHERE id = ?", run).exec();
 }
 
-std::int64_t Store::finishRun(RunRecord run, const Corpus& corpus, const Results& results) {
+std::int64_t Store::finishRun(RunRecord run, const Results& results) {
+  const std::vector<CorpusRecord> all = corpora();
+  const auto corpus = std::ranges::find(all, run.corpus, &CorpusRecord::name);
+  if (corpus == all.end()) throw std::runtime_error("the run was deleted while it was training");
+  // Against the gold as it is now, which may have been edited since the run began.
+  const auto scoresAt = [&](std::int64_t revision) {
+    const auto on = [&](SplitName split, const Prediction& prediction) {
+      return score(loadGold(corpus->id, split, revision), prediction.tagging).overall.f1();
+    };
+    return std::pair(results.dev ? on(SplitName::Dev, *results.dev) : run.dev, on(SplitName::Test, results.test));
+  };
+  const auto original = scoresAt(0);
+  std::tie(run.dev, run.test) = corpus->revision == 0 ? original : scoresAt(corpus->revision);
   run.state = RunState::Finished;
-  run.test = score(corpus.test.gold, results.test.tagging).overall.f1();
-  if (results.dev) run.dev = score(corpus.dev.gold, results.dev->tagging).overall.f1();
-  for (const CorpusRecord& record : corpora()) {
-    if (record.name == run.corpus) run.fingerprints["corpus"] = record.fingerprint();
-  }
+  run.fingerprints["corpus"] = corpus->fingerprint();
   if (run.id == 0) {
     run.id = addRun(run);
   } else {
     updateRun(run);
   }
 
+  sql::query(database_, "UPDATE runs SET original_dev = ?, original_test = ? WHERE id = ?", original.first,
+             original.second, run.id)
+      .exec();
   if (results.dev) addPrediction(run.id, SplitName::Dev, *results.dev);
   addPrediction(run.id, SplitName::Test, results.test);
   if (!results.model.empty()) addModel(run.id, results.model);

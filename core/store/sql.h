@@ -60,6 +60,17 @@ void rebuildTable(SQLite::Database& database, std::string_view table, std::strin
                   std::string_view values);
 void toFormat2(SQLite::Database& database);
 void toFormat3(SQLite::Database& database);
+void toFormat4(SQLite::Database& database);
+
+/// From a row that starts with start, stop, label, lead, trail and fragments.
+Span spanIn(const SQLite::Statement& row, Vocabulary& labels);
+/// Inserts a row of the owner, those six and any more.
+template <class... More>
+void insertSpan(SQLite::Statement& insert, std::int64_t owner, const Span& span, const Vocabulary& labels,
+                const More&... more) {
+  repeat(insert, owner, span.begin, span.end, labels[span.label], span.lead, span.trail, span.fragments.text(),
+         more...);
+}
 
 void dropViews(SQLite::Database& database);
 void createViews(SQLite::Database& database);

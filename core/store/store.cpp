@@ -88,8 +88,15 @@ void Store::transact(const std::filesystem::path& path, Access access, const std
   });
 }
 
-Records Store::records() const {
-  Records all{.corpora = corpora(), .runs = runs()};
+Records Store::records(Gold gold) const {
+  Records all{.corpora = corpora(gold), .runs = runs(gold)};
+  for (RunRecord& run : all.runs) {
+    const CorpusRecord& corpus = *std::ranges::find(all.corpora, run.corpus, &CorpusRecord::name);
+    if (!run.curve.empty() && run.trainRevision != corpus.trainRevision)
+      run.note += fmt::format("{}trained {}", run.note.empty() ? "" : "; ",
+                              run.trainRevision < corpus.trainRevision ? "before an edit of its training gold"
+                                                                       : "with an edit that this gold lacks");
+  }
   for (auto rows = sql::query(database_, "SELECT name, coalesce(settings, 'null'), vote_over FROM systems ORDER BY id");
        rows.executeStep();) {
     all.systems.push_back(
@@ -115,7 +122,9 @@ void Store::renameSystem(const std::string& name, const std::string& newName) {
 void Store::completeMigration(SQLite::Database& database) {
   Store store(database);
   for (const CorpusRecord& corpus : store.corpora()) {
-    if (corpus.fingerprints.at("test").empty()) store.fingerprintSplits(corpus.id, store.loadCorpus(corpus));
+    const auto loaded = std::make_shared<const Corpus>(store.loadCorpus(corpus));
+    if (corpus.fingerprints.at("test").empty()) store.fingerprintSplits(corpus.id, *loaded);
+    for (const SplitName split : kSplitNames) store.writeGold(corpus.id, split, loaded);
   }
   for (const CorpusRecord& corpus : store.corpora()) {
     sql::query(database, R"(

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -43,8 +45,17 @@ class Store {
   /// Works out what no migration step can, since that takes today's code.
   static void completeMigration(SQLite::Database& database);
 
-  Records records() const;
+  static constexpr std::int64_t kLatest = std::numeric_limits<std::int64_t>::max();
+
+  Records records(Gold gold = Gold::Corrected) const;
+  /// With the gold of the record's revision.
   Corpus loadCorpus(const CorpusRecord& record) const;
+  Tagging loadGold(std::int64_t corpus, SplitName split, std::int64_t revision) const;
+  /// The oldest first.
+  std::vector<GoldEdit> loadEdits(std::int64_t corpus) const;
+  /// Both score the corpus's runs again. `after` is the corpus as it is from then on.
+  void addEdit(std::int64_t corpus, const GoldEdit& edit, const std::shared_ptr<const Corpus>& after);
+  void removeEdit(std::int64_t corpus, const GoldEdit& edit, const std::shared_ptr<const Corpus>& after);
   /// With their probabilities, but without the gates.
   Prediction loadSpans(std::int64_t run, SplitName split) const;
   Gates loadGates(std::int64_t run, SplitName split) const;
@@ -67,7 +78,7 @@ class Store {
   /// Writes the run's state, figures and curve. Throws if it has been deleted.
   void updateRun(const RunRecord& run);
   /// Scores the results and stores them, for a run that was started or, without an id, for a new one. Returns its id.
-  std::int64_t finishRun(RunRecord run, const Corpus& corpus, const Results& results);
+  std::int64_t finishRun(RunRecord run, const Results& results);
   /// From now on, each finished run of the source has its vote or, on another corpus, its copy.
   void derive(const SystemOnCorpus& derived, const SystemOnCorpus& source);
   /// For the spans that the run already has.
@@ -95,8 +106,13 @@ class Store {
   void writeSpans(std::int64_t id, const Prediction& prediction);
   void addModel(std::int64_t run, const Files& files);
   bool isHeld(std::int64_t run) const;
-  std::vector<CorpusRecord> corpora() const;
-  std::vector<RunRecord> runs() const;
+  std::vector<CorpusRecord> corpora(Gold gold = Gold::Corrected) const;
+  std::vector<RunRecord> runs(Gold gold) const;
+  void describeEdits(CorpusRecord& record, Gold gold) const;
+  std::int64_t splitId(std::int64_t corpus, SplitName split) const;
+  /// Brings the table `gold` up to date, for one split.
+  void writeGold(std::int64_t corpus, SplitName split, const std::shared_ptr<const Corpus>& now);
+  void followEdit(std::int64_t corpus, SplitName split, const std::shared_ptr<const Corpus>& after);
   std::int64_t predictionOf(std::int64_t run, SplitName split) const;
   void fingerprintSplits(std::int64_t id, const Corpus& corpus);
   Results derivedResults(const RunRecord& source, const Corpus& corpus) const;

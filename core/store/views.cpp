@@ -6,6 +6,44 @@
 namespace tagscope::sql {
 namespace {
 
+/// Of the span x, whose first token is t.
+constexpr const char* kPlaceAndText =
+    R"(t.document, t.sentence, t.position - 1 AS start, t.position - 1 + x.stop - x.start AS "end",
+    (SELECT group_concat(token, CASE WHEN c.task = 'cws' THEN '' ELSE ' ' END) FROM (
+      SELECT token FROM tokens WHERE split_id = s.id AND item >= x.start AND item < x.stop ORDER BY item)) AS text)";
+constexpr const char* kAllPredicted = R"(
+      SELECT prediction_id, start, stop, label, 0 AS lead, 0 AS trail, '' AS fragments, probability FROM predicted_spans
+      UNION ALL SELECT prediction_id, start, stop, label, lead, trail, fragments, probability FROM partial_spans)";
+constexpr const char* kSameMention =
+    "(g.start, g.stop, g.label, g.lead, g.trail, g.fragments) = (x.start, x.stop, x.label, x.lead, x.trail, "
+    "x.fragments)";
+
+/// Unmatched spans start a new error where no earlier one reaches them.
+constexpr const char* kErrorsView = R"(CREATE VIEW errors AS
+  WITH spans AS (
+    SELECT p.id, start, stop, label, lead, trail, fragments, 1 AS is_gold FROM predictions p JOIN gold USING (split_id)
+    UNION ALL SELECT prediction_id, start, stop, label, lead, trail, fragments, 0 FROM ({1})),
+  unmatched AS (
+    SELECT id, start, stop, label, is_gold, start || ' ' || stop || ' ' || lead || ' ' || trail || ' ' || fragments AS bounds
+    FROM spans GROUP BY id, start, stop, label, lead, trail, fragments HAVING count(*) = 1),
+  marked AS (
+    SELECT *, start >= coalesce(max(stop) OVER (
+      PARTITION BY id ORDER BY start GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS opens FROM unmatched),
+  grouped AS (SELECT *, sum(opens) OVER (PARTITION BY id ORDER BY start) AS number FROM marked),
+  x AS (
+    SELECT id, min(start) AS start, max(stop) AS stop,
+      group_concat(CASE WHEN is_gold THEN label END, ' ') AS gold,
+      group_concat(CASE WHEN NOT is_gold THEN label END, ' ') AS predicted,
+      CASE WHEN min(is_gold) THEN 'missed' WHEN NOT max(is_gold) THEN 'spurious'
+        WHEN count(DISTINCT CASE WHEN is_gold THEN bounds END) = count(DISTINCT bounds)
+          AND count(DISTINCT CASE WHEN NOT is_gold THEN bounds END) = count(DISTINCT bounds) THEN 'wrong label'
+        WHEN count(DISTINCT label) = 1 THEN 'wrong boundary' ELSE 'both' END AS kind
+    FROM grouped GROUP BY id, number)
+  SELECT c.name AS corpus, y.name AS system, r.seed, s.name AS split, {0}, x.kind, x.gold, x.predicted
+  FROM x JOIN predictions p ON p.id = x.id JOIN runs r ON r.id = p.run_id JOIN corpora c ON c.id = r.corpus_id
+    JOIN systems y ON y.id = r.system_id JOIN splits s ON s.id = p.split_id
+    CROSS JOIN tokens t ON t.split_id = s.id AND t.item = x.start;)";
+
 /// Token t's tag, from the last span of `table` that starts at or before it. Plain SQL, so that any client can run it.
 std::string tagExpression(std::string_view table, std::string_view owner) {
   return fmt::format(R"(coalesce((
@@ -25,15 +63,18 @@ std::string tokenView(std::string_view name, std::string_view moreColumns, std::
   FROM runs r JOIN corpora c ON c.id = r.corpus_id JOIN systems y ON y.id = r.system_id
     JOIN predictions p ON p.run_id = r.id JOIN splits s ON s.id = p.split_id
     CROSS JOIN tokens t ON t.split_id = s.id{};)",
-                     name, tagExpression("gold_spans", "split_id = s.id"),
+                     name, tagExpression("gold", "split_id = s.id AND x.outermost"),
                      tagExpression("predicted_spans", "prediction_id = p.id"), moreColumns, moreJoins);
 }
 
 }  // namespace
 
 void dropViews(SQLite::Database& database) {
-  for (const char* view : {"run_scores", "token_predictions", "token_gates", "span_predictions"})
+  for (const char* view : {"run_scores", "token_predictions", "token_gates", "span_predictions", "errors"})
     database.exec(fmt::format("DROP VIEW IF EXISTS {}", view));
+  // Up to format 3, a table had this name.
+  if (query(database, "SELECT 1 FROM sqlite_master WHERE type = 'view' AND name = 'gold_spans'").executeStep())
+    database.exec("DROP VIEW gold_spans");
 }
 
 void createViews(SQLite::Database& database) {
@@ -41,20 +82,21 @@ void createViews(SQLite::Database& database) {
   SELECT c.name AS corpus, y.name AS system, r.seed, r.dev, r.test
   FROM runs r JOIN corpora c ON c.id = r.corpus_id JOIN systems y ON y.id = r.system_id
   WHERE r.state = 'finished';)");
-  database.exec(R"(CREATE VIEW span_predictions AS
-  SELECT c.name AS corpus, y.name AS system, r.seed, s.name AS split, t.document, t.sentence, t.position - 1 AS start,
-    t.position - 1 + x.stop - x.start AS "end",
-    (SELECT group_concat(token, CASE WHEN c.task = 'cws' THEN '' ELSE ' ' END) FROM (
-      SELECT token FROM tokens WHERE split_id = s.id AND item >= x.start AND item < x.stop ORDER BY item)) AS text,
-    x.label, x.probability,
-    x.fits AND EXISTS (
-      SELECT 1 FROM gold_spans g WHERE g.split_id = s.id AND g.start = x.start AND g.stop = x.stop AND g.label = x.label
-    ) AS correct
+  database.exec(fmt::format(R"(CREATE VIEW span_predictions AS
+  SELECT c.name AS corpus, y.name AS system, r.seed, s.name AS split, {0}, x.label, x.probability,
+    EXISTS (SELECT 1 FROM gold g WHERE g.split_id = s.id AND {2}) AS correct
   FROM runs r JOIN corpora c ON c.id = r.corpus_id JOIN systems y ON y.id = r.system_id
     JOIN predictions p ON p.run_id = r.id JOIN splits s ON s.id = p.split_id
-    JOIN (SELECT prediction_id, start, stop, label, probability, 1 AS fits FROM predicted_spans
-      UNION ALL SELECT prediction_id, start, stop, label, probability, 0 FROM partial_spans) x ON x.prediction_id = p.id
-    CROSS JOIN tokens t ON t.split_id = s.id AND t.item = x.start;)");
+    JOIN ({1}) x ON x.prediction_id = p.id
+    CROSS JOIN tokens t ON t.split_id = s.id AND t.item = x.start;)",
+                            kPlaceAndText, kAllPredicted, kSameMention));
+  database.exec(fmt::format(R"(CREATE VIEW gold_spans AS
+  SELECT c.name AS corpus, s.name AS split, {}, x.label, x.stop - x.start AS length, x.consistency, x.frequency,
+    x.sentence_length, x.density, x.unknown_share
+  FROM corpora c JOIN splits s ON s.corpus_id = c.id JOIN gold x ON x.split_id = s.id
+    CROSS JOIN tokens t ON t.split_id = s.id AND t.item = x.start;)",
+                            kPlaceAndText));
+  database.exec(fmt::format(kErrorsView, kPlaceAndText, kAllPredicted));
   database.exec(tokenView("token_predictions", "", ""));
   database.exec(tokenView("token_gates", ", g.lambda", " JOIN gates g ON g.prediction_id = p.id AND g.item = t.item"));
 }

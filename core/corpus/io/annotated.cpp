@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "corpus/alignment.h"
 #include "corpus/label_map.h"
 #include "corpus/tokenising.h"
 
@@ -44,8 +45,13 @@ class DocumentCutter {
     std::erase_if(document_.mentions,
                   [&](const Mark& mark) { return options_.task != Task::Pos && map.drops(mark.label); });
     trimMentions();
-    flattenMentions();
-    addTokens(cutAtMentions(tokens()));
+    if (options_.task == Task::Pos) {
+      flattenMentions();
+      addTokens(cutAtMentions(tokens()), {});
+    } else {
+      const Passage passage{std::string(text_), tokens()};
+      addTokens(passage.tokens, addMentions(passage));
+    }
     return cutMentions_;
   }
 
@@ -59,7 +65,8 @@ class DocumentCutter {
   }
 
   void trimMentions() {
-    std::erase_if(document_.mentions, [&](Mark& mention) {
+    Mark* previous = nullptr;
+    for (Mark& mention : document_.mentions) {
       if (mention.label.empty() || mention.label.find_first_of(std::string_view("\t\n\r\0", 4)) != std::string::npos)
         document_.fail(mention, fmt::format("found the label {}, but expected a name", inQuotes(mention.label)));
       const Range trimmed = withoutBlankEnds(text_, mention.bytes());
@@ -70,15 +77,43 @@ class DocumentCutter {
       }
       mention.begin = trimmed.begin;
       mention.end = trimmed.end;
-      return trimmed.size() == 0;
-    });
+      if (trimmed.size() == 0 && !mention.goesOn && previous) previous->goesOn = false;
+      if (trimmed.size() > 0) previous = &mention;
+    }
+    std::erase_if(document_.mentions, [](const Mark& mention) { return mention.begin == mention.end; });
   }
 
-  /// The longest win or, for the inner layer, the shortest. Among equals it is the first in the file.
+  /// Returns, for each token, whether a mention goes on into it.
+  std::vector<bool> addMentions(const Passage& passage) {
+    std::vector<bool> continues(passage.tokens.size());
+    Prediction& all = rows_.mentionsOf(0);
+    std::vector<Range> fragments;
+    for (const Mark& mention : document_.mentions) {
+      fragments.push_back(mention.bytes());
+      if (mention.goesOn) continue;
+      const std::optional<Span> span = spanOfFragments(std::exchange(fragments, {}), passage);
+      if (!span) {
+        count(mention, "lay between the tokens, and had to be left out");
+        continue;
+      }
+      if (span->lead + span->trail > 0) {
+        count(mention, "had an edge inside a token, where no tagger of whole tokens can put one");
+        ++cutMentions_;
+      }
+      std::fill(continues.begin() + span->begin + 1, continues.begin() + span->end, true);
+      all.tagging.spans.push_back(span->shifted(rows_.text.tokenCount(), all.tagging.labels.add(mention.label)));
+      if (all.tagging.labels.size() > TaggedRows::kMostLabels)
+        document_.fail(mention, inQuotes(mention.label) + " makes more than 2,000 labels");
+      if (const float sure = parseNumber<float>(mention.confidence).value_or(-1); sure >= 0 && sure <= 1)
+        all.probabilities.push_back(sure);
+    }
+    document_.mentions.clear();
+    return continues;
+  }
+
+  /// A token has one part of speech. The longest mention wins, and among equals the first in the file.
   void flattenMentions() {
-    std::ranges::stable_sort(document_.mentions, {}, [&](const Mark& mark) {
-      return options_.innerLayer ? mark.end - mark.begin : mark.begin - mark.end;
-    });
+    std::ranges::stable_sort(document_.mentions, {}, [](const Mark& mark) { return mark.begin - mark.end; });
     std::map<std::int64_t, Mark> byEnd;
     for (Mark& mention : document_.mentions) {
       const auto next = byEnd.upper_bound(mention.begin);
@@ -86,8 +121,7 @@ class DocumentCutter {
         const std::int64_t end = mention.end;
         byEnd.emplace(end, std::move(mention));
       } else {
-        count(mention, options_.innerLayer ? "overlapped a shorter one, and had to be left out"
-                                           : "overlapped a longer one, and had to be left out");
+        count(mention, "overlapped a longer one, and had to be left out");
       }
     }
     document_.mentions.clear();
@@ -154,42 +188,34 @@ class DocumentCutter {
     return breaks;
   }
 
-  void addTokens(const std::vector<Range>& tokens) {
+  /// No sentence starts at a token into which a mention `continues`.
+  void addTokens(const std::vector<Range>& tokens, const std::vector<bool>& continues) {
     if (tokens.empty()) return rows_.count(document_.place, "document", "had no text, and had to be left out");
     rows_.startDocument();
     const std::vector<int> breaks = sentenceBreaks();
     auto nextBreak = breaks.begin();
-    auto mention = document_.mentions.begin();
-    const Mark* previous = nullptr;
-    std::size_t tagged = 0;
-    for (const Range token : tokens) {
-      while (mention != document_.mentions.end() && mention->end <= token.begin) ++mention;
-      const Mark* own = mention != document_.mentions.end() && mention->begin <= token.begin ? &*mention : nullptr;
-      const bool continues = own && std::exchange(previous, own) == own;
-      tagged += own && !continues ? 1 : 0;
-      for (; nextBreak != breaks.end() && *nextBreak <= token.begin; ++nextBreak) {
-        if (!continues) rows_.text.endSentence();
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      for (; nextBreak != breaks.end() && *nextBreak <= tokens[i].begin; ++nextBreak) {
+        if (continues.empty() || !continues[i]) rows_.text.endSentence();
       }
-      std::string word(partOf(text_, token));
+      std::string word(partOf(text_, tokens[i]));
       std::ranges::replace_if(word, isSpace, ' ');
-      const std::string tag = tagOf(word, own, continues);
-      const std::string_view view = tag;
-      rows_.add(own ? document_.placeOf(*own) : document_.place, word, token, {&view, wantsTags_ ? 1UL : 0UL},
+      const Mark* own = options_.task == Task::Pos && wantsTags_ ? &partOfSpeechAt(tokens[i]) : nullptr;
+      const std::string_view tag = own ? std::string_view(own->label) : "O";
+      rows_.add(own ? document_.placeOf(*own) : document_.place, word, tokens[i], {&tag, wantsTags_ ? 1UL : 0UL},
                 options_);
-      if (isPredicted_)
-        rows_.text.fillColumn(TaggedRows::kConfidence, own ? own->confidence : "", rows_.text.tokenCount());
+      if (own && isPredicted_) rows_.text.fillColumn(TaggedRows::kConfidence, own->confidence, rows_.text.tokenCount());
     }
-    for (; tagged < document_.mentions.size(); ++tagged) count({}, "lay between the tokens, and had to be left out");
     rows_.text.openDocument() = std::move(document_.about);
     rows_.text.endDocument();
   }
 
-  std::string tagOf(const std::string& word, const Mark* mention, bool continues) const {
-    if (options_.task != Task::Pos || !wantsTags_) return mention ? (continues ? "I-" : "B-") + mention->label : "O";
-    if (!mention)
-      document_.fail({}, fmt::format("found no part of speech for {}", inQuotes(word)),
+  const Mark& partOfSpeechAt(Range token) const {
+    const auto mention = std::ranges::upper_bound(document_.mentions, token.begin, {}, &Mark::end);
+    if (mention == document_.mentions.end() || mention->begin > token.begin)
+      document_.fail({}, fmt::format("found no part of speech for {}", inQuotes(partOf(text_, token))),
                      {{"for spans use", "task", "ner"}});
-    return mention->label;
+    return *mention;
   }
 
   AnnotatedDocument& document_;
@@ -234,8 +260,8 @@ TaggedRows toRows(std::vector<AnnotatedDocument> documents, const ReadRequest& r
     if (!document.about.id.empty() && !ids.insert(document.about.id).second)
       rows.count(document.place, "document", "had the id of an earlier one");
     rows.enterFile(document.place.file);
-    cut += DocumentCutter(document, limited, tokenised, rows).cut(map);
     mentions += document.mentions.size();
+    cut += DocumentCutter(document, limited, tokenised, rows).cut(map);
     document = {};
   }
   if (cut > 2 && 2 * cut > mentions)

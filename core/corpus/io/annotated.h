@@ -51,7 +51,8 @@ class AnnotatedDocuments : public std::vector<AnnotatedDocument> {
 /// of words fit another better. Throws an InputError for offsets that fit none.
 OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented);
 
-/// Cuts documents, whose offsets are bytes, into sentences and tokens with flat spans, and adds them to `rows`.
+/// Cuts documents, whose offsets are bytes, into sentences and tokens, and adds them to `rows`. No mention moves a
+/// token's edge, unless it is a part of speech.
 TaggedRows toRows(std::vector<AnnotatedDocument> documents, const ReadRequest& request, TaggedRows rows);
 
 /// Both of these. The layout is the format's name.

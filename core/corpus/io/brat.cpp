@@ -39,7 +39,7 @@ void addFragments(const LineReader& reader, std::string_view line, const std::ve
   if (++word != words.end()) mentions.back().quote = std::string(line.substr(word->data() - line.data()));
 }
 
-AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const ReadOptions& options, TaggedRows& rows) {
+AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const ReadOptions& options) {
   const std::filesystem::path textFile = std::filesystem::path(reader.name()).replace_extension(".txt");
   if (std::error_code ignored; !std::filesystem::exists(textFile, ignored))
     throw InputError({reader.name()}, fmt::format("has no text beside it, in {}", textFile.filename().string()));
@@ -51,10 +51,7 @@ AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const Rea
     if (!isBratId(words[0]))
       reader.fail(fmt::format("found {}, but expected a line that starts with an id such as T1", inQuotes(line)));
     if (words[0][0] != 'T') continue;
-    const std::size_t before = document.mentions.size();
     addFragments(reader, line, words, document.mentions);
-    if (document.mentions.size() > before + 1)
-      rows.count({reader.name(), reader.lineNumber()}, "mention", "had gaps, so each fragment became a span");
   }
   return document;
 }
@@ -75,7 +72,7 @@ TaggedRows readOneBratFile(LineReader& reader, const ReadRequest& request) {
   TaggedRows rows;
   rows.layout = "brat";
   AnnotatedDocuments documents;
-  documents.add(readBratDocument(reader, std::filesystem::path(reader.name()).stem().string(), request.options, rows));
+  documents.add(readBratDocument(reader, std::filesystem::path(reader.name()).stem().string(), request.options));
   return toRows(std::move(documents), {}, request, std::move(rows));
 }
 
@@ -91,7 +88,7 @@ TaggedRows readBratFolder(const std::filesystem::path& folder, const std::vector
     if (file.extension() == ".ann") {
       LineReader reader(file, request.options.encoding);
       documents.add(readBratDocument(reader, file.lexically_proximate(folder).replace_extension().generic_string(),
-                                     request.options, rows));
+                                     request.options));
     } else if (file.extension() == ".txt" &&
                !std::ranges::binary_search(files, std::filesystem::path(file).replace_extension(".ann"))) {
       rows.count({file.string()}, "text", "had no .ann file, and had to be left out");

@@ -215,8 +215,6 @@ class ColumnChooser {
     }
     if (predicted) return layers.back();
     keepIfAny(layers, [&](int c) { return holdsChunks(c) == (task_ == Task::Chunk); });
-    if (request_.options.innerLayer && layers.size() > 1)
-      fail("the layers of spans are in columns of their own", {{"choose one with", "tag-column"}});
     const int chosen = outermostOf(layers);
     std::erase(layers, chosen);
     choice_.otherLayers = std::move(layers);
@@ -299,9 +297,7 @@ std::string ColumnChoice::describe() const {
     return fmt::format("tokens in column {}, gold tags in column {}, predicted in column {}", token + 1, tags[0] + 1,
                        tags[1] + 1);
   }
-  auto others = mapped<std::string>(otherLayers, [](int column) { return std::to_string(column + 1); });
-  return fmt::format("tokens in column {}, tags in column {}{}", token + 1, tags[0] + 1,
-                     others.empty() ? "" : fmt::format(" (and not the other spans in {})", listed(others)));
+  return fmt::format("tokens in column {}, tags in column {}", token + 1, tags[0] + 1);
 }
 
 ColumnChoice chooseColumns(const ColumnSample& sample, const ReadRequest& request, const std::string& file) {

@@ -22,7 +22,7 @@ struct ColumnChoice {
   std::vector<int> tags;         ///< Gold before predicted.
   int confidence = -1;           ///< A column of probabilities after the predictions, if there is one.
   int sentence = -1;             ///< A column that numbers the sentences, if there is one.
-  std::vector<int> otherLayers;  ///< Further columns of spans, which are left out.
+  std::vector<int> otherLayers;  ///< Further columns of spans, which may be nested in those of `tags`.
 
   std::string describe() const;
 };

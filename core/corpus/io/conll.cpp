@@ -197,6 +197,11 @@ class ConllReader {
     tags_.clear();
     for (const int column : columns_.tags) tags_.push_back(field(column));
     rows_.add(reader_, fields_[columns_.token], tags_, request_.options);
+    rows_.otherLayers.resize(columns_.otherLayers.size());
+    for (std::size_t i = 0; i < rows_.otherLayers.size(); ++i) {
+      if (std::ssize(rows_.otherLayers[i].tokens) < rows_.text.tokenCount())
+        rows_.otherLayers[i].add(trimTag(fields_[columns_.otherLayers[i]]));
+    }
     rows_.addAttributes(reader_, fields_, request_.options);
     if (columns_.confidence >= 0)
       rows_.text.fillColumn(TaggedRows::kConfidence, fields_[columns_.confidence], rows_.text.tokenCount());

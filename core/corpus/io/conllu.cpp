@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "corpus/io/entity_brackets.h"
 #include "corpus/io/format.h"
 #include "corpus/io/tag_spelling.h"
 
@@ -60,6 +61,12 @@ std::optional<std::string> spanKeyIn(const LineSample& sample) {
   return std::nullopt;
 }
 
+bool hasBrackets(const LineSample& sample) {
+  return std::ranges::any_of(sample, [](const std::string& line) {
+    return line.starts_with("# global.Entity") || line.find("Entity=(") != std::string::npos;
+  });
+}
+
 /// Zero if no tags are needed.
 int conlluTagColumn(LineReader& reader, const ReadRequest& request) {
   const ReadOptions& options = request.options;
@@ -69,7 +76,7 @@ int conlluTagColumn(LineReader& reader, const ReadRequest& request) {
     return 0;
   if (options.tagColumn > 0 || options.task == Task::Cws) return options.tagColumn;
   if (options.task != Task::Pos) {
-    if (spanKeyIn(reader.sample())) return kConlluWidth;
+    if (spanKeyIn(reader.sample()) || hasBrackets(reader.sample())) return kConlluWidth;
     throw InputError({reader.name()}, "CoNLL-U has no column of spans",
                      {{"use", "task", "pos or cws"}, {"name one with", "tag-column"}});
   }
@@ -111,10 +118,16 @@ void addConlluWord(const LineReader& reader, std::string_view line, int tagColum
 
 TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
   const int tagColumn = conlluTagColumn(reader, request);
-  const std::optional<std::string> spanKey = tagColumn == kConlluWidth ? spanKeyIn(reader.sample()) : std::nullopt;
+  std::optional<std::string> spanKey = tagColumn == kConlluWidth ? spanKeyIn(reader.sample()) : std::nullopt;
+  std::optional<EntityBrackets> brackets;
+  if (tagColumn == kConlluWidth && !spanKey && hasBrackets(reader.sample())) {
+    brackets.emplace();
+    spanKey = "|";  // No feature has this key, so every tag is O.
+  }
   const char* const known = tagColumn == kUposColumn ? " (UPOS)" : tagColumn == kXposColumn ? " (XPOS)" : "";
   TaggedRows rows;
   rows.layout = tagColumn == 0 ? "CoNLL-U, word forms" : fmt::format("CoNLL-U, tags in column {}{}", tagColumn, known);
+  if (brackets) rows.layout = "CoNLL-U, mentions in Entity=";
   std::vector<std::string_view> words;
   for (std::string_view line; reader.next(line);) {
     line = trimBlanks(line);
@@ -124,13 +137,18 @@ TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
       splitAtBlanks(line, words);
       if (const auto id = documentMarkIn(words)) {
         rows.startDocument(*id);
+      } else if (brackets && line.starts_with("# global.Entity")) {
+        brackets->declare(line.substr(line.find('=') + 1));
       } else {
         rows.describeDocument(line);
       }
     } else {
       addConlluWord(reader, line, tagColumn, spanKey, request.options, rows);
+      if (brackets && rows.text.tokenCount() > 0)
+        brackets->read(featureIn(conlluFields(line).back(), "Entity=").value_or(""), reader, rows);
     }
   }
+  if (brackets) brackets->finish(reader);
   return rows;
 }
 

@@ -75,7 +75,7 @@ Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, 
   if (path.empty()) return {};
   TaggedRows rows = readRows(path, {.options = options}, progress);
   const Scheme scheme = schemeOf(rows, rows.text, rows.columns.front(), options);
-  Tagging gold = spansOf(rows, rows.text, rows.columns.front(), scheme, options);
+  Tagging gold = spansOf(rows, rows.text, 0, scheme, options).tagging;
   addIdAttributes(rows, source);
   if (!rows.hasDocumentMarks) {
     rows.warnings.push_back(rows.file +
@@ -90,6 +90,7 @@ Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, 
 
 /// `group` is empty, or names the part of the files that the corpus has.
 void complete(Corpus& corpus, const CorpusSource& source, const std::string& group, ReadReport& report) {
+  corpus.layer = source.options.layer;
   if (source.folds > 0) return makeFolds(corpus, source.folds, source.allowOverlap, report);
   if (corpus.train.empty()) {
     report.notes.emplace_back("Without a train split, this corpus takes outside predictions and loaded models only.");

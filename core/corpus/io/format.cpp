@@ -1,9 +1,12 @@
 #include "corpus/io/format.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/strings.h"
+#include "corpus/alignment.h"
+#include "corpus/io/nested_columns.h"
 #include "corpus/io/tag_spelling.h"
 #include "corpus/label_map.h"
 
@@ -75,31 +78,39 @@ std::vector<std::string> labelList(const std::string& given) {
 }
 
 void nameNumberedTags(TaggedRows& rows, const std::vector<std::string>& labels) {
+  const auto nameAt = [&](int token, const std::string& tag) {
+    const std::optional<long> number = parseNumber<long>(tag);
+    if (number && (*number < 0 || *number >= std::ssize(labels) || labels[*number].empty())) {
+      throw InputError(rows.placeOf(token), fmt::format("found the tag {}, but the list of labels names 0 to {}",
+                                                        *number, std::ssize(labels) - 1));
+    }
+    return number ? labels[*number] : tag;
+  };
   for (TagColumn& column : rows.columns) {
     TagColumn named;
-    for (int token = 0; token < rows.text.tokenCount(); ++token) {
-      // With offsets, a number stands for a label and not for a tag.
-      const std::size_t mark = rows.hasOffsets && isLabelledTag(column[token]) ? 2 : 0;
-      const std::optional<long> number = parseNumber<long>(std::string_view(column[token]).substr(mark));
-      if (number && (*number < 0 || *number >= std::ssize(labels) || labels[*number].empty())) {
-        throw InputError(rows.placeOf(token), fmt::format("found the tag {}, but the list of labels names 0 to {}",
-                                                          *number, std::ssize(labels) - 1));
-      }
-      named.add(number ? column[token].substr(0, mark) + labels[*number] : column[token]);
-    }
+    for (int token = 0; token < rows.text.tokenCount(); ++token) named.add(nameAt(token, column[token]));
     column = std::move(named);
+  }
+  for (Prediction& mentions : rows.mentions) {
+    const Vocabulary numbers = std::exchange(mentions.tagging.labels, {});
+    for (Span& span : mentions.tagging.spans)
+      span.label = mentions.tagging.labels.add(nameAt(span.begin, numbers[span.label]));
   }
 }
 
-void respellColumns(TaggedRows& rows) {
-  for (TagColumn& column : rows.columns) {
-    RespelledTags respelled = respellSpanTags(column);
-    if (const int token = respelled.firstStacked; token >= 0) {
-      rows.warnings.push_back(fmt::format("{}: kept the first of stacked tags such as {}, the first here",
-                                          rows.placeOf(token).text(), inQuotes(column[token])));
+/// Empty unless each token of each span has a number from 0 to 1.
+std::vector<float> confidencesOf(const TaggedRows& rows, const Spans& spans) {
+  const auto column = rows.text.columns().find(TaggedRows::kConfidence);
+  if (column == rows.text.columns().end()) return {};
+  std::vector<float> lowest(spans.size(), 1);
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    for (int token = spans[i].begin; token < spans[i].end; ++token) {
+      const float confidence = parseNumber<float>(column->second[token]).value_or(-1);
+      if (std::isnan(confidence) || confidence < 0 || confidence > 1) return {};
+      lowest[i] = std::min(lowest[i], confidence);
     }
-    column = std::move(respelled.column);
   }
+  return lowest;
 }
 
 /// Results that nobody can have meant, and that a wrong column or separator gives.
@@ -161,7 +172,7 @@ TaggedRows finished(TaggedRows rows, const std::string& file, const ReadRequest&
     throw InputError({file}, fmt::format("was read as {}, which has no further columns", rows.layout),
                      {{"leave out", "attribute-column"}});
   if (!options.labels.empty()) nameNumberedTags(rows, labelList(options.labels));
-  if (options.task != Task::Pos && !rows.hasOffsets) respellColumns(rows);
+  if (options.task != Task::Pos && !rows.hasOffsets) readSpanColumns(rows);
   if (options.task == Task::Cws && rows.columns.empty()) return splitIntoCharacters(std::move(rows), options);
   return rows;
 }
@@ -256,9 +267,9 @@ Scheme schemeOf(const TaggedRows& rows, const Text& text, const TagColumn& colum
   return scheme;
 }
 
-Tagging spansOf(TaggedRows& rows, const Text& text, const TagColumn& column, Scheme scheme,
-                const ReadOptions& options) {
+Prediction spansOf(TaggedRows& rows, const Text& text, std::size_t index, Scheme scheme, const ReadOptions& options) {
   const bool strict = options.strict;
+  const TagColumn& column = rows.columns[index];
   DecodedTags decoded = decodeTags(text, column, scheme, strict);
   if (!decoded.invalid.empty()) {
     const int first = decoded.invalid.front();
@@ -267,9 +278,25 @@ Tagging spansOf(TaggedRows& rows, const Text& text, const TagColumn& column, Sch
         counted(std::ssize(decoded.invalid), "span is", "spans are"), nameOf(scheme), inQuotes(column[first]),
         strict ? "dropped, since the reading is strict" : "read as conlleval would (a strict reading drops them)"));
   }
-  Tagging tagging = LabelMap(options.labelMap).applied(std::move(decoded.tagging), options.task);
-  warnOfOddLabels(rows, tagging);
-  return tagging;
+  Prediction all{std::move(decoded.tagging)};
+  all.probabilities = confidencesOf(rows, all.tagging.spans);
+  Prediction& mentions = rows.mentionsOf(index);
+  const std::size_t given = all.tagging.spans.size() + mentions.tagging.spans.size();
+  mentions.sortSpans();
+  all.append(mentions, {0, text.tokenCount()}, 0);
+  if (!mentions.tagging.spans.empty()) {
+    for (Span& span : all.tagging.spans) span = withinItsSentence(text, span);
+    all.sortSpans();
+  }
+  if (const auto twice = static_cast<std::int64_t>(given - all.tagging.spans.size()); twice > 0)
+    rows.warnings.push_back(
+        fmt::format("{}: {} given twice, and counted once", rows.file, counted(twice, "mention was", "mentions were")));
+  LabelMap(options.labelMap).apply(all, options.task);
+  if (const int dropped = all.keepLayer(options.layer); dropped > 0)
+    rows.layout += fmt::format(", without {} outside the {} layer", counted(dropped, "mention"),
+                               kSpanLayerNames[static_cast<std::size_t>(options.layer)]);
+  warnOfOddLabels(rows, all.tagging);
+  return all;
 }
 
 }  // namespace tagscope

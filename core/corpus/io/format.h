@@ -49,8 +49,8 @@ TaggedRows readRows(LineReader& reader, const ReadRequest& request);
 /// Plain for POS; otherwise the user's choice or the detected one. Refuses tags that the scheme does not have.
 Scheme schemeOf(const TaggedRows& rows, const Text& text, const TagColumn& column, const ReadOptions& options);
 
-/// Decodes a column over the sentences of `text`, maps its labels, and adds a warning about invalid spans.
-Tagging spansOf(TaggedRows& rows, const Text& text, const TagColumn& column, Scheme scheme, const ReadOptions& options);
+/// All mentions of a column over the sentences of `text`, mapped and in the wanted layer. It warns of invalid spans.
+Prediction spansOf(TaggedRows& rows, const Text& text, std::size_t index, Scheme scheme, const ReadOptions& options);
 
 // Each lives in a file of its own.
 Format bratFormat();

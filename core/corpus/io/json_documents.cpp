@@ -145,9 +145,22 @@ void JsonDocuments::addRecord(const Value& record) {
   addMetadata(findAny(record, {"meta", "metadata"}), {}, open_.about);
   takeTokens(record);
   if (const Value* spans = open_.mentions.empty() ? chosenSpans(record) : nullptr) {
-    for (const Value& span : *spans) open_.mentions.push_back(markOf(span, request_.options.task != Task::Cws));
+    for (const Value& span : *spans) addMention(span);
   }
   documents_.add(std::move(open_));
+}
+
+void JsonDocuments::addMention(const Value& span) {
+  const Mark whole = markOf(span, request_.options.task != Task::Cws);
+  const Value* fragments = findAny(span, {"fragments"});
+  if (!fragments || fragments->empty() || !isSpanList(*fragments)) return open_.mentions.push_back(whole);
+  for (const Value& fragment : *fragments) {
+    const Mark part = markOf(fragment, false);
+    open_.mentions.push_back(
+        {.begin = part.begin, .end = part.end, .label = whole.label, .goesOn = true, .confidence = whole.confidence});
+  }
+  open_.mentions.back().goesOn = false;
+  open_.mentions.back().quote = whole.quote;
 }
 
 bool JsonDocuments::isChosenRecord(const Value& record) {

@@ -26,6 +26,7 @@ class JsonDocuments {
   /// Null if the task is to be left out.
   const Value* chosenAnnotation(const Value& task);
   /// Where each annotator's work is a record of its own.
+  void addMention(const nlohmann::json& span);
   bool isChosenRecord(const Value& record);
   [[noreturn]] void refuseSeveral(const std::vector<std::string>& annotators) const;
   void takeText(const Value& holder);

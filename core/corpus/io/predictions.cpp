@@ -1,7 +1,7 @@
 #include "corpus/io/predictions.h"
 
 #include <algorithm>
-#include <cmath>
+#include <functional>
 
 #include "base/strings.h"
 #include "corpus/alignment.h"
@@ -115,12 +115,17 @@ struct AlignedRows {
   Tagging over(Tagging own) const { return alignment ? alignment->project({std::move(own)}).tagging : std::move(own); }
 };
 
-void checkGoldColumn(const AlignedRows& aligned, const Split& split, const ReadOptions& options) {
+void checkGoldColumn(const AlignedRows& aligned, const Split& split, const std::vector<Tagging>& earlier,
+                     const ReadOptions& options) {
   const TaggedRows& rows = aligned.rows;
   const Text& own = aligned.textFor(&split.text);
   const TagColumn& column = rows.columns.front();
   const Scheme scheme = schemeOf(rows, own, column, options), common = writtenScheme(options.task);
-  const TagColumn expected = encodeTags(split.text, split.gold, common);
+  const auto outerTags = [&](const Tagging& gold) {
+    return encodeTags(split.text, layersOf(gold, /*widens=*/true).front(), common);
+  };
+  const TagColumn expected = outerTags(split.gold);
+  const auto before = mapped<TagColumn>(earlier, outerTags);
   const auto read = [&](bool strict) {
     return encodeTags(
         split.text,
@@ -132,6 +137,9 @@ void checkGoldColumn(const AlignedRows& aligned, const Split& split, const ReadO
   const TagColumn unmapped = encodeTags(split.text, aligned.over(decodeTags(own, column, scheme).tagging), common);
   for (int i = 0; i < split.text.tokenCount(); ++i) {
     if (found[i] == expected[i] || valid[i] == expected[i] || unmapped[i] == expected[i]) continue;
+    if (std::ranges::any_of(before,
+                            [&](const TagColumn& tags) { return tags[i] == found[i] || tags[i] == unmapped[i]; }))
+      continue;
     throw InputError(aligned.alignment ? Place{rows.file} : rows.placeOf(i),
                      fmt::format("the gold column has {} for {}, but the corpus has {} at {}",
                                  inQuotes(aligned.alignment ? found[i] : column[i]), inQuotes(split.text.token(i)),
@@ -155,7 +163,7 @@ Scheme predictedScheme(const TaggedRows& rows, const Text& text, const ReadOptio
 
 void warnIfPerfect(TaggedRows& rows, const Tagging& gold, const Tagging& predicted) {
   const auto same = [&](const Span& a, const Span& b) {
-    return a.tokens() == b.tokens() && b.fitsTokens() && gold.labels[a.label] == predicted.labels[b.label];
+    return a.hasBoundsOf(b) && gold.labels[a.label] == predicted.labels[b.label];
   };
   if (!gold.spans.empty() && std::ranges::equal(gold.spans, predicted.spans, same))
     rows.warnings.push_back(rows.file + ": its predictions equal the gold tags; was the right column read?");
@@ -171,7 +179,7 @@ bool isCutAlike(const Text& a, const Text& b) {
 }
 
 AlignedRows readAligned(const std::filesystem::path& path, const Split& split, ReadOptions options,
-                        const Progress& progress) {
+                        const Progress& progress, const std::vector<Tagging>& otherGold = {}) {
   options.splitSentences = true;  // The corpus has the sentences.
   options.attributeColumns.clear();
   AlignedRows aligned{readRows(path, {options, ReadRequest::Columns::Predicted, split.gold.labels}, progress)};
@@ -186,38 +194,25 @@ AlignedRows readAligned(const std::filesystem::path& path, const Split& split, R
   } else {
     checkTokens(rows, split.text, difference);
   }
-  if (rows.columns.size() == 2) checkGoldColumn(aligned, split, options);
+  if (rows.columns.size() == 2) checkGoldColumn(aligned, split, otherGold, options);
   return aligned;
-}
-
-/// Empty unless each token of each span has a number from 0 to 1.
-std::vector<float> confidencesOf(const TaggedRows& rows, const Spans& spans) {
-  const auto column = rows.text.columns().find(TaggedRows::kConfidence);
-  if (column == rows.text.columns().end()) return {};
-  std::vector<float> lowest(spans.size(), 1);
-  for (std::size_t i = 0; i < spans.size(); ++i) {
-    for (int token = spans[i].begin; token < spans[i].end; ++token) {
-      const float confidence = parseNumber<float>(column->second[token]).value_or(-1);
-      if (std::isnan(confidence) || confidence < 0 || confidence > 1) return {};
-      lowest[i] = std::min(lowest[i], confidence);
-    }
-  }
-  return lowest;
 }
 
 /// With warnings about whatever is odd in them.
 Prediction predictedSpans(AlignedRows& aligned, const Split& split, Scheme scheme, const ReadOptions& options) {
   TaggedRows& rows = aligned.rows;
-  Prediction prediction{spansOf(rows, aligned.textFor(&split.text), rows.columns.back(), scheme, options)};
-  prediction.probabilities = confidencesOf(rows, prediction.tagging.spans);
+  Prediction prediction = spansOf(rows, aligned.textFor(&split.text), rows.columns.size() - 1, scheme, options);
   if (!prediction.probabilities.empty()) rows.layout += ", with probabilities";
   if (aligned.alignment) prediction = aligned.alignment->project(prediction);
   const Tagging& predicted = prediction.tagging;
-  if (const auto misfit = std::ranges::find(predicted.spans, false, &Span::fitsTokens);
-      misfit != predicted.spans.end()) {
+  const auto isMisfit = [&](const Span& span) {
+    return (span.lead != 0 || span.trail != 0) &&
+           std::ranges::none_of(spansAt(split.gold.spans, span.tokens()), std::bind_front(&Span::hasBoundsOf, span));
+  };
+  if (const auto misfit = std::ranges::find_if(predicted.spans, isMisfit); misfit != predicted.spans.end()) {
     rows.warnings.push_back(fmt::format(
         "{}: counted {} as wrong, for an edge inside a token or beyond a sentence of the corpus; the first is at {}",
-        rows.file, counted(std::ranges::count(predicted.spans, false, &Span::fitsTokens), "span"),
+        rows.file, counted(std::ranges::count_if(predicted.spans, isMisfit), "span"),
         placeInCorpus(split.text, misfit->begin)));
   }
   if (const std::string warning = foreignLabelsWarning(split.gold, predicted); !warning.empty())
@@ -229,8 +224,8 @@ Prediction predictedSpans(AlignedRows& aligned, const Split& split, Scheme schem
 }  // namespace
 
 Prediction readPredictions(const std::filesystem::path& path, const Split& split, const ReadOptions& options,
-                           ReadReport& report, const Progress& progress) {
-  AlignedRows aligned = readAligned(path, split, options, progress);
+                           ReadReport& report, const Progress& progress, const std::vector<Tagging>& otherGold) {
+  AlignedRows aligned = readAligned(path, split, options, progress, otherGold);
   const TaggedRows& rows = aligned.rows;
   const Text& text = aligned.textFor(&split.text);
   const Scheme scheme = predictedScheme(rows, text, options, schemeOf(rows, text, rows.columns.front(), options));
@@ -248,7 +243,7 @@ ScoredText readScoredText(const std::filesystem::path& gold, const std::filesyst
   ScoredText scored{.split = {.text = goldRows.text}};
   const Text& text = scored.split.text;
   const Scheme goldScheme = schemeOf(goldRows, text, goldRows.columns.front(), options);
-  scored.split.gold = spansOf(goldRows, text, goldRows.columns.front(), goldScheme, options);
+  scored.split.gold = spansOf(goldRows, text, 0, goldScheme, options).tagging;
 
   AlignedRows otherFile = oneFile ? AlignedRows() : readAligned(predicted, scored.split, options, {});
   AlignedRows& aligned = oneFile ? goldFile : otherFile;
@@ -256,7 +251,12 @@ ScoredText readScoredText(const std::filesystem::path& gold, const std::filesyst
   scored.predicted = predictedSpans(aligned, scored.split, scheme, options).tagging;
 
   // Like conlleval, compare the tags as they are written, where they can be.
-  const bool mapped = !options.labelMap.empty(), asWritten = scheme == goldScheme && !aligned.alignment && !mapped;
+  const auto isRespelt = [&](const TaggedRows& rows) {
+    return !options.labelMap.empty() ||
+           std::ranges::any_of(rows.mentions, [](const Prediction& more) { return !more.tagging.spans.empty(); });
+  };
+  const bool mapped = isRespelt(goldRows),
+             asWritten = scheme == goldScheme && !aligned.alignment && !mapped && !isRespelt(aligned.rows);
   const TagColumn goldTags = mapped ? encodeTags(text, scored.split.gold, goldScheme) : goldRows.columns.front();
   const TagColumn tags = asWritten ? aligned.rows.columns.back() : encodeTags(text, scored.predicted, goldScheme);
   for (int i = 0; i < text.tokenCount(); ++i) scored.equalTags += tags[i] == goldTags[i] ? 1 : 0;

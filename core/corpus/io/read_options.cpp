@@ -5,12 +5,6 @@
 
 namespace tagscope {
 
-void ReadOptions::setLayer(std::string_view name) {
-  const std::string layer = lowerCase(name);
-  if (layer != "outer" && layer != "inner") throw InputError(unknownName("layer", name, {"outer", "inner"}));
-  innerLayer = layer == "inner";
-}
-
 void addNamedValue(std::map<std::string, std::string>& values, std::string_view text, const char* setting) {
   const std::size_t equals = text.find('=');
   const std::string_view name = trimBlanks(text.substr(0, equals));

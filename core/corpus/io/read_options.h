@@ -20,14 +20,11 @@ struct ReadOptions {
   std::string tokenField;  ///< A key of JSON Lines, or a header of CSV.
   std::string tagField;
   std::string labels;  ///< What tags that are numbers stand for, from 0: a list with commas, or a file with one a line.
-  std::string labelMap;     ///< Such as "PERSON=PER,DATE=O".
-  bool innerLayer = false;  ///< Of nested mentions, the innermost are kept and not the outermost.
-  std::string annotator;    ///< Whose annotations, where a document has several: an id, an address or "first".
+  std::string labelMap;  ///< Such as "PERSON=PER,DATE=O".
+  SpanLayer layer = SpanLayer::All;
+  std::string annotator;  ///< Whose annotations, where a document has several: an id, an address or "first".
   bool splitSentences = false;
   std::map<std::string, std::string> attributeColumns;  ///< By the attribute's name: a number, or a field's name.
-
-  /// Takes "outer" or "inner".
-  void setLayer(std::string_view name);
 };
 
 /// Adds "NAME=VALUE". `setting` is named if it is anything else.

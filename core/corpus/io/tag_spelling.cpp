@@ -31,12 +31,22 @@ std::optional<Tag> withMarkAlone(std::string_view tag) {
   return tag.size() == 1 && markOf(tag[0]) ? std::optional(Tag{markOf(tag[0])}) : std::nullopt;
 }
 
-/// "B-name" of "B-name#B-forename".
-std::string_view firstOfStack(std::string_view tag) {
+/// "B-name" and "B-forename" of "B-name#B-forename".
+std::vector<std::string_view> partsOfStack(std::string_view tag) {
   const std::size_t cut = tag.find_first_of("#|+,;");
-  if (cut == std::string_view::npos || !parseTag(tag.substr(0, cut))) return tag;
-  const std::string_view rest = tag.substr(cut + 1);
-  return isLabelledTag(rest) || rest.substr(0, rest.find(tag[cut])) == "O" ? tag.substr(0, cut) : tag;
+  if (cut == std::string_view::npos || !parseTag(tag.substr(0, cut))) return {tag};
+  const std::vector<std::string_view> parts = splitAt(tag, tag[cut]);
+  return isLabelledTag(parts[1]) || parts[1] == "O" ? parts : std::vector{tag};
+}
+
+TagColumn levelOfStacks(const TagColumn& stacks, std::size_t level) {
+  TagColumn column;
+  const auto ids = mapped<int>(stacks.tags.strings(), [&](const std::string& stack) {
+    const std::vector<std::string_view> parts = partsOfStack(stack);
+    return column.tags.add(level < parts.size() ? parts[level] : "O");
+  });
+  for (const int id : stacks.tokens) column.tokens.push_back(ids[id]);
+  return column;
 }
 
 }  // namespace
@@ -62,10 +72,11 @@ RespelledTags respellSpanTags(const TagColumn& column) {
   RespelledTags result;
   std::vector<int> ids;
   for (const std::string& stack : given) {
-    const std::string_view tag = firstOfStack(stack);
+    const std::string_view tag = partsOfStack(stack).front();
     const std::optional<Tag> parsed = parse ? parse(tag) : std::nullopt;
-    if (tag != stack && result.firstStacked < 0)
-      result.firstStacked = static_cast<int>(std::ranges::find(column.tokens, std::ssize(ids)) - column.tokens.begin());
+    for (std::size_t level = 1; level < partsOfStack(stack).size(); ++level) {
+      if (result.inner.size() < level) result.inner.push_back(levelOfStacks(column, level));
+    }
     ids.push_back(result.column.tags.add(
         isOutside(tag) ? "O"
         : parsed       ? fmt::format("{}{}{}", parsed->mark, parsed->label.empty() ? "" : "-", parsed->label)

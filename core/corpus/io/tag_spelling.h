@@ -6,7 +6,7 @@ namespace tagscope {
 
 struct RespelledTags {
   TagColumn column;
-  int firstStacked = -1;  ///< The first token that had several tags, of which it kept the first.
+  std::vector<TagColumn> inner;  ///< Where tokens have several tags, as in "I-ORG|B-LOC": the second ones, and so on.
 };
 
 /// Writes span tags as "O" and "B-PER", from "o", "0", "-", "b.PER", "PER_B" and their like. It takes a whole column,

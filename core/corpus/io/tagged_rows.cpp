@@ -128,6 +128,8 @@ void TaggedRows::append(const TaggedRows& other, const std::string& id, Task tas
         refuseLabel(other.placeOf(i), other.columns[column][i]);
     }
   }
+  for (std::size_t column = 0; column < other.mentions.size(); ++column)
+    mentionsOf(column).append(other.mentions[column], {0, other.text.tokenCount()}, text.tokenCount());
   const int first = text.documentCount();
   text.append(other.text, {0, other.text.sentenceCount()});
   for (int document = first; document < text.documentCount(); ++document) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -22,7 +23,10 @@ struct TaggedRows {
   std::string layout;  ///< How the file was read, in words.
   Text text;
   std::vector<TagColumn> columns;  ///< None where the tokens are words to be segmented, or no tags were wanted.
-  std::vector<int> lines;          ///< Of each token.
+  /// For each column, the mentions that its tags do not spell: inner ones, or all where the file has no tags.
+  std::vector<Prediction> mentions;
+  std::vector<TagColumn> otherLayers;  ///< Further columns of spans, which may be nested in the first.
+  std::vector<int> lines;              ///< Of each token.
   bool hasDocumentMarks = false;
   bool hasTokens = true;    ///< False if the file has tags alone, and `text` only their places.
   bool hasOffsets = false;  ///< Whether the file marked characters, so that the tags are ours and need no checks.
@@ -34,6 +38,10 @@ struct TaggedRows {
   /// Adds a token that has its place in the open document's text.
   void add(const Place& place, std::string_view token, Range offsets, std::span<const std::string_view> tags,
            const ReadOptions& options);
+  Prediction& mentionsOf(std::size_t column) {
+    mentions.resize(std::max(mentions.size(), column + 1));
+    return mentions[column];
+  }
   /// Gives the newest token the user's own attributes, from the columns of its row.
   void addAttributes(const LineReader& reader, std::span<const std::string_view> fields, const ReadOptions& options);
   void startDocument(std::string_view id = {});

@@ -27,10 +27,11 @@ std::string commentsOn(const Document& document) {
   return out;
 }
 
-std::string conllOf(const Text& text, const Tagging* gold, const Tagging& predicted, Task task, bool withDocuments) {
+std::string conllOf(const Text& text, const Tagging* gold, const Tagging* predicted, Task task, bool withDocuments) {
   std::vector<TagColumn> columns;
-  if (gold) columns.push_back(encodeTags(text, *gold, writtenScheme(task)));
-  columns.push_back(encodeTags(text, predicted, writtenScheme(task)));
+  for (const Tagging* side : {gold, predicted}) {
+    if (side) columns.push_back(encodeStacks(text, layersOf(*side, /*widens=*/side == gold), writtenScheme(task)));
+  }
   const auto hasSpace = [](const std::string& token) { return token.find(' ') != std::string::npos; };
   const bool spaced = std::ranges::any_of(text.types().strings(), hasSpace) ||
                       std::ranges::any_of(columns, [&](const TagColumn& column) {
@@ -56,11 +57,11 @@ std::string conllOf(const Text& text, const Tagging* gold, const Tagging& predic
 }  // namespace
 
 std::string toConll(const Text& text, const Tagging* gold, const Tagging& predicted, Task task) {
-  return conllOf(text, gold, predicted, task, false);
+  return conllOf(text, gold, &predicted, task, false);
 }
 
 std::string toConllDocuments(const Split& split, Task task) {
-  return conllOf(split.text, nullptr, split.gold, task,
+  return conllOf(split.text, &split.gold, nullptr, task,
                  split.text.documentCount() > 1 || !split.text.documents().empty());
 }
 
@@ -68,6 +69,10 @@ void addToDigest(Sha256& digest, const Split& split, Task task) {
   digest.add(toConll(split.text, nullptr, split.gold, task));
   for (int document = 0; document < split.text.documentCount(); ++document)
     digest.add(fmt::format(" {}", split.text.sentencesOf(document).end));
+  for (const Span& span : split.gold.spans) {
+    if (!span.fitsTokens())
+      digest.add(fmt::format(" {} {} {} {}", span.begin, span.lead, span.trail, span.fragments.text()));
+  }
   if (split.text.foldCount() > 0) digest.add(fmt::format(" in {} folds", split.text.foldCount()));
 }
 
@@ -78,7 +83,7 @@ std::string fingerprintOf(const Split& split, Task task) {
 }
 
 std::string toJsonLines(const Text& text, const Prediction& prediction, Task task) {
-  const TagColumn tags = encodeTags(text, prediction.tagging, writtenScheme(task));
+  const TagColumn tags = encodeStacks(text, layersOf(prediction.tagging, false), writtenScheme(task));
   std::string out;
   for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
     const Range tokens = text.tokensOf(sentence);
@@ -88,7 +93,7 @@ std::string toJsonLines(const Text& text, const Prediction& prediction, Task tas
       line["tags"].push_back(tags[i]);
       if (!prediction.gates.tokens.empty()) line["lambda"].push_back(prediction.gates.tokens[i].lambda);
     }
-    for (const Span& span : overlapping(prediction.tagging.spans, tokens)) {
+    for (const Span& span : spansWithin(prediction.tagging.spans, tokens)) {
       line["spans"].push_back({{"start", span.begin - tokens.begin},
                                {"end", span.end - tokens.begin},
                                {"label", prediction.tagging.labels[span.label]},
@@ -116,10 +121,15 @@ std::string toOffsetLines(const Text& text, const Prediction& prediction, Task t
     const Document& document = text.document(index);
     Json line = document.id.empty() ? Json::object() : Json{{"id", document.id}};
     line.update({{"text", passage.text}, {"meta", document.metadata}, {"spans", Json::array()}});
-    for (const Span& span : overlapping(prediction.tagging.spans, tokens)) {
+    for (const Span& span : spansWithin(prediction.tagging.spans, tokens)) {
       const Range bytes = bytesOf(span, passage, tokens.begin);
       Json& entry = line["spans"].emplace_back(offsetsOf(bytes));
-      entry.update({{"label", prediction.tagging.labels[span.label]}, {"text", partOf(passage.text, bytes)}});
+      std::vector<std::string> quotes;
+      for (const Span& part : span.parts()) {
+        quotes.emplace_back(partOf(passage.text, bytesOf(part, passage, tokens.begin)));
+        if (!span.fragments.empty()) entry["fragments"].push_back(offsetsOf(bytesOf(part, passage, tokens.begin)));
+      }
+      entry.update({{"label", prediction.tagging.labels[span.label]}, {"text", join(quotes, " ")}});
       if (!prediction.probabilities.empty())
         entry["score"] = prediction.probabilities[&span - prediction.tagging.spans.data()];
     }

@@ -39,7 +39,9 @@ TagSet TagSet::unconstrained(Task task, const std::vector<std::string>& labels) 
 }
 
 std::vector<int> TagSet::encode(const Split& split) const {
-  TagColumn column = encodeTags(split.text, split.gold, scheme_);
+  Tagging whole = split.gold;  // Learning fragments would only teach wrong spans.
+  std::erase_if(whole.spans, [](const Span& span) { return !span.fragments.empty(); });
+  TagColumn column = encodeTags(split.text, layersOf(whole, /*widens=*/true).front(), scheme_);
   // Only "O" can be missing, where a strict reading left a gap in a segmentation: such a character stands alone.
   for (int& tag : column.tokens) tag = names_.contains(column.tags[tag]) ? names_.find(column.tags[tag]) : size() - 1;
   return std::move(column.tokens);

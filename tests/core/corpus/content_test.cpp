@@ -49,7 +49,6 @@ TEST_F(ByContent, TagsMayBeSpelledInManyWays) {
   EXPECT_EQ(read("a e_mail\nb O\nc phone\nd fax\n"), "a/B-e_mail b c/B-phone d/B-fax");
   EXPECT_THAT(refusal("a 0\nb 1\nc 2\n"), HasSubstr("expected a tag"));
   EXPECT_EQ(read("a B-C#\nb B-X|B-Y\nc I-X|O\n"), "a/B-C# b/B-X c/I-X");
-  EXPECT_THAT(report.warnings, Contains(HasSubstr("in:2: kept the first of stacked tags")));
 }
 
 TEST_F(ByContent, TheTokensAreFoundAfterAnyNumbersOrTags) {
@@ -67,7 +66,7 @@ TEST_F(ByContent, TheOutermostLayerIsTakenAndEqualsAreRefused) {
   const std::string nested =
       "Bank B-NP B-ORG O O\nof B-PP I-ORG O O\nGraz B-NP I-ORG B-LOC O\nfell B-VP O O O\n. O O O O\n";
   EXPECT_EQ(read(nested), "Bank/B-ORG of/I-ORG Graz/I-ORG fell .");
-  EXPECT_THAT(report.notes, Contains(HasSubstr("tags in column 3 (and not the other spans in 4 and 5)")));
+  EXPECT_THAT(report.notes, Contains(HasSubstr("without the other spans in 1 column")));
   EXPECT_EQ(read(nested, {.tagColumn = 4}), "Bank of Graz/B-LOC fell .");
   EXPECT_EQ(read("Eva B-PER B-PER.actor\nsang O O\n"), "Eva/B-PER sang");
   EXPECT_EQ(read("北 B B-LOC\n京 E I-LOC\n好 S O\n"), "北/B-LOC 京/I-LOC 好");

@@ -149,7 +149,7 @@ std::string writtenAs(const std::string& format, const Split& split, Scheme sche
     Json object{{"document", document}};
     for (int i = tokens.begin; i < tokens.end; ++i) {
       const std::string &word = split.text.token(i), &tag = tags[i];
-      const std::span<const Span> within = overlapping(split.gold.spans, {i, i + 1});
+      const Spans within = overlapping(split.text, split.gold.spans, {i, i + 1});
       const bool opens = !within.empty() && within[0].begin == i, closes = !within.empty() && within[0].end == i + 1;
       const std::string bracket =
           (opens ? "(" + split.gold.labels[within[0].label] : "") + (opens && closes ? "" : "*") + (closes ? ")" : "");

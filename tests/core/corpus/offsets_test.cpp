@@ -105,23 +105,22 @@ TEST_F(Offsets, WrongOffsetsAreRefusedWithTheirPlaceAndBothStrings) {
   EXPECT_THAT(refusal(R"({"text": "Ann", "ents": [[0, 3, "A"]], "label": [[0, 3, "B"]]})"), HasSubstr("--tag-field"));
 }
 
-TEST_F(Offsets, NestedMentionsKeepOneLayerAndFragmentsAreSpans) {
+TEST_F(Offsets, ALayerIsChosenAfterTheLabelsAreMapped) {
   const std::string text = "Bank of Oslo sells red and blue cars",
                     annotations =
                         "T1\tLOC 8 12\tOslo\nT2\tORG 0 12\tBank of Oslo\nR1\tIn Arg1:T2 Arg2:T1\nT3\tCAR 19 22;32 "
                         "36\tred cars\n#1\tAnnotatorNotes T1\tsure\n";
-  EXPECT_THAT(mentionsOf(brat(text, annotations)), ElementsAre("ORG:Bank of Oslo", "CAR:red", "CAR:cars"));
-  EXPECT_THAT(report.warnings, Contains(HasSubstr("a.ann:1: 1 mention overlapped a longer one")));
-  EXPECT_THAT(mentionsOf(brat(text, annotations, {.innerLayer = true})),
-              ElementsAre("LOC:Oslo", "CAR:red", "CAR:cars"));
-  EXPECT_THAT(mentionsOf(brat(text, annotations, {.labelMap = "ORG=O,CAR=LOC,LOC=CAR"})),
-              ElementsAre("CAR:Oslo", "LOC:red", "LOC:cars"));
+  EXPECT_THAT(mentionsOf(brat(text, annotations)),
+              ElementsAre("ORG:Bank of Oslo", "LOC:Oslo", "CAR:red and blue cars"));
+  EXPECT_THAT(mentionsOf(brat(text, annotations, {.labelMap = "ORG=O,CAR=O,LOC=CAR", .layer = SpanLayer::Outer})),
+              ElementsAre("CAR:Oslo"));
 }
 
-TEST_F(Offsets, TokensAreCutAtMentionsWithAWordAboutItAndNoSentenceEndsInOne) {
+TEST_F(Offsets, NoMentionCutsATokenAndNoSentenceEndsInOne) {
   const Split split =
       read(R"({"text": "It is nondiabetic. See Wham! Live now. ", "label": [[9, 17, "X"], [22, 33, "Y"]]})");
-  EXPECT_EQ(spell(split), "It is non diabetic/B-X . | See Wham/B-Y !/I-Y Live/I-Y now .");
+  EXPECT_EQ(spell(split.text, {}), "It is nondiabetic . | See Wham ! Live now .");
+  EXPECT_THAT(split.gold.spans, ElementsAre(Span{2, 3, 0, 3}, Span{5, 8, 1}));
   EXPECT_THAT(report.warnings, AllOf(Contains(HasSubstr("1 mention had an edge inside a token")),
                                      Contains(HasSubstr("1 mention began or ended with blanks"))));
   EXPECT_EQ(spell(brat("Mr. Lee , of Coca-Cola .\nand so on .\n", "")), "Mr. Lee , of Coca-Cola . | and so on .");
@@ -171,7 +170,7 @@ TEST_F(Offsets, WebAnnoHasEscapesStacksPartsOfTokensAndSeveralLayers) {
       "#FORMAT=WebAnno TSV 3.3\n#T_SP=x.pos.POS|PosValue\n#T_SP=x.NamedEntity|value\n\n\n#Text=U\\_K bank ex-Oslo\n"
       "1-1\t0-3\tU\\_K\tN\tWORK\\_OF[1]|LOC[2]\n1-2\t4-8\tbank\tN\tWORK\\_OF[1]\n1-3\t9-16\tex-Oslo\tJ\t_\n1-3.1\t12-"
       "16\tOslo\t_\tLOC\n";
-  EXPECT_EQ(spell(read(file)), "U_K/B-WORK_OF bank/I-WORK_OF ex- Oslo/B-LOC");
+  EXPECT_EQ(spell(read(file)), "U_K/B-WORK_OF bank/I-WORK_OF ex-Oslo/B-LOC(part)");
   EXPECT_EQ(spell(read(file, {Task::Pos}), Task::Pos), "U_K/N bank/N ex-Oslo/J");
   EXPECT_THAT(refusal(file, {.tagField = "nope"}), HasSubstr("NamedEntity.value"));
   EXPECT_THAT(refusal(file + "\n#Text=Bergen\n2-1.1\t17-20\tBer\t_\t_\n"), HasSubstr(":13: found the part \"2-1.1\""));
@@ -220,7 +219,7 @@ TEST_F(Offsets, ExportsAreReadBackAsTheyWere) {
   EXPECT_EQ(mentionsOf(again), mentionsOf(split));
   EXPECT_EQ(spell(again), spell(split));
   const Split asColumns = read(toConllDocuments(split, Task::Ner));
-  EXPECT_EQ(spell(asColumns), spell(split));
+  EXPECT_EQ(spell(asColumns), replaced(spell(split), "(part)", ""));
   EXPECT_EQ(asColumns.text.document(0), (Document{"a", "", {{"genre", "a b"}}}));
 }
 
@@ -309,12 +308,11 @@ TEST_F(Offsets, ThePublicCorporaHaveTheirPublishedCounts) {
     GTEST_SKIP() << "there is no folder offset-data beside TAGSCOPE_DATA";
   for (const auto& [path, documents, mentions] : {std::tuple("ncbi-disease/NCBItrainset_corpus.txt", 593, 5145),
                                                   {"bc5cdr/CDR_TestSet.PubTator.txt", 500, 9809},
-                                                  {"litbank/test", 10, 1093}}) {
+                                                  {"litbank/test", 10, 1263}}) {
     const Split split = readPath(folder / path);
     EXPECT_EQ(split.text.documentCount(), documents);
     EXPECT_EQ(split.gold.spans.size(), mentions);
-    EXPECT_EQ(mentionsOf(read(toOffsetLines(split.text, {split.gold}, Task::Ner))), mentionsOf(split));
-    EXPECT_THAT(report.warnings, Not(Contains(HasSubstr("inside a token"))));
+    EXPECT_EQ(read(toOffsetLines(split.text, {split.gold}, Task::Ner)).gold.spans, split.gold.spans);
   }
 }
 

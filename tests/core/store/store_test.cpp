@@ -34,7 +34,7 @@ class StudyFile : public testing::Test {
     write([&](Store& store) {
       store.addCorpus(corpus, {});
       store.putSystem({"s'; --", "null"});
-      store.finishRun({.corpus = corpus.name, .system = "s'; --", .seed = 7}, corpus, {prediction});
+      store.finishRun({.corpus = corpus.name, .system = "s'; --", .seed = 7}, {prediction});
     });
   }
 
@@ -61,8 +61,7 @@ TEST_F(StudyFile, GivesBackWhatWasPutIn) {
   write([&](Store& store) {
     store.addCorpus(corpus, {"a note"});
     store.putSystem({"s", "{}"});
-    store.finishRun({.corpus = "c", .system = "s", .bestEpoch = 1, .curve = {{1, 0.5, 80, 2}}}, corpus,
-                    {.model = files});
+    store.finishRun({.corpus = "c", .system = "s", .bestEpoch = 1, .curve = {{1, 0.5, 80, 2}}}, {.model = files});
   });
   const Contents all = contents();
   EXPECT_THAT(all.corpus("c").notes, ElementsAre("a note"));
