@@ -25,8 +25,8 @@ void addReadOptions(CLI::App& app, ReadOptions& options) {
                  "What tags that are numbers stand for: O,B-PER,I-PER or a file with one a line");
   addLabelMap(app, options.labelMap);
   app.add_option_function<std::string>(
-      "--layer", [&options](const std::string& name) { options.setLayer(name); },
-      "Of nested mentions, keep the outer ones, as by default, or the inner ones");
+      "--layer", [&options](const std::string& name) { options.layer = parseSpanLayer(name); },
+      "Of nested mentions, keep all, as by default, or only the outer or the inner ones");
   app.add_option("--annotator", options.annotator,
                  "Whose annotations, where a text has several: an id, an address, or first");
   app.add_flag("--split-sentences", options.splitSentences, "Add the sentence breaks that a file lacks");
@@ -106,6 +106,11 @@ void addAttributes(CLI::App& app, CompareOptions& options) {
   app.add_option("--attributes", options.attributes, "Such as eCon,mDist, or all to add the extra ones")
       ->delimiter(',')
       ->allow_extra_args(false);
+}
+
+void addOriginalGold(CLI::App& app, StudyArguments& arguments) {
+  app.add_flag("--original-gold", arguments.originalGold,
+               "Score against the gold as it was read, without its corrections");
 }
 
 void addFixed(CLI::App& app, CompareOptions& options) {

@@ -3,10 +3,13 @@
 // Arguments that several commands share.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <string>
 
 #include "analysis/gates.h"
+#include "base/strings.h"
 #include "corpus/io/format.h"
 #include "settings/execution.h"
 #include "study/compare/comparing.h"
@@ -19,6 +22,11 @@ struct JsonArguments {
 };
 struct StudyArguments : JsonArguments {
   std::string study;
+  bool originalGold = false;
+
+  std::shared_ptr<Study> open() const {
+    return originalGold ? Study::open(study)->against(Gold::Original) : Study::open(study);
+  }
 };
 
 /// A subcommand, with the struct that its arguments are parsed into. `run` gets that struct.
@@ -41,6 +49,15 @@ struct Command {
   std::shared_ptr<Arguments> arguments = std::make_shared<Arguments>();
 };
 
+/// Takes a hyphen for a space.
+template <class Enum, std::size_t Size>
+Enum parseKind(std::string_view what, std::string name, const std::array<const char*, Size>& names) {
+  std::ranges::replace(name, '-', ' ');
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw InputError(unknownName(what, name, {names.begin(), names.end()}));
+  return static_cast<Enum>(found - names.begin());
+}
+
 CLI::Option* addTask(CLI::App& app, const std::function<void(Task)>& take);
 void addReadOptions(CLI::App& app, ReadOptions& options);
 /// --command and --timeout.
@@ -60,6 +77,8 @@ void addScope(CLI::App& app, CompareRequest& request);
 void addMirror(CLI::App& app, std::string& mirror);
 void addBuckets(CLI::App& app, BucketOptions& options);
 void addAttributes(CLI::App& app, CompareOptions& options);
+/// For a command that only reads.
+void addOriginalGold(CLI::App& app, StudyArguments& arguments);
 void addFixed(CLI::App& app, CompareOptions& options);
 void addGateFilter(CLI::App& app, GateFilter& filter);
 

@@ -32,6 +32,7 @@ tagscope_tests(data
     core/analysis/attributes_test.cpp
     core/analysis/calibration_test.cpp
     core/analysis/comparison_test.cpp
+    core/analysis/errors_test.cpp
     core/analysis/known_values_test.cpp
     core/analysis/measures_test.cpp
     core/analysis/recurrence_test.cpp
@@ -42,6 +43,7 @@ tagscope_tests(data
     core/context/windows_test.cpp
     core/corpus/content_test.cpp
     core/corpus/formats_test.cpp
+    core/corpus/gold_test.cpp
     core/corpus/offsets_test.cpp
     core/corpus/predictions_test.cpp
     core/corpus/reader_test.cpp
@@ -76,6 +78,7 @@ tagscope_tests(study
     app/provenance_test.cpp
     app/run_script_test.cpp
     app/why_commands_test.cpp
+    app/workbench_test.cpp
     core/report/table_test.cpp
     core/store/store_test.cpp
     core/study/folds_test.cpp
@@ -94,6 +97,7 @@ add_dependencies(test-study tagscope no-flock)
 
 tagscope_tests(ui
   SOURCES ui/answer_test.cpp ui/charts_test.cpp ui/forms_test.cpp ui/main.cpp ui/print_test.cpp ui/window_test.cpp
+    ui/workbench_test.cpp
   LIBRARIES tagscope_ui Qt6::Test torch)
 
 # The job queue alone, for the preset "threads": ThreadSanitizer cannot follow LibTorch's own code.

@@ -11,7 +11,7 @@ foreach(target tagscope_charts tagscope_ui)
 endforeach()
 
 set(resources "${PROJECT_SOURCE_DIR}/resources")
-file(GLOB icons "${resources}/icons/*.svg")
+file(GLOB icons CONFIGURE_DEPENDS "${resources}/icons/*.svg")
 qt_add_resources(tagscope_charts look BASE "${resources}" FILES ${icons} "${resources}/style.qss")
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/docs/*.png")
 qt_add_resources(tagscope_ui manual BASE "${PROJECT_SOURCE_DIR}" FILES ${manual})

@@ -20,6 +20,7 @@
 #include "ui/text.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/export_button.h"
+#include "ui/widgets/gold_strip.h"
 #include "ui/widgets/job_bar.h"
 
 namespace tagscope::ui {
@@ -30,15 +31,16 @@ struct PageEntry {
   Page* (*make)(const Workspace& workspace);
 };
 
-constexpr std::array<PageEntry, 9> kPages{{{"Welcome", makeWelcomePage},
-                                           {"Corpora", makeCorporaPage},
-                                           {"Runs", makeRunsPage},
-                                           {"Compare", makeComparePage},
-                                           {"Overview", makeOverviewPage},
-                                           {"Measures", makeMeasuresPage},
-                                           {"Gates", makeGatesPage},
-                                           {"Tag", makeTagPage},
-                                           {"Labels", makeLabelsPage}}};
+constexpr std::array<PageEntry, 10> kPages{{{"Welcome", makeWelcomePage},
+                                            {"Corpora", makeCorporaPage},
+                                            {"Runs", makeRunsPage},
+                                            {"Errors", makeErrorsPage},
+                                            {"Compare", makeComparePage},
+                                            {"Overview", makeOverviewPage},
+                                            {"Measures", makeMeasuresPage},
+                                            {"Gates", makeGatesPage},
+                                            {"Tag", makeTagPage},
+                                            {"Labels", makeLabelsPage}}};
 
 constexpr const char* kStudyFilter = "Studies (*.tagscope);;All files (*)";
 
@@ -107,6 +109,8 @@ void MainWindow::addStudyMenu() {
   actions_.train = menu->addAction(tr("&Train…"), QKeySequence("Ctrl+T"), this, [this] {
     openTrainDialog(this, session_, selection_, {}, [this] { showPage("Runs"); });
   });
+  actions_.showErrors = new QAction(tr("See its errors"), this);
+  connect(actions_.showErrors, &QAction::triggered, this, [this] { showPage("Errors"); });
   actions_.trainGated = new QAction(tr("Train with jtd…"), this);
   connect(actions_.trainGated, &QAction::triggered, this,
           [this] { openTrainDialog(this, session_, selection_, {{"decoder", "jtd"}}, [this] { showPage("Runs"); }); });
@@ -126,7 +130,7 @@ void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&View"));
   int number = 0;
   for (const PageEntry& page : kPages)
-    menu->addAction(tr(page.title), QKeySequence(qformat("Ctrl+{}", ++number)), this,
+    menu->addAction(tr(page.title), QKeySequence(qformat("Ctrl+{}", ++number % 10)), this,
                     [this, &page] { showPage(page.title); });
   menu->addSeparator();
   auto* themes = new QActionGroup(this);
@@ -173,7 +177,7 @@ void MainWindow::addPages() {
     if (row > 0) QSettings().setValue("page", kPages[row].title);
   });
   pageList_->setCurrentRow(0);
-  QBoxLayout* right = columnOf({pages_, new Banner(session_)});
+  QBoxLayout* right = columnOf({pages_, new GoldStrip(session_), new Banner(session_)});
   QBoxLayout* whole = rowOf({pageList_, right});
   right->setStretch(0, 1);
   right->setSpacing(0);
@@ -188,7 +192,10 @@ void MainWindow::showPage(const QString& title) {
 
 void MainWindow::showStudy() {
   setWindowTitle(qs(session_.study()->path().stem().string()) + " – Tagscope");
-  showPage(session_.contents().runs.empty() ? "Corpora" : QSettings().value("page", "Compare").toString());
+  const Contents& contents = session_.contents();
+  showPage(contents.runs.empty()          ? "Corpora"
+           : contents.systems.size() == 1 ? "Errors"
+                                          : QSettings().value("page", "Compare").toString());
 }
 
 void MainWindow::enableActions() {
@@ -210,7 +217,9 @@ void MainWindow::updateTheme() {
 }
 
 void MainWindow::addCorpus(const QStringList& files) {
-  openCorpusDialog(this, session_, selection_, files, [this] { showPage("Corpora"); });
+  openCorpusDialog(this, session_, selection_, files, [this] {
+    showPage(corporaWithRuns(session_.contents()).contains(qs(selection_.corpus())) ? "Errors" : "Corpora");
+  });
 }
 
 void MainWindow::exportReport() {

@@ -166,6 +166,28 @@ void Session::change(const QString& title, const std::function<void(Study&, cons
       [this, then] { refresh(then); }, {});
 }
 
+void Session::correct(std::function<void(Study&)> edit) {
+  showGold(Gold::Corrected);
+  corrections_.emplace_back([edit = std::move(edit), study = study_] { edit(*study); });
+  if (corrections_.size() == 1) correctNext();
+}
+
+void Session::correctNext() {
+  const auto goOn = [this](const QString& failure) {
+    corrections_.pop_front();
+    if (!failure.isEmpty()) Q_EMIT failed(failure);
+    if (isCorrecting()) return correctNext();
+    refresh([this] { Q_EMIT corrected(); });
+  };
+  submit({}, this, [edit = corrections_.front()](const Progress&) { edit(); }, [goOn] { goOn({}); }, goOn);
+}
+
+void Session::showGold(Gold gold) {
+  if (study_->gold() == gold) return;
+  study_ = study_->against(gold);
+  refresh();
+}
+
 TrainingQueue::Listener Session::trainingListener() {
   const auto listenerFor = [this](const RunPlan& plan) -> RunListener {
     return {.onWarning = [this, plan](const std::string& text) {
@@ -183,12 +205,14 @@ TrainingQueue::Listener Session::trainingListener() {
 }
 
 void Session::train(std::vector<RunPlan> plans, bool keepsThreads) {
+  showGold(Gold::Corrected);
   training_.train(study_, std::move(plans), keepsThreads);
   hadJobs_ = true;
   Q_EMIT jobsChanged();
 }
 
 void Session::follow(const Plan& plan) {
+  showGold(Gold::Corrected);
   change(ui::tr("Planning"),
          [this, plan, study = study_](Study&, const Progress&) { training_.follow(study, scheduleOf(plan)); });
 }

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QPointer>
 #include <QTimer>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -67,6 +68,10 @@ class Session : public QObject {
         title, owner, [result, work](const Progress& progress) { result->emplace(work(progress)); },
         [result, then] { then(std::move(result->value())); }, std::move(onError));
   }
+  /// Edits of the gold run one at a time, so that a quick change of mind is not overtaken by what it undoes.
+  void correct(std::function<void(Study&)> edit);
+  bool isCorrecting() const { return !corrections_.empty(); }
+  void showGold(Gold gold);
   /// For work that changes the study.
   void change(const QString& title, const std::function<void(Study&, const Progress&)>& work,
               const std::function<void()>& then = {});
@@ -77,6 +82,8 @@ class Session : public QObject {
   /// The corpora or the finished runs have changed, and not just a curve.
   void resultsChanged();
   void jobsChanged();
+  /// The last edit that was waiting has been stored, or has failed.
+  void corrected();
   /// What the user asked for is best seen on the Compare page.
   void comparisonOffered();
   void announced(const QString& message);
@@ -87,11 +94,14 @@ class Session : public QObject {
   int submit(const QString& title, QObject* owner, JobQueue::Work work, std::function<void()> then, OnError onError);
   TrainingQueue::Listener trainingListener();
   void setContents(Contents contents);
+  void correctNext();
   void tick();
 
   std::shared_ptr<Study> study_;
   Contents contents_;
   std::map<std::string, std::shared_ptr<Explainer>> explainers_;  ///< By command, which is empty for models.
+
+  std::deque<std::function<void()>> corrections_;
 
   QTimer timer_;
   bool hadJobs_ = false;

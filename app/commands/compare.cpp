@@ -10,7 +10,7 @@ struct CompareArguments : StudyArguments {
 };
 
 void runCompare(CompareArguments& arguments) {
-  printComparison(compareOrRefuse(*Study::open(arguments.study), arguments.request), arguments.json);
+  printComparison(compareOrRefuse(*arguments.open(), arguments.request), arguments.json);
 }
 
 }  // namespace
@@ -22,6 +22,7 @@ void addCompare(CLI::App& app) {
   addScope(command.app, command->request);
   addBuckets(command.app, command->request.options.buckets);
   addAttributes(command.app, command->request.options);
+  addOriginalGold(command.app, *command.arguments);
   addFixed(command.app, command->request.options);
 }
 

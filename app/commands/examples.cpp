@@ -22,14 +22,6 @@ struct ExamplesArguments : StudyArguments {
   bool byProbability = false;
 };
 
-template <class Enum, std::size_t Size>
-Enum parseKind(std::string_view what, std::string name, const std::array<const char*, Size>& names) {
-  std::ranges::replace(name, '-', ' ');
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw InputError(unknownName(what, name, {names.begin(), names.end()}));
-  return static_cast<Enum>(found - names.begin());
-}
-
 Json exampleJson(const Pairing& pairing, const Example& example) {
   const Profile& profile = *pairing.profile;
   const Text& text = profile.text();
@@ -42,7 +34,7 @@ Json exampleJson(const Pairing& pairing, const Example& example) {
   };
   const auto spansThere = [&](const Spans& spans) {
     Json list = Json::array();
-    for (const Span& span : overlapping(spans, example.span.tokens())) list.push_back(spanJson(span, span.label));
+    for (const Span& span : overlapping(text, spans, example.span.tokens())) list.push_back(spanJson(span, span.label));
     return list;
   };
   Json object = spanJson(example.unit, example.span.label);
@@ -65,7 +57,7 @@ void runExamples(ExamplesArguments& arguments) {
   request.corpora = {arguments.corpus};
   request.options.attributes = {arguments.attribute.empty() ? std::string(CompareOptions::kNoAttributes)
                                                             : arguments.attribute};
-  const Comparison comparison = compareOrRefuse(*Study::open(arguments.study), request);
+  const Comparison comparison = compareOrRefuse(*arguments.open(), request);
   const Pairing& pairing = *comparison.corpora.front().pairing;
   if (const std::string& label = arguments.filter.label; !label.empty() && !pairing.labels.contains(label)) {
     throw InputError(unknownName("label", label, pairing.labels.strings()));
@@ -113,6 +105,7 @@ void addExamples(CLI::App& app) {
   CLI::Option* attribute =
       command.app.add_option("--attribute", command->attribute, "Only one bucket of this attribute");
   attribute->needs(command.app.add_option("--bucket", command->bucket, "That bucket's name")->needs(attribute));
+  addOriginalGold(command.app, *command.arguments);
   addBuckets(command.app, command->request.options.buckets);
 
   ExampleFilter& filter = command->filter;

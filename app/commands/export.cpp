@@ -16,7 +16,7 @@ struct ExportArguments : StudyArguments {
 
 void runExport(ExportArguments& arguments) {
   const std::vector<std::string> notes =
-      arguments.exporter(Study::open(arguments.study), arguments.what, arguments.request, arguments.out);
+      arguments.exporter(arguments.open(), arguments.what, arguments.request, arguments.out);
   for (const std::string& note : notes) tell(note);
   tell("wrote " + arguments.out);
   if (arguments.json) print(Json{{"file", arguments.out}, {"notes", notes}});
@@ -41,11 +41,12 @@ void addExport(CLI::App& app, Exporter exporter) {
   addScope(command.app, request.compare);
   addBuckets(command.app, request.compare.options.buckets);
   addAttributes(command.app, request.compare.options);
+  addOriginalGold(command.app, *command.arguments);
   addFixed(command.app, request.compare.options);
   command.app.add_option("--systems", request.compare.systems, "Where all systems are shown, only these, with commas")
       ->delimiter(',')
       ->allow_extra_args(false);
-  command.app.add_option("--system", request.system, "For predictions, gates, curves, headroom and scatter");
+  command.app.add_option("--system", request.system, "For errors, predictions, gates, curves, headroom and scatter");
   command.app.add_option("--seed", request.seed, "By default the one with the best dev score");
   command.app.add_option("--split", request.split, "For predictions: dev or test; for corpus, train too")
       ->capture_default_str();

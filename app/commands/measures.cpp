@@ -54,7 +54,7 @@ void printEvidence(const Evidence& own, bool published) {
 }
 
 void runMeasures(MeasuresArguments& arguments) {
-  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  const std::shared_ptr<Study> study = arguments.open();
   const Contents contents = study->contents();
   CompareRequest& request = arguments.request;
   if (request.baseline.empty()) request.baseline = defaultBaseline(contents);
@@ -85,6 +85,7 @@ void addMeasures(CLI::App& app) {
                         "measures my.tagscope --baseline sentence", runMeasures);
   command.app.add_option("--baseline", command->request.baseline,
                          "The system that gains are measured against; by default the sentence-level one");
+  addOriginalGold(command.app, *command.arguments);
   addScope(command.app, command->request);
   command.app.add_flag("--published", command->published, "Show the figures of Fu et al. 2021 too");
   addFixed(command.app, command->request.options);

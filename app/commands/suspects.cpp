@@ -16,22 +16,20 @@ struct SuspectsArguments : StudyArguments {
 };
 
 Json suspectJson(const Corpus& corpus, const Suspect& suspect) {
-  const Text& text = corpus.test.text;
-  const Range tokens = suspect.suggestion.tokens();
-  const int sentence = text.sentenceOf(tokens.begin), first = text.tokensOf(sentence).begin;
-  return {{"sentence", sentence + 1},       {"start", tokens.begin - first},
-          {"end", tokens.end - first},      {"text", wordsAt(corpus, text, tokens)},
-          {"gold", goldAt(corpus, tokens)}, {"suggested", suspect.suggestion.label},
-          {"score", suspect.score},         {"kind", Suspect::kKindNames[static_cast<std::size_t>(suspect.kind)]},
-          {"agreement", suspect.agreement}, {"decision", kDecisionNames[static_cast<std::size_t>(suspect.decision)]}};
+  Json object = placeJson(corpus, corpus.test.text, suspect.suggestion.tokens());
+  object.update({{"gold", goldAt(corpus, suspect.suggestion.tokens())},
+                 {"suggested", suspect.suggestion.label},
+                 {"score", suspect.score},
+                 {"kind", Suspect::kKindNames[static_cast<std::size_t>(suspect.kind)]},
+                 {"agreement", suspect.agreement},
+                 {"decision", kDecisionNames[static_cast<std::size_t>(suspect.decision)]}});
+  return object;
 }
 
 void applyDecisions(Study& study, const SuspectsArguments& arguments, Review& found) {
   std::map<std::string, Suspect*> byPlace;
-  for (Suspect& suspect : found.suspects) {
-    const Json json = suspectJson(*found.corpus, suspect);
-    byPlace[fmt::format("{}:{}:{}", json["sentence"].dump(), json["start"].dump(), json["end"].dump())] = &suspect;
-  }
+  for (Suspect& suspect : found.suspects)
+    byPlace[placeText(found.corpus->test.text, suspect.suggestion.tokens())] = &suspect;
   Decisions changed;
   for (std::size_t decision = 0; decision < arguments.decided.size(); ++decision) {
     for (const std::string& place : arguments.decided[decision]) {
@@ -72,14 +70,14 @@ void addSuspects(CLI::App& app) {
       ->allow_extra_args(false);
   command.app.add_option("--limit", command->limit, "List at most this many")->check(CLI::PositiveNumber);
   for (const auto& [flag, decision, help] :
-       {std::tuple("--accept", Decision::Accepted, "Take the suggestion at SENTENCE:START:END"),
+       {std::tuple("--accept", Decision::Accepted, "Correct the gold as suggested at SENTENCE:START:END"),
         {"--reject", Decision::Rejected, "Keep the gold there"},
-        {"--undo", Decision::Open, "Forget the decision there"}})
+        {"--undo", Decision::Open, "Forget the decision there, and its edit"}})
     command.app.add_option(flag, command->decided[static_cast<std::size_t>(decision)], help)
         ->delimiter(',')
         ->allow_extra_args(false);
   command.app.add_option("--corrected", command->corrected,
-                         "Add a corpus of this name with the accepted suggestions, and score the runs on it");
+                         "Add a corpus of this name with the corrected gold, and score the runs on it");
 }
 
 }  // namespace tagscope::cli

@@ -40,10 +40,12 @@ double mentionDistance(const Profile& profile, const Span& span) {
 }
 
 double gapToPreviousSpan(const Profile& profile, const Span& span) {
-  const auto after = std::ranges::upper_bound(profile.gold(), span.begin, {}, &Span::end);
-  if (after == profile.gold().begin()) return kNone;
-  const Span& previous = *std::prev(after);
-  return profile.sentenceOf(previous.begin) == profile.sentenceOf(span.begin) ? span.begin - previous.end : kNone;
+  double gap = kNone;
+  for (const Span& other :
+       spansWithin(profile.gold(), {profile.text().tokensOf(profile.sentenceOf(span.begin)).begin, span.begin})) {
+    if (other.end <= span.begin) gap = std::min<double>(gap, span.begin - other.end);
+  }
+  return gap;
 }
 
 std::vector<Attribute> makeAttributes(Task task) {

@@ -140,7 +140,7 @@ std::string Cell::gainText(int decimals) const {
 }
 
 bool CompareOptions::shows(const Attribute& attribute) const {
-  if (attributes.empty()) return !attribute.extra;
+  if (!attribute.extra && (attributes.empty() || std::ranges::count(attributes, kUsualAttributes) > 0)) return true;
   return std::ranges::count(attributes, "all") + std::ranges::count(attributes, attribute.name) > 0;
 }
 

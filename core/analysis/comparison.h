@@ -60,6 +60,7 @@ struct Panel {
 
 struct CompareOptions {
   static constexpr std::string_view kNoAttributes = "none";
+  static constexpr std::string_view kUsualAttributes = "usual";  ///< Those that are shown if none is named.
 
   BucketOptions buckets;
   /// Those to show: empty for Fu et al.'s and the corpus's own, and "all" to add the extra ones. Names that a task

@@ -1,7 +1,9 @@
 #include "analysis/examples.h"
 
 #include <algorithm>
+#include <functional>
 
+#include "analysis/scores.h"
 #include "base/errors.h"
 #include "base/strings.h"
 
@@ -9,11 +11,13 @@ namespace tagscope {
 namespace {
 
 /// How the spans of the other side fail to match this one.
-ErrorKind mismatch(const Span& span, const Spans& others, ErrorKind ifNothingThere) {
-  const std::span<const Span> there = overlapping(others, span.tokens());
+ErrorKind mismatch(const Text& text, const Span& span, const Spans& own, const Spans& others,
+                   ErrorKind ifNothingThere) {
+  Spans there = overlapping(text, others, span.tokens());
+  // What both sides have, such as a mention around this one, is no attempt at it.
+  std::erase_if(there, [&](const Span& other) { return other != span && containsSpan(own, other); });
   if (there.empty()) return ifNothingThere;
-  if (there.front().tokens() == span.tokens() && there.front().fitsTokens() && span.fitsTokens())
-    return ErrorKind::WrongLabel;
+  if (std::ranges::any_of(there, std::bind_front(&Span::hasBoundsOf, span))) return ErrorKind::WrongLabel;
   return std::ranges::find(there, span.label, &Span::label) != there.end() ? ErrorKind::WrongBoundary : ErrorKind::Both;
 }
 
@@ -46,18 +50,19 @@ std::optional<double> probabilityOf(const Span& span, const std::vector<Spans>& 
 
 bool shows(const Pairing& pairing, const Example& example, const Confusion& confusion) {
   const int none = pairing.labels.size();
-  const auto labelIn = [&](const Spans& spans) {
-    const std::span<const Span> there = overlapping(spans, example.span.tokens());
-    return there.size() == 1 && there[0].tokens() == example.span.tokens() &&
-                   there[0].fitsTokens() == example.span.fitsTokens()
-               ? there[0].label
-               : none;
-  };
+  const auto labelIn = [&](const Spans& spans) { return labelOver(spans, example.span, none); };
   if (labelIn(pairing.profile->gold()) != confusion.gold) return false;
   // A wrong label is also a false positive, and is listed once, under its gold span.
   if (example.span.label != (confusion.gold == none ? confusion.predicted : confusion.gold)) return false;
   const auto makesIt = [&](const Spans& spans) { return labelIn(spans) == confusion.predicted; };
   return std::ranges::any_of(pairing.baseline, makesIt) || std::ranges::any_of(pairing.candidate, makesIt);
+}
+
+/// The span that a token unit came from.
+Span holderOf(const Profile& profile, const Spans& spans, const Span& token) {
+  const Spans there = overlapping(profile.text(), spans, token.tokens());
+  const auto own = std::ranges::find(there, token.label, &Span::label);
+  return own == there.end() ? there.front() : *own;
 }
 
 Change changeOf(bool isGold, bool better) {
@@ -90,13 +95,12 @@ std::vector<Example> allExamples(const Pairing& pairing, const Attribute& kindOf
     if (lead == 0 && !withShared) continue;
     const bool better = lead > 0;
     const Spans& wrong = better ? pairing.baseline[before.firstWrong] : pairing.candidate[after.firstWrong];
-    const Span span = kindOfUnit.scope != Attribute::Scope::Token
-                          ? unit
-                          : overlapping(isGold ? profile.gold() : wrong, unit.tokens()).front();
+    const Span span =
+        kindOfUnit.scope != Attribute::Scope::Token ? unit : holderOf(profile, isGold ? profile.gold() : wrong, unit);
     examples.push_back({
         .change = lead == 0 ? Change::Shared : changeOf(isGold, better),
-        .error =
-            isGold ? mismatch(span, wrong, ErrorKind::Missed) : mismatch(span, profile.gold(), ErrorKind::Spurious),
+        .error = isGold ? mismatch(profile.text(), span, profile.gold(), wrong, ErrorKind::Missed)
+                        : mismatch(profile.text(), span, wrong, profile.gold(), ErrorKind::Spurious),
         .unit = unit,
         .span = span,
         .baselineRight = before.right,

@@ -2,29 +2,41 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
+
 namespace tagscope {
 
-MentionIndex::MentionIndex(const Split& split) : split_(split), positions_(split.text.types().size()) {
-  for (int token = 0; token < split.text.tokenCount(); ++token) positions_[split.text.typeOf(token)].push_back(token);
+MentionIndex::MentionIndex(const Split& split)
+    : split_(split), words_(foldedWords(split.text, folded_)), positions_(folded_.size()) {
+  for (int token = 0; token < split.text.tokenCount(); ++token) positions_[words_[token]].push_back(token);
+}
+
+std::vector<Range> MentionIndex::placesOf(const Text& text, Range tokens) const {
+  const Text& own = split_.text;
+  std::vector<int> words;
+  for (int i = tokens.begin; i < tokens.end; ++i) {
+    if (words.emplace_back(folded_.find(foldCase(text.token(i)))) == Vocabulary::kMissing) return {};
+  }
+  const auto rarest = static_cast<int>(
+      std::ranges::min_element(words, {}, [&](int word) { return positions_[word].size(); }) - words.begin());
+  std::vector<Range> places;
+  for (const int position : positions_[words[rarest]]) {
+    const Range place{position - rarest, position - rarest + tokens.size()};
+    if (place.begin >= 0 && place.end <= own.tokenCount() &&
+        std::equal(words.begin(), words.end(), words_.begin() + place.begin) &&
+        (place.size() == 1 || own.sentenceOf(place.begin) == own.sentenceOf(place.end - 1)))
+      places.push_back(place);
+  }
+  return places;
 }
 
 std::map<std::string, int> MentionIndex::labelsOf(const Text& text, Range tokens) const {
-  const Text& own = split_.text;
-  std::vector<int> types;
-  for (int i = tokens.begin; i < tokens.end; ++i) {
-    if (types.emplace_back(own.types().find(text.token(i))) == Vocabulary::kMissing) return {};
-  }
-  const auto rarest = static_cast<int>(
-      std::ranges::min_element(types, {}, [&](int type) { return positions_[type].size(); }) - types.begin());
   std::map<std::string, int> counts;
-  for (const int position : positions_[types[rarest]]) {
-    const Range place{position - rarest, position - rarest + tokens.size()};
-    bool matches = place.begin >= 0 && place.end <= own.tokenCount() && (&own != &text || place != tokens);
-    for (int i = 0; matches && i < tokens.size(); ++i) matches = own.typeOf(place.begin + i) == types[i];
-    if (!matches) continue;
-    const std::span<const Span> there = overlapping(split_.gold.spans, place);
-    if (there.empty()) ++counts["O"];
-    if (!there.empty() && there.front().tokens() == place) ++counts[split_.gold.labels[there.front().label]];
+  for (const Range place : placesOf(text, tokens)) {
+    if (&split_.text == &text && place == tokens) continue;
+    const std::span<const Span> there = spansAt(split_.gold.spans, place);
+    for (const Span& span : there) ++counts[split_.gold.labels[span.label]];
+    if (there.empty() && overlapping(split_.text, split_.gold.spans, place).empty()) ++counts["O"];
   }
   return counts;
 }

@@ -8,18 +8,22 @@
 
 namespace tagscope {
 
-/// Finds a string in a split, exactly as it is written.
+/// Finds a string in a split, in any letter case.
 class MentionIndex {
  public:
   explicit MentionIndex(const Split& split);
 
-  /// How often the split has these tokens of a text, by their label there. "O" counts those outside all spans, and a
-  /// string that is only a part of a span does not count. Nor do the tokens themselves.
+  /// Where the split has these tokens of a text within one sentence, in order.
+  std::vector<Range> placesOf(const Text& text, Range tokens) const;
+  /// How often, by their label there. "O" counts those outside all spans, and a string that is only a part of a span
+  /// does not count. Nor do the tokens themselves.
   std::map<std::string, int> labelsOf(const Text& text, Range tokens) const;
 
  private:
   const Split& split_;
-  std::vector<std::vector<int>> positions_;  ///< By type.
+  Vocabulary folded_;
+  std::vector<int> words_;
+  std::vector<std::vector<int>> positions_;  ///< By word.
 };
 
 }  // namespace tagscope

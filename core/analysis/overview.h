@@ -35,7 +35,7 @@ struct Overview {
   std::map<std::string, int> textGroups;  ///< By corpus; equal for those that share test text.
   std::vector<SystemResults> systems;     ///< The baseline first.
 
-  std::vector<std::string> notes;   ///< Which k each sweep took.
+  std::vector<std::string> notes;   ///< Which gold the scores are against, and which k each sweep took.
   std::vector<std::string> method;  ///< What the intervals are about.
 
   const std::string& baseline() const { return systems.front().name; }

@@ -18,10 +18,11 @@ int shortestTelling(const Text& text) {
 
 }  // namespace
 
-Profile::Profile(std::shared_ptr<const Corpus> corpus)
+Profile::Profile(std::shared_ptr<const Corpus> corpus, SplitName split)
     : corpus_(std::move(corpus)),
+      split_(split),
       labels_(corpus_->labels()),
-      gold_(corpus_->test.gold.spansIn(labels_)),
+      gold_(corpus_->split(split).gold.spansIn(labels_)),
       testSentences_(text(), shortestTelling(text())) {
   for (int fold = 1, folds = text().foldCount(); fold <= folds; ++fold)
     foldTrains_.push_back(corpusOfFold(*corpus_, fold).train);
@@ -34,7 +35,10 @@ Profile::Profile(std::shared_ptr<const Corpus> corpus)
     const Range tokens = text().tokensOf(sentence);
     const int fold = foldTrains_.empty() ? 0 : text().foldOf(sentence) - 1;
     double inSpans = 0, unknown = 0;
-    for (const Span& span : overlapping(gold_, tokens)) inSpans += span.size();
+    for (int covered = 0; const Span& span : spansWithin(gold_, tokens)) {
+      inSpans += std::max(0, span.end - std::max(covered, span.begin));
+      covered = std::max(covered, span.end);
+    }
     for (int i = tokens.begin; i < tokens.end; ++i) {
       unknown += training_[fold].knows(words_[i]) ? 0 : 1;
       sentenceOfToken_.push_back(sentence);

@@ -21,11 +21,11 @@ struct SentenceFacts {
 /// All that attributes need to know about a corpus's test split, worked out once.
 class Profile {
  public:
-  explicit Profile(std::shared_ptr<const Corpus> corpus);
+  explicit Profile(std::shared_ptr<const Corpus> corpus, SplitName split = SplitName::Test);
 
   const Corpus& corpus() const { return *corpus_; }
   Task task() const { return corpus_->task; }
-  const Text& text() const { return corpus_->test.text; }
+  const Text& text() const { return corpus_->split(split_).text; }
   /// Sorted. They number the labels of `gold()` and of `trainingAt`.
   const Vocabulary& labels() const { return labels_; }
   const Spans& gold() const { return gold_; }
@@ -48,6 +48,7 @@ class Profile {
 
  private:
   std::shared_ptr<const Corpus> corpus_;
+  SplitName split_;
   Vocabulary folded_;
   Vocabulary labels_;
   std::vector<Split> foldTrains_;

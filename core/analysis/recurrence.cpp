@@ -90,8 +90,10 @@ Headroom headroomOf(const Split& split, const std::vector<Tagging>& seeds) {
 
 Tagging voted(const Text& text, Tagging tagging) {
   const FoundMentions mentions(text, tagging.spans);
-  for (Span& span : tagging.spans) span.label = mentions.majorityLabel(span);
-  return tagging;
+  Prediction result{std::move(tagging)};
+  for (Span& span : result.tagging.spans) span.label = mentions.majorityLabel(span);
+  result.sortSpans();
+  return std::move(result.tagging);
 }
 
 }  // namespace tagscope

@@ -1,5 +1,7 @@
 #include "analysis/scores.h"
 
+#include "base/strings.h"
+
 namespace tagscope {
 
 Scores score(const Tagging& gold, const Tagging& predicted) {
@@ -21,18 +23,26 @@ Scores score(const Tagging& gold, const Tagging& predicted) {
   return scores;
 }
 
+std::string flatRecallNote(int flatSpans, int spans) {
+  return fmt::format(
+      "a flat tagger can reach a recall of at most {}: {} of {} nest, overlap, have gaps or end inside a token.",
+      decimal(Counts::percent(flatSpans, spans), 2), withCommas(spans - flatSpans), counted(spans, "mention"));
+}
+
+int labelOver(const Spans& spans, const Span& span, int none) {
+  int found = none;
+  for (const Span& other : spansAt(spans, span.tokens())) {
+    if (other.hasBoundsOf(span) && (found == none || other.label == span.label)) found = other.label;
+  }
+  return found;
+}
+
 Confusions confusions(const Spans& gold, const std::vector<Spans>& seeds, const Vocabulary& labels) {
   const int none = labels.size();
-  const auto labelOver = [&](const Spans& spans, const Span& span) {
-    const std::span<const Span> there = overlapping(spans, span.tokens());
-    return !there.empty() && there.front().tokens() == span.tokens() && span.fitsTokens() && there.front().fitsTokens()
-               ? there.front().label
-               : none;
-  };
   Confusions result{labels.strings(), std::vector(none + 1, std::vector<double>(none + 1))};
   for (const Spans& predicted : seeds) {
-    for (const Span& span : gold) ++result.counts[span.label][labelOver(predicted, span)];
-    for (const Span& span : predicted) result.counts[none][span.label] += labelOver(gold, span) == none ? 1 : 0;
+    for (const Span& span : gold) ++result.counts[span.label][labelOver(predicted, span, none)];
+    for (const Span& span : predicted) result.counts[none][span.label] += labelOver(gold, span, none) == none ? 1 : 0;
   }
   for (std::vector<double>& row : result.counts) {
     for (double& count : row) count /= static_cast<double>(seeds.size());

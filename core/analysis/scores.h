@@ -32,6 +32,9 @@ struct Scores {
 
 Scores score(const Tagging& gold, const Tagging& predicted);
 
+/// "a flat tagger can reach a recall of at most 87.3, since …".
+std::string flatRecallNote(int flatSpans, int spans);
+
 /// One point of a learning curve.
 struct Epoch {
   int number = 0;
@@ -53,6 +56,8 @@ struct Confusions {
   }
 };
 
+/// The label that the spans have at the bounds of this one: its own if they have several, and `none` if they have none.
+int labelOver(const Spans& spans, const Span& span, int none);
 Confusions confusions(const Spans& gold, const std::vector<Spans>& seeds, const Vocabulary& labels);
 
 }  // namespace tagscope

@@ -29,27 +29,40 @@ void addVotes(const Split& test, const Prediction& run, double weight, std::map<
       vote({span.begin, span.end, label}, run.probabilities.empty() ? kUsualProbability : run.probabilities[i]);
   }
   for (const Span& span : test.gold.spans) {
-    if (overlapping(found.spans, span.tokens()).empty()) vote({span.begin, span.end, "O"}, kUsualProbability);
+    // No flat tagger speaks against a mention that it could not have found.
+    if (span.fitsTokens() && overlapping(test.text, found.spans, span.tokens()).empty())
+      vote({span.begin, span.end, "O"}, kUsualProbability);
   }
 }
 
-Suspect::Kind kindOf(const Correction& correction, const Spans& gold) {
-  const std::span<const Span> there = overlapping(gold, correction.tokens());
+Suspect::Kind kindOf(const Correction& correction, const Split& test) {
   using enum Suspect::Kind;
-  return correction.label == "O"                         ? Spurious
-         : there.empty()                                 ? Missing
-         : there.front().tokens() == correction.tokens() ? Label
-                                                         : Boundary;
+  if (correction.label == "O") return Spurious;
+  if (!spansAt(test.gold.spans, correction.tokens()).empty()) return Label;
+  return overlapping(test.text, test.gold.spans, correction.tokens()).empty() ? Missing : Boundary;
 }
 
+/// Roughly the chance that the gold is wrong. How train labels the string plays no part, since taggers that only repeat
+/// their training agree for no good reason.
 double scoreOf(const Suspect& suspect) {
-  // Taggers often err on bounds and miss names, so those say less against the gold.
-  constexpr std::array kKindWeights{1.0, 0.7, 0.5, 0.4};
-  // Nearly all spans are above 0.9, so sureness is counted in nines, up to three.
+  // Annotators overlook names far more often than they invent them.
+  constexpr std::array kChanceByKind{0.4, 0.65, 0.3, 0.2};
+  // Nearly all probabilities are above 0.9, so they count on a logarithmic scale, up to 0.999.
   const double sureness = std::min(-std::log10(std::max(1 - suspect.probability, 1e-9)), 3.0) / 3;
-  const double support =
-      (suspect.suggestedElsewhere + 0.5) / (suspect.suggestedElsewhere + suspect.otherwiseElsewhere + 1);
-  return std::pow(suspect.agreement, 2) * sureness * support * kKindWeights[static_cast<std::size_t>(suspect.kind)];
+  const double chance = kChanceByKind[static_cast<std::size_t>(suspect.kind)];
+  // A document that contradicts itself triples the odds.
+  const double odds = chance / (1 - chance) * (suspect.suggestedInDocument ? 3 : 1) * 3 * sureness;
+  return std::pow(suspect.agreement, 2) * odds / (1 + odds);
+}
+
+bool isSuggestedInDocument(const Correction& correction, const Split& test, const MentionIndex& index) {
+  const auto documentOf = [&](int token) { return test.text.documentOf(test.text.sentenceOf(token)); };
+  return std::ranges::any_of(index.placesOf(test.text, correction.tokens()), [&](Range place) {
+    if (place == correction.tokens() || documentOf(place.begin) != documentOf(correction.begin)) return false;
+    return correction.label == "O"
+               ? overlapping(test.text, test.gold.spans, place).empty()
+               : containsSpan(test.gold.spans, {place.begin, place.end, test.gold.labels.find(correction.label)});
+  });
 }
 
 }  // namespace
@@ -66,34 +79,17 @@ std::vector<Suspect> findSuspects(const Corpus& corpus, const std::vector<std::v
   for (const auto& [correction, vote] : votes) {
     const bool isCorpusLabel = correction.label == "O" || correction.label.empty() || labels.contains(correction.label);
     if (vote.weight <= 0.5 + 1e-9 || !isCorpusLabel) continue;
-    Suspect& suspect = suspects.emplace_back(correction, kindOf(correction, corpus.test.gold.spans),
-                                             std::min(vote.weight, 1.0), vote.weightedProbability / vote.weight);
+    Suspect& suspect = suspects.emplace_back(correction, kindOf(correction, corpus.test), std::min(vote.weight, 1.0),
+                                             vote.weightedProbability / vote.weight);
     for (const MentionIndex& index : indexes) {
       for (const auto& [label, count] : index.labelsOf(corpus.test.text, correction.tokens()))
         (label == correction.label ? suspect.suggestedElsewhere : suspect.otherwiseElsewhere) += count;
     }
+    suspect.suggestedInDocument = isSuggestedInDocument(correction, corpus.test, indexes.back());
     suspect.score = scoreOf(suspect);
   }
   std::ranges::stable_sort(suspects, std::greater(), &Suspect::score);
   return suspects;
-}
-
-Tagging corrected(const Tagging& gold, const Decisions& decisions) {
-  Tagging all{gold.labels};
-  std::vector<bool> replaced(gold.spans.size());
-  for (const auto& [correction, decision] : decisions) {
-    if (decision != Decision::Accepted || (!all.spans.empty() && all.spans.back().end > correction.begin)) continue;
-    for (const Span& span : overlapping(gold.spans, correction.tokens())) replaced[&span - gold.spans.data()] = true;
-    if (correction.label != "O")
-      all.spans.push_back({correction.begin, correction.end, all.labels.add(correction.label)});
-  }
-  for (std::size_t i = 0; i < gold.spans.size(); ++i) {
-    if (!replaced[i]) all.spans.push_back(gold.spans[i]);
-  }
-  std::ranges::sort(all.spans);
-  Tagging used;
-  used.spans = all.spansIn(used.labels);
-  return used;
 }
 
 }  // namespace tagscope

@@ -1,25 +1,14 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "corpus/corpus.h"
+#include "corpus/corrections.h"
 
 namespace tagscope {
-
-/// Makes these tokens of the test split a span, in place of any that they touch. The label "O" only removes.
-struct Correction {
-  int begin = 0;
-  int end = 0;
-  std::string label;
-
-  Range tokens() const { return {begin, end}; }
-  auto operator<=>(const Correction&) const = default;
-};
 
 enum class Decision : std::uint8_t { Open, Accepted, Rejected };
 inline constexpr std::array kDecisionNames{"open", "accepted", "rejected"};
@@ -36,14 +25,12 @@ struct Suspect {
   double probability = 0;      ///< Their mean.
   int suggestedElsewhere = 0;  ///< Other places in the corpus where the string is labelled as they suggest.
   int otherwiseElsewhere = 0;
-  double score = 0;  ///< From 0 to 1.
+  bool suggestedInDocument = false;  ///< Whether one of those is in its own document.
+  double score = 0;                  ///< From 0 to 1.
   Decision decision = Decision::Open;
 };
 
 /// The most suspect first. `systems` holds each system's test predictions, by seed.
 std::vector<Suspect> findSuspects(const Corpus& corpus, const std::vector<std::vector<Prediction>>& systems);
-
-/// The gold with the accepted corrections. Of two that overlap, the earlier stands.
-Tagging corrected(const Tagging& gold, const Decisions& decisions);
 
 }  // namespace tagscope

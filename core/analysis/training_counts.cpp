@@ -6,8 +6,6 @@
 namespace tagscope {
 namespace {
 
-constexpr int kNoLabel = -1;
-
 std::uint64_t pairOf(int first, int second) {
   return static_cast<std::uint64_t>(first) << 32 | static_cast<std::uint32_t>(second);
 }
@@ -32,14 +30,23 @@ double ratio(int part, int whole) { return static_cast<double>(part) / std::max(
 
 Spans tokensOfSpans(const Spans& spans, Task task) {
   Spans tokens;
-  for (const Span& span : spans) {
+  const auto add = [&](const Span& span) {
     for (int i = span.begin; i < span.end; ++i) {
       const int position = (i == span.begin ? 1 : 0) + (i + 1 == span.end ? 2 : 0);
       tokens.push_back({i, i + 1, task == Task::Cws ? position : span.label,
                         i == span.begin ? span.lead : std::int16_t(), i + 1 == span.end ? span.trail : std::int16_t()});
     }
+  };
+  for (const Span& span : spans) {
+    if (span.fragments.empty()) {
+      add(span);
+    } else {
+      std::ranges::for_each(span.parts(), add);
+    }
   }
-  if (!std::ranges::all_of(spans, &Span::fitsTokens)) std::ranges::sort(tokens);
+  if (isFlat(spans)) return tokens;
+  std::ranges::sort(tokens);
+  tokens.erase(std::ranges::unique(tokens).begin(), tokens.end());
   return tokens;
 }
 
@@ -48,11 +55,10 @@ TrainingCounts::TrainingCounts(const Text& text, const std::vector<int>& words, 
   for (const int word : words) ++wordCounts_[word];
   wordCap_ = frequencyCap(wordCounts_);
 
-  std::vector<int> labels(words.size(), kNoLabel);
-  for (const Span& token : tokensOfSpans(spans, task)) {
-    labels[token.begin] = token.label;
-    ++wordLabels_[pairOf(words[token.begin], token.label)];
-  }
+  Spans labels = tokensOfSpans(spans, task);
+  for (Span& token : labels) token.lead = token.trail = 0;
+  labels.erase(std::ranges::unique(labels).begin(), labels.end());
+  for (const Span& token : labels) ++wordLabels_[pairOf(words[token.begin], token.label)];
   if (task == Task::Pos) return;
 
   for (const Span& span : spans) {
@@ -69,20 +75,22 @@ TrainingCounts::TrainingCounts(const Text& text, const std::vector<int>& words, 
   countOccurrences(text, words, labels, task);
 }
 
-void TrainingCounts::countOccurrences(const Text& text, const std::vector<int>& words, const std::vector<int>& labels,
-                                      Task task) {
+void TrainingCounts::countOccurrences(const Text& text, const std::vector<int>& words, const Spans& labels, Task task) {
   for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
     const Range tokens = text.tokensOf(sentence);
     for (int begin = tokens.begin; begin < tokens.end; ++begin) {
-      bool oneLabel = task != Task::Cws && labels[begin] != kNoLabel;
       int node = 0;
       for (int i = begin; i < tokens.end; ++i) {
         node = valueOrZero(children_, node, words[i]);
         if (node == 0) break;
-        oneLabel = oneLabel && labels[i] == labels[begin];
         if (phrases_[node].asSpan == 0) continue;
         ++phrases_[node].anywhere;
-        if (oneLabel) ++phraseLabels_[pairOf(node, labels[begin])];
+        if (task == Task::Cws) continue;
+        const std::span<const Span> there = spansWithin(labels, {begin, i + 1});
+        for (const Span& first : there) {
+          if (first.begin == begin && std::ranges::count(there, first.label, &Span::label) == i + 1 - begin)
+            ++phraseLabels_[pairOf(node, first.label)];
+        }
       }
     }
   }

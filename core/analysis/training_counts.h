@@ -32,7 +32,7 @@ class TrainingCounts {
     int anywhere = 0;
   };
 
-  void countOccurrences(const Text& text, const std::vector<int>& words, const std::vector<int>& labels, Task task);
+  void countOccurrences(const Text& text, const std::vector<int>& words, const Spans& labels, Task task);
   /// The root, whose counts are zero, if the phrase is not in the trie.
   int findPhrase(std::span<const int> phrase) const;
 

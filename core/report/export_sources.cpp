@@ -59,14 +59,24 @@ std::pair<std::string, std::string> ExportSources::scatterAxes(const Evidence& o
   return {system, attributeNamed(own.task, request_.attribute).name};
 }
 
-SystemHeadroom ExportSources::headroom() {
+std::pair<std::string, std::string> ExportSources::oneSystem() {
   const std::string system = request_.system.empty() ? baseline() : request_.system;
   if (system.empty()) throw InputError("the study has no finished runs yet");
   const std::string& corpus =
       oneCorpus([&](const auto& name) { return !contents_.finishedRuns(name, system).empty(); }).name;
   if (corpora_.size() > 1 || request_.system.empty())
     notes_.push_back(fmt::format("this is {} on {}; --system and --corpus choose another", system, corpus));
+  return {corpus, system};
+}
+
+SystemHeadroom ExportSources::headroom() {
+  const auto [corpus, system] = oneSystem();
   return tagscope::headroom(study_, corpus, system);
+}
+
+SystemErrors ExportSources::errors() {
+  const auto [corpus, system] = oneSystem();
+  return systemErrors(study_, corpus, system, request_.compare.options.buckets);
 }
 
 Review ExportSources::review() {
@@ -162,6 +172,11 @@ std::string ExportSources::corpusSplit(bool jsonLines) {
   const std::shared_ptr<const Corpus> corpus = study_.corpus(*corpora_.front());
   const Split& split = corpus->split(parseSplitName(request_.split));
   if (split.empty()) throw InputError(fmt::format("{} has no {} split", inQuotes(corpus->name), request_.split));
+  if (const auto misfits = std::ranges::count(split.gold.spans, false, &Span::fitsTokens);
+      misfits > 0 && !jsonLines && !request_.offsets)
+    notes_.push_back(fmt::format(
+        "{} a gap or an edge inside a token, which columns cannot hold; a .jsonl file keeps them as they are",
+        counted(misfits, "mention has", "mentions have")));
   return jsonLines || request_.offsets ? toOffsetLines(split.text, {split.gold}, corpus->task)
                                        : toConllDocuments(split, corpus->task);
 }

@@ -1,6 +1,8 @@
 #include "report/exports.h"
 
 #include "base/strings.h"
+#include "report/error_tables.h"
+#include "report/paper_table.h"
 #include "report/result_tables.h"
 #include "report/study_tables.h"
 #include "report/why_tables.h"
@@ -17,6 +19,12 @@ struct TableExport {
 constexpr auto kTables = std::to_array<TableExport>({
     {"heatmap", [](auto& from) { return cellsTable(from.comparison()); }},
     {"table", [](auto& from) { return overviewTable(from.overview()); }, /*hasChart=*/false},
+    {"scores", [](auto& from) { return paperTable(from.study(), from.overview()); }, /*hasChart=*/false},
+    {"errors", [](auto& from) { return errorKindsTable(from.errors()); }},
+    {"error-labels", [](auto& from) { return errorLabelsTable(from.errors()); }},
+    {"error-strings", [](auto& from) { return errorStringsTable(from.errors()); }},
+    {"error-documents", [](auto& from) { return errorDocumentsTable(from.errors()); }},
+    {"error-buckets", [](auto& from) { return errorBucketsTable(from.errors()); }},
     {"gains", [](auto& from) { return gainsTable(from.overview()); }},
     {"window", [](auto& from) { return seedsTable(from.overview()); }},
     {"seeds", [](auto& from) { return seedsTable(from.overview()); }},

@@ -45,6 +45,7 @@ class ExportSources {
 
   ExportSources(const Study& study, ExportRequest request, Explaining explaining);
 
+  const Study& study() const { return study_; }
   const Contents& contents() const { return contents_; }
   const ExportRequest& request() const { return request_; }
   std::vector<std::string>& notes() { return notes_; }
@@ -57,6 +58,7 @@ class ExportSources {
   /// Its system and its attribute.
   std::pair<std::string, std::string> scatterAxes(const Evidence& own) const;
   SystemHeadroom headroom();
+  SystemErrors errors();
   Review review();
   ExplainedGain gain();
   ExplainedSpan explanation();
@@ -71,6 +73,8 @@ class ExportSources {
   /// A chart of a given width may need fewer attributes than it has.
   bool isLeftOut(const std::string& attribute) const;
   std::string baseline() const;
+  /// A corpus, and a system that has runs on it.
+  std::pair<std::string, std::string> oneSystem();
   CompareRequest withBaseline();
   /// The first that is `suitable`, or else the first.
   const CorpusRecord& oneCorpus(const std::function<bool(const std::string&)>& suitable) const;

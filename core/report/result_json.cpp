@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "analysis/examples.h"
 #include "analysis/verdict.h"
 #include "base/strings.h"
 #include "settings/options.h"
@@ -62,13 +63,25 @@ Json rowJson(const Comparison& comparison, const CorpusComparison& row) {
 
 Json meanCount(double value) { return value == std::floor(value) ? Json(std::llround(value)) : Json(value); }
 
+Json placeJson(const Corpus& corpus, const Text& text, Range tokens) {
+  const int sentence = text.sentenceOf(tokens.begin), first = text.tokensOf(sentence).begin;
+  return {{"document", text.documentOf(sentence) + 1},
+          {"sentence", sentence + 1},
+          {"start", tokens.begin - first},
+          {"end", tokens.end - first},
+          {"text", wordsAt(corpus, text, tokens)}};
+}
+
 Json toJson(const CorpusRecord& corpus) {
   Json object{{"name", corpus.name}, {"task", describe(corpus.task).name}, {"labels", corpus.labels}};
+  if (corpus.edits > 0) object["edits"] = corpus.edits;
   if (corpus.folds > 0) object["folds"] = corpus.folds;
   for (const SplitName split : kSplitNames) {
     const SplitSize& size = corpus.size(split);
     object["splits"][nameOf(split)] = {
         {"documents", size.documents}, {"sentences", size.sentences}, {"tokens", size.tokens}, {"spans", size.spans}};
+    if (size.flatSpans < size.spans)
+      object["splits"][nameOf(split)]["flat_recall"] = Counts::percent(size.flatSpans, size.spans);
   }
   return object;
 }

@@ -170,7 +170,7 @@ Table examplesTable(const Pairing& pairing, const std::vector<Example>& examples
     const Range tokens = profile.text().tokensOf(sentence), unit = example.unit.tokens();
     const auto found = [&](const Spans& spans) {
       std::vector<std::string> there;
-      for (const Span& span : overlapping(spans, example.span.tokens()))
+      for (const Span& span : overlapping(profile.text(), spans, example.span.tokens()))
         there.push_back(span.tokens() == example.span.tokens()
                             ? pairing.labels[span.label]
                             : fmt::format("{} [{}]", pairing.labels[span.label], words(span.begin, span.end)));

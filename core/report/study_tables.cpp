@@ -63,7 +63,10 @@ Table splitsTable(const CorpusRecord& corpus) {
     for (const int count : {size.documents, size.sentences, size.tokens, size.spans})
       table.rows.back().push_back(Table::Entry::count(count));
   }
-  if (!corpus.labels.empty()) table.note = "Labels: " + join(corpus.labels, " ");
+  std::vector<std::string> notes = goldNotes(corpus);
+  if (!corpus.labels.empty())
+    notes.insert(notes.begin(), "Labels: " + join(corpus.labels, " ") + (notes.empty() ? "" : "."));
+  table.note = join(notes, " ");
   return table;
 }
 
@@ -101,6 +104,12 @@ Table runsTable(const Contents& contents, const std::vector<RunRecord>& runs) {
                           Table::Entry::count(run.bestEpoch), Table::Entry::number(run.dev),
                           Table::Entry::number(run.test), Table::Entry::count(run.trainTokensPerSecond), run.note});
   }
+  std::vector<std::string> notes;
+  for (const CorpusRecord& corpus : contents.corpora) {
+    if (std::ranges::count(runs, corpus.name, &RunRecord::corpus) > 0)
+      std::ranges::copy(goldNotes(corpus), std::back_inserter(notes));
+  }
+  table.note = join(notes, " ");
   return table;
 }
 

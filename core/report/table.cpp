@@ -53,6 +53,42 @@ std::vector<bool> numericColumns(const Table& table) {
   return numeric;
 }
 
+Table withDetailColumns(Table table) {
+  for (auto column = std::ssize(table.header) - 1; column >= 0; --column) {
+    const auto widest =
+        std::ranges::max_element(table.rows, {}, [&](const Table::Row& row) { return row[column].details.size(); });
+    const auto details = widest == table.rows.end() ? Table::Entry().details : (*widest)[column].details;
+    for (auto i = std::ssize(details) - 1; i >= 0; --i) {
+      table.header.insert(table.header.begin() + column + 1, table.header[column] + " " + details[i].first);
+      for (Table::Row& row : table.rows) {
+        const auto& own = row[column].details;
+        row.insert(row.begin() + column + 1,
+                   Table::Entry::number(i < std::ssize(own) ? std::optional(own[i].second) : std::nullopt));
+      }
+    }
+  }
+  return table;
+}
+
+std::string latexOf(const Table::Entry& entry) {
+  if (!entry.value) return escapeLatex(entry.text);
+  const auto typeset = [](std::string_view numbers) { return replaceCharacters(escapeLatex(numbers), {{"-", "$-$"}}); };
+  const std::size_t end = entry.details.empty() ? entry.text.size() : entry.text.find(' ');
+  const std::string number = typeset(entry.text.substr(0, end));
+  return (entry.bold ? "\\textbf{" + number + "}" : number) +
+         (entry.details.empty()
+              ? ""
+              : "\\,{\\scriptsize " + replaceCharacters(typeset(entry.text.substr(end + 1)), {{" ", "\\,"}}) + "}");
+}
+
+/// Whether pdfLaTeX can set it with its default fonts.
+bool isInLatexFonts(std::string_view character) {
+  constexpr std::string_view kLacking = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ", kSigns = "‘’“”—…·×§£€°©";
+  const int code = firstCodePoint(character);
+  return code < 0x7F || kSigns.find(character) != std::string_view::npos ||
+         (code >= 0xC0 && code <= 0x17F && kLacking.find(character) == std::string_view::npos);
+}
+
 }  // namespace
 
 Table::Entry Table::Entry::number(std::optional<double> value, int decimals) {
@@ -84,6 +120,16 @@ void Table::keepColumns(const std::vector<std::string>& names) {
   }
 }
 
+Table Table::transposed(const std::string& corner) const {
+  Table turned{.title = title, .header = {corner}, .note = note, .label = label};
+  for (const Row& row : rows) turned.header.push_back(row.front().text);
+  for (std::size_t column = 1; column < header.size(); ++column) {
+    turned.rows.push_back({header[column]});
+    for (const Row& row : rows) turned.rows.back().push_back(row[column]);
+  }
+  return turned;
+}
+
 std::string Table::toText() const {
   std::vector<int> widths(header.size());
   linesOf(*this, "", [&](const Entry& entry, std::size_t column) {
@@ -102,17 +148,29 @@ std::string Table::toText() const {
 }
 
 std::string Table::toCsv() const {
-  return join(linesOf(*this, ",", [](const Entry& entry, std::size_t) { return csvField(entry); }), "\n") + "\n";
+  return join(linesOf(withDetailColumns(*this), ",", [](const Entry& entry, std::size_t) { return csvField(entry); }),
+              "\n") +
+         "\n";
 }
 
 std::string Table::toLatex() const {
+  std::string text = latexEnvironment();
+  // XeLaTeX and LuaLaTeX set such a character itself, and pdfLaTeX its number.
+  if (text.find("\\unicodechar{") != std::string::npos)
+    text.insert(
+        text.find('\n') + 1,
+        R"(\ifdefined\unicodechar\else\DeclareRobustCommand{\unicodechar}[2]{\ifdefined\Umathchar#1\else{\tiny[U+#2]}\fi}\fi)"
+        "\n");
+  return text;
+}
+
+std::string Table::latexEnvironment() const {
   std::string alignment;
   for (const bool numeric : numericColumns(*this)) alignment += numeric ? 'r' : 'l';
-  const std::vector<std::string> lines = linesOf(*this, " & ", [](const Entry& entry, std::size_t) {
-    return entry.value && entry.text.starts_with('-') ? "$-$" + escapeLatex(entry.text.substr(1))
-                                                      : escapeLatex(entry.text);
-  });
-  const std::string caption = escapeLatex(note.empty() ? title : title + ". " + note),
+  const std::vector<std::string> lines =
+      linesOf(*this, " & ", [](const Entry& entry, std::size_t) { return latexOf(entry); });
+  const std::string caption = escapeLatex(note.empty() ? title : title + ". " + note) +
+                              (label.empty() ? "" : "\\label{" + label + "}"),
                     head = "\\toprule\n" + lines[0] + " \\\\\n\\midrule\n";
   std::string body;
   for (std::size_t i = 1; i < lines.size(); ++i) body += lines[i] + " \\\\\n";
@@ -129,15 +187,18 @@ std::string Table::toLatex() const {
     return "% Needs \\usepackage{booktabs,longtable,lscape}.\n\\begin{landscape}\n" + table + "\\end{landscape}\n";
   }
   // Squeezed into one of two columns, a wider table would fall below 7 points, so it spans both.
-  constexpr int kCharactersInAColumn = 58, kBetweenColumns = 3;
+  constexpr int kCharactersInAColumn = 58, kBetweenColumns = 2;
   int characters = 0;
   for (std::size_t column = 0; column < header.size(); ++column) {
     int widest = displayWidth(header[column]);
-    for (const Row& row : rows) widest = std::max(widest, displayWidth(row[column].text));
+    for (const Row& row : rows)
+      widest = std::max(widest, displayWidth(row[column].text) * (row[column].details.empty() ? 3 : 2) / 3);
     characters += widest + kBetweenColumns;
   }
   return fmt::format(
-      "% Needs \\usepackage{{booktabs,graphicx}}.\n\\begin{{{4}}}\n\\centering\\small\n\\caption{{{0}}}\n\\smallskip\n"
+      "% Needs "
+      "\\usepackage{{booktabs,graphicx}}.\n\\begin{{{4}}}\n\\centering\\small\\setlength{{\\tabcolsep}}{{4pt}}"
+      "\n\\caption{{{0}}}\n\\smallskip\n"
       "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\\begin{{tabular}}{{{1}}}\n{2}{3}"
       "\\bottomrule\n\\end{{tabular}}}}\n\\end{{{4}}}\n",
       caption, alignment, head, body, characters > kCharactersInAColumn ? "table*" : "table");
@@ -183,8 +244,21 @@ std::string escapeLatex(std::string_view text) {
                                                                      {"≤", "$\\leq$"},
                                                                      {"λ", "$\\lambda$"},
                                                                      {"ρ", "$\\rho$"},
-                                                                     {"ζ", "$\\zeta$"}};
-  return replaceCharacters(text, commands);
+                                                                     {"ζ", "$\\zeta$"},
+                                                                     {"≥", "$\\geq$"},
+                                                                     {"−", "$-$"},
+                                                                     {"′", "$'$"},
+                                                                     {"\u00A0", "~"}};
+  std::string out;
+  for (const std::string_view character : characters(text)) {
+    const auto command = commands.find(character);
+    out += command != commands.end()                                ? std::string(command->second)
+           : firstCodePoint(character) < ' ' || character == "\x7F" ? " "
+           : isInLatexFonts(character)
+               ? std::string(character)
+               : fmt::format("\\unicodechar{{{}}}{{{:04X}}}", character, firstCodePoint(character));
+  }
+  return out;
 }
 
 }  // namespace tagscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,10 @@ struct Table {
     std::string text;
     std::optional<double> value;  ///< Unrounded, for CSV.
     bool absent = false;          ///< Whether the text only stands for a missing number.
+    /// Further numbers that the text has after its first space, by name. CSV gives each a column, and LaTeX sets them
+    /// small.
+    std::vector<std::pair<std::string, double>> details;
+    bool bold = false;
   };
   using Row = std::vector<Entry>;
 
@@ -30,8 +35,12 @@ struct Table {
   std::vector<std::string> header;
   std::vector<Row> rows;
   std::string note;
+  std::string label;  ///< For LaTeX's \ref.
 
   bool isNumeric(std::size_t column) const;
+  void keepRows(std::size_t most) { rows.resize(std::min(rows.size(), most)); }
+  /// Its first column becomes the header.
+  Table transposed(const std::string& corner) const;
   void keepColumns(const std::vector<std::string>& names);
 
   std::string toText() const;
@@ -40,6 +49,9 @@ struct Table {
   /// Its first line is a comment that names the packages it needs.
   std::string toLatex() const;
   std::string toHtml() const;
+
+ private:
+  std::string latexEnvironment() const;
 };
 
 std::string escapeHtml(std::string_view text);

@@ -33,13 +33,17 @@ std::string describe(const Profile& profile, const Explanation& explanation) {
                      placeOfHelper(explanation, strongest.front().sentence));
 }
 
-std::string describeInTrain(const std::map<std::string, int>& labels) {
+std::string labelCounts(const std::map<std::string, int>& labels) {
   std::multimap<int, std::string, std::greater<>> byCount;
   for (const auto& [label, count] : labels)
     byCount.emplace(count, label == "O" ? "no span" : label.empty() ? "a word" : label);
   std::vector<std::string> parts;
   for (const auto& [count, label] : byCount) parts.push_back(fmt::format("{} × {}", withCommas(count), label));
-  return parts.empty() ? "Train does not have it." : "In train: " + join(parts, ", ") + ".";
+  return join(parts, ", ");
+}
+
+std::string describeInTrain(const std::map<std::string, int>& labels) {
+  return labels.empty() ? "Train does not have it." : "In train: " + labelCounts(labels) + ".";
 }
 
 Table explanationTable(const Profile& profile, const Explanation& explanation) {
@@ -127,13 +131,37 @@ Table calibrationTable(const Comparison& comparison) {
 
 std::string goldAt(const Corpus& corpus, Range tokens) {
   std::vector<std::string> parts;
-  for (const Span& span : overlapping(corpus.test.gold.spans, tokens)) {
+  for (const Span& span : overlapping(corpus.test.text, corpus.test.gold.spans, tokens)) {
     const std::string& label = corpus.test.gold.labels[span.label];
     parts.push_back(span.tokens() == tokens ? label
                                             : fmt::format("{}{}[{}]", label, label.empty() ? "" : " ",
                                                           wordsAt(corpus, corpus.test.text, span.tokens())));
   }
   return parts.empty() ? "O" : join(parts, ", ");
+}
+
+std::string describeCorrectedScores(const Review& review) {
+  const auto parts = mapped<std::string>(review.scores, [](const Review::Scores& scores) {
+    return fmt::format("{} from {} to {}", scores.system, decimal(scores.original, 2), decimal(scores.corrected, 2));
+  });
+  return fmt::format("With {}, the {} goes: {}.", counted(review.edits, "edit"), describe(review.corpus->task).score,
+                     join(parts, "; "));
+}
+
+Table editsTable(const Corpus& corpus, const std::vector<GoldEdit>& edits) {
+  Table table{"Edits of the gold of " + corpus.name, {"Edit", "Split", "Change", "Place", "Text", "Label"}};
+  for (int number = 0; const GoldEdit& edit : edits) {
+    ++number;
+    const Text& text = corpus.split(edit.split).text;
+    for (const Tagging* side : {&edit.change.removed, &edit.change.added}) {
+      for (const Span& span : side->spans)
+        table.rows.push_back({Table::Entry::count(number), nameOf(edit.split),
+                              side == &edit.change.added ? "added" : "removed", placeText(text, span.tokens()),
+                              wordsAt(corpus, text, span.tokens()), side->labels[span.label]});
+    }
+  }
+  if (edits.empty()) table.note = "The gold is as it was read.";
+  return table;
 }
 
 Table suspectsTable(const Review& review) {

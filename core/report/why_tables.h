@@ -14,6 +14,8 @@ namespace tagscope {
 std::string placeOfHelper(const Explanation& explanation, int sentence);
 /// The probabilities with context and alone, and the strongest sentence.
 std::string describe(const Profile& profile, const Explanation& explanation);
+/// "4 × ORG, 1 × LOC".
+std::string labelCounts(const std::map<std::string, int>& labels);
 /// "In train: 4 × ORG, 1 × LOC."
 std::string describeInTrain(const std::map<std::string, int>& labels);
 /// One row for each other sentence, the strongest first.
@@ -29,6 +31,9 @@ Table calibrationTable(const Comparison& comparison);
 
 /// What the gold has at a suspect's tokens: a label, "O", or the spans there with their text.
 std::string goldAt(const Corpus& corpus, Range tokens);
+/// Each system's score before and after the edits.
+std::string describeCorrectedScores(const Review& review);
+Table editsTable(const Corpus& corpus, const std::vector<GoldEdit>& edits);
 Table suspectsTable(const Review& review);
 
 }  // namespace tagscope

@@ -26,10 +26,12 @@ TEST(CommandTagger, AsksWithTokensAndTextAndTakesTagsOrSpans) {
   EXPECT_EQ(spell(text, answered(both, tags).tagging), "Zoë/B-PER won . | US-UK/B-LOC left");
   EXPECT_EQ(spell(text, answered(second, tags).tagging), "Zoë won . | US-UK/B-LOC left");
   const Prediction spans = answered(
-      both, R"({"spans": [{"start": 0, "end": 4, "label": "A", "score": 0.5}, {"start": 1, "end": 2, "label": "A"},
+      both,
+      R"({"spans": [{"start": 0, "end": 4, "label": "A", "score": 0.5}, {"start": 1, "end": 2, "label": "A", "score": 0.25},
                                               {"start": 8, "end": 12, "label": "A", "score": 1}, {"start": 13, "end": 15, "label": "A", "score": 0}]})");
-  EXPECT_THAT(spans.tagging.spans, ElementsAre(Span{0, 1, 0}, Span{2, 3, 0, 0, -1}, Span{3, 4, 0, 3, 0}));
-  EXPECT_THAT(spans.probabilities, ElementsAre(0.5, 1, 0));
+  EXPECT_THAT(spans.tagging.spans,
+              ElementsAre(Span{0, 1, 0}, Span{0, 1, 0, 1, 1}, Span{2, 3, 0, 0, -1}, Span{3, 4, 0, 3, 0}));
+  EXPECT_THAT(spans.probabilities, ElementsAre(0.5, 0.25, 1, 0));
   EXPECT_THAT(refusalOf([&] { answered(both, R"({"spans": [{"start": 0, "end": 99, "label": "A"}]})"); }),
               HasSubstr("the text has 20 code points"));
 }

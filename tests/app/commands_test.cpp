@@ -50,7 +50,7 @@ TEST_F(Commands, CorpusAddAndScoreKeepTheirKeys) {
   EXPECT_EQ(added["splits"]["train"]["sentences"], 120);
 
   const json scores = jsonOf("score worse");
-  EXPECT_EQ(keysOf(scores), "accuracy correct f1 found gold labels precision recall sentences tokens");
+  EXPECT_EQ(keysOf(scores), "accuracy correct f1 found gold labels precision recall semeval sentences tokens");
   EXPECT_EQ(scores["gold"].get<int>() - scores["correct"].get<int>(), 3);
   EXPECT_EQ(scores["precision"], 100);
   EXPECT_EQ(jsonOf("score test worse"), scores);

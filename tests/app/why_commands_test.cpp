@@ -66,8 +66,8 @@ TEST_F(Why, AnOlderRunGetsItsProbabilitiesByTaggingAgain) {
   EXPECT_EQ(valueOf(sum), before);
 }
 
-TEST_F(Why, DecisionsOutliveTheProcessAndLeaveTheGoldAlone) {
-  const char* const gold = "SELECT group_concat(start || label) FROM gold_spans WHERE split_id <= 3";
+TEST_F(Why, AcceptingASuspectEditsTheGoldUntilItIsUndone) {
+  const char* const gold = "SELECT group_concat(start || label) FROM gold_spans WHERE corpus = 'easy'";
   const std::string before = valueOf(gold), list = "suspects s --corpus easy --systems outside";
   const nlohmann::json first = jsonOf(list)["suspects"][0];
   EXPECT_EQ(first["suggested"], "O");
@@ -77,9 +77,11 @@ TEST_F(Why, DecisionsOutliveTheProcessAndLeaveTheGoldAlone) {
   EXPECT_EQ(jsonOf(list)["suspects"][0]["decision"], "accepted");
   EXPECT_EQ(jsonOf(list + " --corrected better")["runs"].size(), 2);
   const Contents contents = study->contents();
-  EXPECT_EQ(contents.corpus("better").size(SplitName::Test).spans + 1,
-            contents.corpus("easy").size(SplitName::Test).spans);
-  EXPECT_GT(contents.chosenRun("better", "outside").test, contents.chosenRun("easy", "outside").test);
+  EXPECT_EQ(contents.corpus("better").size(SplitName::Test).spans + 1, corpus.test.gold.spans.size());
+  EXPECT_EQ(contents.chosenRun("better", "outside").test, contents.chosenRun("easy", "outside").test);
+  EXPECT_NE(valueOf(gold), before);
+  jsonOf("gold s --corpus easy --undo");
+  EXPECT_EQ(jsonOf(list)["suspects"][0]["decision"], "open");
   EXPECT_EQ(valueOf(gold), before);
   EXPECT_EQ(run(list + " --reject 1:50:51"), 2);
 }

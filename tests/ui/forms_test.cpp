@@ -87,14 +87,17 @@ TEST_F(Window, ACorpusIsSearched) {
   openStudy("Corpora");
   waitForLabel("Place", "Document 1 of 3");
   type("Find", "new york");
-  waitForLabel("Place", "match 1 of 2");
+  waitForLabel("Found", "2 hits");
   click("Next");
   waitForLabel("Place", "Document 3 of 3");
   EXPECT_TRUE(find<FigureView>("Document")->rectOf(QStringList{kFocusKey}).isValid());
   type("Find", "York's");
-  waitForLabel("Place", "match 1 of 1");
+  waitForLabel("Found", "1 hit");
   type("Find", "Oslo");
-  waitForLabel("Place", "no match");
+  waitForLabel("Found", "No hit");
+  click("Pattern");
+  type("Find", "(york");
+  waitForLabel("Found", "regular expression");
 }
 
 TEST_F(Window, RecentStudiesAreInTheFileMenu) {

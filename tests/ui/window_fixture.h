@@ -49,7 +49,7 @@ class Window : public testing::Test {
   }
 
   static void waitFor(const std::function<bool()>& condition, const std::string& what = "a condition") {
-    if (!QTest::qWaitFor(condition, 60'000)) throw std::runtime_error("gave up waiting for " + what);
+    if (!QTest::qWaitFor(condition, 30'000)) throw std::runtime_error("gave up waiting for " + what);
   }
 
   /// Waits for a visible widget with this name or, for a button, this text.

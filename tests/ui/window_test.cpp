@@ -61,7 +61,7 @@ TEST_F(Window, FromACellToItsExampleToAnExport) {
 TEST_F(Window, HeadroomIsShownForAnySystemAndItsVoteCanBeAdded) {
   importTwoSystems();
   openStudy("Corpora");
-  find<QTabBar>("Views")->setCurrentIndex(1);
+  find<QTabBar>("Views")->setCurrentIndex(2);
   waitFor([&] { return find<FigureView>("Headroom")->figure().title == "Headroom of old on easy"; }, "the chart");
   EXPECT_THAT(exportAs("Export", "Table as CSV…", "headroom.csv"), testing::HasSubstr("within 3 sentences"));
   click("Add its vote");
@@ -273,7 +273,7 @@ TEST_F(Window, ItSeesWhatAnotherProcessAddsAndAsksBeforeDeleting) {
   EXPECT_EQ(study->contents().runs.size(), 2);
   click("Delete");
   window->showPage("Compare");
-  waitForLabel("Empty", "Nothing to compare with old");
+  waitForLabel("Empty", "old is the only system");
 }
 
 TEST_F(Window, GatesAreFilteredAndTypedTextIsTagged) {

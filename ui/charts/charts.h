@@ -32,6 +32,13 @@ Exhibit sourceBars(const ExplainedGain& gain);
 Exhibit explainedSpan(const std::shared_ptr<const Profile>& profile, const std::string& system,
                       const Explanation& explanation);
 
+/// Each bar has the key {its row in the table}.
+Exhibit errorKindBars(const SystemErrors& errors);
+Exhibit errorLabelBars(const SystemErrors& errors);
+Exhibit errorStringBars(const SystemErrors& errors);
+Exhibit errorDocumentBars(const SystemErrors& errors);
+Exhibit errorBucketBars(const SystemErrors& errors);
+
 Exhibit headroomBars(const SystemHeadroom& result);
 Exhibit learningCurves(const Contents& contents, const std::vector<RunRecord>& runs);
 Exhibit gainBars(const Overview& overview);

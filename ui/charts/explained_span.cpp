@@ -10,7 +10,7 @@ Exhibit explainedSpan(const std::shared_ptr<const Profile>& profile, const std::
   constexpr std::size_t kMostHelpers = 3;
   const auto sentenceOf = [&](int sentence) {
     TaggedText content{{profile, &profile->text()}, profile->task(), {sentence, sentence + 1}, profile->labels()};
-    const std::span<const Span> gold = overlapping(profile->gold(), profile->text().tokensOf(sentence));
+    const std::span<const Span> gold = spansWithin(profile->gold(), profile->text().tokensOf(sentence));
     content.lanes = {{"gold", {gold.begin(), gold.end()}}};
     content.notesOmissions = false;
     return content;

@@ -36,6 +36,10 @@ struct Exhibit {
   Figure figure;
   Table table;
 
+  /// What the user may leave out of the chart, such as its attributes, and the chart with only some of them.
+  QStringList parts;
+  std::function<Exhibit(const QStringList&)> narrowed;
+
   bool hasFigure() const { return figure.body != nullptr; }
   bool hasTable() const { return !table.header.empty(); }
 };

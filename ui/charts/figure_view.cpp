@@ -69,6 +69,18 @@ QRect FigureView::rectOf(const QStringList& key) const {
   return key.isEmpty() || found == hotspots_.end() ? QRect() : rectOf(*found);
 }
 
+QStringList FigureView::keyAt(QPointF position, const QString& kind) const {
+  const auto found = std::ranges::find_if(hotspots_, [&](const Hotspot& spot) {
+    return spot.rect.contains(position - origin()) && spot.key.value(0) == kind;
+  });
+  return found == hotspots_.end() ? QStringList() : found->key;
+}
+
+void FigureView::setSelected(QList<QStringList> keys) {
+  selected_ = std::move(keys);
+  viewport()->update();
+}
+
 void FigureView::setCurrent(const QStringList& key, bool scrollToIt) {
   if (std::exchange(current_, key) != key) announceCurrentPart(*this);
   if (const QRect rect = rectOf(key); scrollToIt && rect.isValid() && !viewport()->rect().contains(rect)) centreOn(key);
@@ -91,6 +103,11 @@ void FigureView::paintEvent(QPaintEvent* event) {
   painter.translate(origin());
   Canvas canvas(&painter, theme, event->rect().translated(-origin()));
   figure_.draw(canvas, size_.width(), withTitle_);
+  QColor shade = theme.accent;
+  shade.setAlphaF(0.28F);
+  for (const Hotspot& spot : hotspots_) {
+    if (selected_.contains(spot.key)) canvas.box(spot.rect, shade);
+  }
   if (const QRect rect = rectOf(current_); rect.isValid())
     canvas.box(rect.translated(-origin()).adjusted(-1, -1, 1, 1), {}, 4, QPen(theme.text, 2));
 }

@@ -32,6 +32,10 @@ class FigureView : public QAbstractScrollArea {
 
   /// In the viewport. Empty if the figure has no such part.
   QRect rectOf(const QStringList& key) const;
+  /// The key that starts with `kind`, of the part at a point of the viewport. Empty if there is none.
+  QStringList keyAt(QPointF position, const QString& kind) const;
+  /// Shades these parts, as selected text is.
+  void setSelected(QList<QStringList> keys);
   int contentHeight() const { return static_cast<int>(size_.height()) + 2 * kPadding; }
 
  Q_SIGNALS:
@@ -60,6 +64,7 @@ class FigureView : public QAbstractScrollArea {
   QSizeF size_;
   std::vector<Hotspot> hotspots_;
   QStringList current_;
+  QList<QStringList> selected_;
 };
 
 }  // namespace tagscope::ui

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "report/result_tables.h"
@@ -93,6 +94,18 @@ void drawStandsOut(Canvas& canvas, QPointF centre, bool more, const QColor& ink)
   canvas.polygon({centre + QPointF(0, tip), centre + QPointF(-2.8, -tip), centre + QPointF(2.8, -tip)}, ink, Qt::NoPen);
 }
 
+/// "0", "≤0.25" or ">4".
+QString shortRange(const Bucket& bucket, const Cell* previous) {
+  const auto number = [](double value) {
+    return value >= 10                 ? decimal(value, 0)
+           : value > 0 && value < 0.01 ? fmt::format("{:.1g}", value).substr(value < 1e-4 ? 0 : 1)
+                                       : fmt::format("{:.2g}", value);
+  };
+  if (bucket.range.starts_with("= ")) return qs(number(bucket.upper));
+  return qs(std::isfinite(bucket.upper) || !previous ? "≤" + number(bucket.upper)
+                                                     : ">" + number(previous->bucket.upper));
+}
+
 class HeatmapPainter {
  public:
   HeatmapPainter(Canvas& canvas, const Comparison& comparison, double scale)
@@ -100,7 +113,7 @@ class HeatmapPainter {
     for (const CorpusComparison& row : comparison.corpora)
       names_ << (row.chosenK > 0 ? qformat("{}, k={}", row.corpus().name, windowSizeText(row.chosenK))
                                  : qs(row.corpus().name));
-    left_ = std::round(std::min(widestText(names_), 190.0)) + 12;
+    left_ = std::round(std::clamp(widestText(names_), 30.0, 190.0)) + 12;
   }
 
   double draw(double top, double width) {
@@ -160,13 +173,15 @@ class HeatmapPainter {
   }
 
   double drawBand(const Band& band, double top) {
-    const double rowsTop = top + 38;
+    // With one corpus, each bucket has one range and one size.
+    const double facts = names_.size() == 1 ? 13 : 0, rowsTop = top + 38 + facts;
     for (qsizetype i = 0; i < names_.size(); ++i)
       canvas_.text({0, rowsTop + static_cast<double>(i) * kHeatRow, left_ - 10, kHeatRow - 2}, kRight, names_[i]);
     double x = left_;
     for (const ColumnGroup& group : band) {
       const double width = std::round(group.slots() * cell_);
       drawHeading(group, {x, top, width - 2, 20});
+      if (facts > 0) drawBucketFacts(group, {x, rowsTop, group.attribute ? cell_ - 2 : width - 2, kHeatRow});
       double y = rowsTop;
       for (const CorpusComparison& row : comparison_.corpora) {
         drawCells(row, group, {x, y, group.attribute ? group.size() * cell_ : width, kHeatRow});
@@ -174,7 +189,24 @@ class HeatmapPainter {
       }
       x += width + kHeatGap;
     }
-    return rowsTop + static_cast<double>(names_.size()) * kHeatRow;
+    if (facts > 0) canvas_.text({0, rowsTop + kHeatRow - 2, left_ - 10, 14}, kRight, tr("count"), canvas_.muted(10));
+    return rowsTop + static_cast<double>(names_.size()) * kHeatRow + facts;
+  }
+
+  /// Above and below the cells, of which `box` is the first.
+  void drawBucketFacts(const ColumnGroup& group, QRectF box) {
+    const Cell* previous = nullptr;
+    for (const std::string& bucket : group.buckets) {
+      if (const Cell* cell = comparison_.corpora[0].findCell(group.attribute ? group.attribute->name : "", bucket)) {
+        if (group.attribute && cell->bucket.range != bucket && !group.attribute->byLabel)
+          canvas_.text({box.left() - 1, box.top() - 16, box.width() + 2, 14}, kCentre,
+                       shortRange(cell->bucket, previous), canvas_.muted(10));
+        canvas_.text({box.left(), box.bottom() - 2, box.width(), 14}, kCentre, qs(withCommas(cell->count)),
+                     canvas_.muted(10));
+        previous = cell;
+      }
+      box.translate(cell_, 0);
+    }
   }
 
   void drawHeading(const ColumnGroup& group, const QRectF& rect) {
@@ -294,12 +326,23 @@ Exhibit heatmap(const Comparison& comparison) {
   const QString title = qformat("Gain of {} over {}, by attribute bucket", comparison.candidate, comparison.baseline);
   const QString order = comparison.buckets.count <= 5 ? tr("Buckets run from the smallest values to the largest. ")
                                                       : tr("Q1 holds the smallest values. ");
+  QStringList attributes;
+  for (const ColumnGroup& group : columnGroups(comparison, std::numeric_limits<std::size_t>::max()))
+    attributes << qs(group.attribute->name);
+  const auto narrowed = [comparison](const QStringList& kept) {
+    Comparison less = comparison;
+    for (CorpusComparison& row : less.corpora)
+      std::erase_if(row.panels, [&](const Panel& panel) { return !kept.contains(qs(panel.attribute->name)); });
+    return heatmap(less);
+  };
   return {"heatmap",
           {title,
            order + zeroBucketsNote(comparison) + tr("Cells that may be noise are paler. ") +
                qs(join(comparison.notes, " ")),
            body, 1000, 520, tr("corpora (--corpus) or attributes (--attributes)")},
-          cellsTable(comparison)};
+          cellsTable(comparison),
+          attributes,
+          narrowed};
 }
 
 }  // namespace tagscope::ui

@@ -108,7 +108,7 @@ Exhibit scoreByWindow(const Overview& overview) {
         [&](int i, const QRectF& rect) { drawSweep(canvas, rect, sweep, sweep.overview.corpora[i / 2], i % 2 == 0); });
   };
   const QString caption =
-      tr("Marks are means, and bars span the seeds. The sentence-level model is seq at k = 1.") +
+      tr("Marks are means, and bars span the seeds. A line joins systems that differ only in k.") +
       (sizes.size() == 1 ? tr(" Train another k to see a trend.")
                          : tr(" The ring marks the best system on dev, which is the one to choose."));
   return {"window", {title, caption, body, overview.corpora.size() == 1 ? 720.0 : 1100.0}, seedsTable(overview)};

@@ -27,6 +27,7 @@ class TextPainter {
       if (content_.effects.contains(sentence)) drawEffect(sentence, top, width);
       const double bottom = drawSentence(sentence, all_, {gutter_, top}, width - gutter_) + 5;
       if (std::ranges::count(content_.read, sentence) > 0) canvas_.box({0, top, 3, bottom - top + 0.5}, theme_.accent);
+      if (content_.selectable) addKey({-4, top, width + 4, bottom - top}, {kSentenceKey, QString::number(sentence)});
       top = bottom;
     }
     return drawOmission(top, documentAround().end - content_.sentences.end, "later sentence");
@@ -51,6 +52,10 @@ class TextPainter {
  private:
   using Lanes = std::vector<const TaggedText::Lane*>;
 
+  void addKey(const QRectF& box, const QStringList& key) {
+    canvas_.hotspot(box, [] { return QString(); }, key);
+  }
+
   Range documentAround() const { return text_.sentencesOf(text_.documentOf(content_.sentences.begin)); }
 
   void drawEffect(int sentence, double top, double width) {
@@ -60,7 +65,7 @@ class TextPainter {
     const double effect = content_.effects.at(sentence);
     // The root, so that one of several equal helpers still shows.
     if (std::abs(effect) >= 0.01 && !isOff(sentence))
-      canvas_.box(box, theme_.tint(effect > 0 ? theme_.gain : theme_.loss, 0.36 * std::sqrt(std::abs(effect))), 3);
+      canvas_.box(box, theme_.tint(effect > 0 ? theme_.gain : theme_.loss, 0.28 * std::sqrt(std::abs(effect))), 3);
     if (!content_.switchable) return;
     canvas_.hotspot(box,
                     [&] {
@@ -74,6 +79,7 @@ class TextPainter {
 
   void drawToken(int token, const QRectF& box, bool off) {
     canvas_.text(box, kCentre, qs(text_.token(token)), {kTokenSize, off ? theme_.muted : QColor()});
+    if (content_.selectable) addKey(box.adjusted(-2.5, 0, 2.5, 0), {kTokenKey, QString::number(token)});
     if (off) canvas_.line({box.left() - 2, box.center().y()}, {box.right() + 3, box.center().y()}, theme_.muted);
     if (std::ranges::count(content_.underlined, token) > 0)
       canvas_.line(box.bottomLeft() - QPointF(0, 3), box.bottomRight() - QPointF(0, 3), QPen(theme_.text, 1.6));
@@ -94,7 +100,7 @@ class TextPainter {
     std::vector<double> widths;
     for (int i = tokens.begin; i < tokens.end; ++i) widths.push_back(textWidth(qs(text_.token(i)), kTokenSize));
     for (const TaggedText::Lane* lane : all_) {
-      for (const Span& span : overlapping(lane->spans, tokens)) {
+      for (const Span& span : spansWithin(lane->spans, tokens)) {
         if (content_.labels[span.label].empty()) continue;
         double have = -gapAfter(span.end - 1);
         for (int i = span.begin; i < span.end; ++i) have += widths[i - tokens.begin] + gapAfter(i);
@@ -102,7 +108,12 @@ class TextPainter {
         for (int i = span.begin; i < span.end && lacking > 0; ++i) widths[i - tokens.begin] += lacking / span.size();
       }
     }
-    return {tokens, std::move(widths), gapAfter, room};
+    const auto sticks = [&](int token) {
+      const QChar last = qs(text_.token(token)).back(), next = qs(text_.token(token + 1)).front();
+      return last.category() == QChar::Punctuation_Open || last.category() == QChar::Punctuation_InitialQuote ||
+             next.category() == QChar::Punctuation_Close || QStringView(u",.;:!?，。、").contains(next);
+    };
+    return {tokens, std::move(widths), gapAfter, room, sticks};
   }
 
   /// One line of a sentence, in its place.
@@ -127,9 +138,8 @@ class TextPainter {
       for (int i = tokens.begin; i < tokens.end; ++i)
         drawToken(i, line.boxOf({i, i + 1}, top, kTextRow), isOff(sentence));
       const double bottom = drawLanes(line, top + kTextRow, lanes);
-      if (content_.focus.size() > 0 && tokens.contains(content_.focus.begin)) {
-        canvas_.hotspot(line.boxOf(content_.focus, top, bottom - top), [] { return QString(); }, {kFocusKey});
-      }
+      if (content_.focus.size() > 0 && tokens.contains(content_.focus.begin))
+        addKey(line.boxOf(content_.focus, top, bottom - top), {kFocusKey});
       top = bottom;
     }
     return top;
@@ -144,30 +154,58 @@ class TextPainter {
     for (const Range mention : content_.mentions) mark(mention, 0.12, QPen(theme_.highlight, 1, Qt::DashLine));
     mark(content_.focus, 0.45, Qt::NoPen);
     if (!content_.sideBySide) return;
-    for (const Span& span : overlapping(lane.spans, line.tokens)) {
+    for (const Span& span : overlapping(text_, lane.spans, line.tokens)) {
       if (std::ranges::any_of(all_, [&](const TaggedText::Lane* other) { return !containsSpan(other->spans, span); }))
         mark(span.tokens(), 0.4, Qt::NoPen);
     }
   }
 
   double drawLanes(const Line& line, double top, Lanes lanes) {
-    const auto spansOf = [&](const TaggedText::Lane* lane) { return overlapping(lane->spans, line.tokens); };
+    const auto spansOf = [&](const TaggedText::Lane* lane) { return overlapping(text_, lane->spans, line.tokens); };
     const double height = content_.task == Task::Cws && lanes.size() == 1 ? 6 : kLaneRow;
-    const bool merged = std::ranges::all_of(
-        lanes, [&](const TaggedText::Lane* lane) { return std::ranges::equal(spansOf(lane), spansOf(lanes[0])); });
-    if (merged) lanes.resize(spansOf(lanes[0]).empty() ? 0 : 1);
+    const Spans first = spansOf(lanes[0]);
+    const bool merged =
+        std::ranges::all_of(lanes, [&](const TaggedText::Lane* lane) { return spansOf(lane) == first; });
+    if (merged) lanes.resize(first.empty() ? 0 : 1);
     for (const TaggedText::Lane* lane : lanes) {
       if (gutter_ > 0)
         canvas_.text({8, top, gutter_ - 18, kLaneRow - 2}, kRight, merged ? "all" : lane->name,
                      merged ? canvas_.muted(kLabelSize) : Ink{kLabelSize});
-      for (const Span& span : spansOf(lane))
-        drawSpan(span, line, line.boxOf(span.tokens(), top, height - 2), !containsSpan(lanes[0]->spans, span));
-      for (const Span& span : spansOf(lanes[0])) {
-        if (overlapping(lane->spans, span.tokens()).empty()) drawGap(line.boxOf(span.tokens(), top, height - 2));
+      // Inner spans lie nearest to their words, as brackets do.
+      const Spans spans = spansOf(lane);
+      const std::vector<int> levels = levelsOf(spans, SpanLayer::Inner);
+      for (std::size_t i = 0; i < spans.size(); ++i)
+        drawMention(spans[i], line, top + levels[i] * height, height - 2, !containsSpan(first, spans[i]));
+      Spans missed = first;
+      std::erase_if(missed, [&](const Span& span) { return !overlapping(text_, lane->spans, span.tokens()).empty(); });
+      const std::vector<int> missedLevels = levelsOf(missed);
+      for (std::size_t i = 0; i < missed.size(); ++i) {
+        if (missedLevels[i] == 0) drawGap(line.boxOf(missed[i].tokens(), top, height - 2));
       }
-      top += height;
+      top += height * (levels.empty() ? 1 : std::ranges::max(levels) + 1);
     }
     return top;
+  }
+
+  /// A dashed line joins its fragments. An edge inside a token is drawn at that share of it.
+  void drawMention(const Span& span, const Line& line, double top, double height, bool wrong) {
+    const QRectF whole = line.boxOf(span.tokens(), top, height);
+    if (content_.selectable) addKey(whole, {kSpanKey, QString::number(span.begin), QString::number(span.end)});
+    if (!span.fragments.empty())
+      canvas_.line({whole.left(), whole.center().y()}, {whole.right(), whole.center().y()},
+                   QPen(theme_.series(span.label), 1, Qt::DashLine));
+    const auto widthOf = [&](int token, int count) {
+      const auto length = static_cast<double>(characters(text_.token(token)).size());
+      return count > 0 && line.tokens.contains(token) ? line.boxOf({token, token + 1}, 0, 0).width() * count / length
+                                                      : 0;
+    };
+    for (const Span& part : span.parts()) {
+      if (part.begin >= line.tokens.end || part.end <= line.tokens.begin) continue;
+      drawSpan(part, line,
+               line.boxOf(part.tokens(), top, height)
+                   .adjusted(widthOf(part.begin, part.lead), 0, -widthOf(part.end - 1, part.trail), 0),
+               wrong);
+    }
   }
 
   /// Where the first lane has a span and this one has nothing.
@@ -182,7 +220,11 @@ class TextPainter {
     constexpr double kPoint = 5;
     QString label = qs(content_.labels[span.label]);
     const QColor fill = theme_.tint(theme_.series(span.label), label.isEmpty() ? 0.5 : 0.2);
-    const QPen outline = wrong ? QPen(theme_.loss, 1.2) : Qt::NoPen;
+    // On a shaded sentence, a pale label needs an edge.
+    const QPen outline = wrong ? QPen(theme_.loss, 1.2)
+                         : content_.effects.contains(text_.sentenceOf(span.begin))
+                             ? QPen(theme_.series(span.label), 0.8)
+                             : Qt::NoPen;
     if (content_.task == Task::Cws) box.adjust(1.5, box.height() > 6 ? 3 : 0, -1.5, box.height() > 6 ? -3 : 0);
     const double before = span.begin < line.tokens.begin ? kPoint : 0, after = span.end > line.tokens.end ? kPoint : 0;
     if (before + after == 0) {
@@ -221,19 +263,23 @@ Figure taggedText(TaggedText content) {
   return {.body = body, .leastWidth = 280};
 }
 
-Figure taggedSplit(const std::shared_ptr<const Corpus>& corpus, const Split& split, Range sentences, Range focus) {
+QString documentHeading(const Text& text, int document) {
+  const Document& about = text.document(document);
+  std::vector<std::string> facts;
+  if (!about.id.empty()) facts.push_back(about.id);
+  for (const auto& [key, value] : about.metadata) facts.push_back(fmt::format("{}: {}", key, value));
+  return qs(join(facts, " · "));
+}
+
+Figure taggedSplit(const std::shared_ptr<const Corpus>& corpus, const Split& split, Range sentences) {
   TaggedText content{{corpus, &split.text}, corpus->task, sentences, Vocabulary(corpus->labels())};
-  const std::span<const Span> spans = overlapping(split.gold.spans, split.text.tokensOf(sentences));
+  const std::span<const Span> spans = spansWithin(split.gold.spans, split.text.tokensOf(sentences));
   content.lanes = {{"gold", Tagging{split.gold.labels, {spans.begin(), spans.end()}}.spansIn(content.labels)}};
-  content.focus = focus;
   content.notesOmissions = false;
   Figure figure = taggedText(std::move(content));
-  const Document& document = split.text.document(split.text.documentOf(sentences.begin));
-  std::vector<std::string> facts;
-  if (!document.id.empty()) facts.push_back(document.id);
-  for (const auto& [key, value] : document.metadata) facts.push_back(fmt::format("{}: {}", key, value));
-  if (facts.empty()) return figure;
-  figure.body = [text = figure.body, heading = qs(join(facts, " · "))](Canvas& canvas, double top, double width) {
+  const QString heading = documentHeading(split.text, split.text.documentOf(sentences.begin));
+  if (heading.isEmpty()) return figure;
+  figure.body = [text = figure.body, heading](Canvas& canvas, double top, double width) {
     canvas.text({0, top, width, 20}, kLeft, heading, canvas.muted(12));
     return text(canvas, top + 24, width);
   };

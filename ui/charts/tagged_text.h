@@ -33,16 +33,22 @@ struct TaggedText {
   bool switchable = false;        ///< Whether those then have the key {kSentenceKey, number}.
   std::vector<int> off;           ///< The sentences that are struck out.
   std::vector<int> underlined;    ///< Tokens.
-  bool notesOmissions = true;     ///< Whether it says how much of the focus's document is not shown.
+  /// Whether tokens have the key {kTokenKey, number}, spans {kSpanKey, begin, end}, and all sentences theirs.
+  bool selectable = false;
+  bool notesOmissions = true;  ///< Whether it says how much of the focus's document is not shown.
 };
 
 inline constexpr const char* kFocusKey = "focus";
 inline constexpr const char* kSentenceKey = "sentence";
+inline constexpr const char* kTokenKey = "token";
+inline constexpr const char* kSpanKey = "span";
 
 Figure taggedText(TaggedText content);
+/// Its id and metadata. Empty if it has none.
+QString documentHeading(const Text& text, int document);
 /// Puts a heading, and what was said on reading a file, above the figure.
 Figure underReport(Figure figure, const std::string& heading, const ReadReport& report);
 /// Some sentences of one of the corpus's splits, with their gold spans, under their document's id and metadata.
-Figure taggedSplit(const std::shared_ptr<const Corpus>& corpus, const Split& split, Range sentences, Range focus = {});
+Figure taggedSplit(const std::shared_ptr<const Corpus>& corpus, const Split& split, Range sentences);
 
 }  // namespace tagscope::ui

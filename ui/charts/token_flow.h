@@ -10,14 +10,19 @@ namespace tagscope::ui {
 /// A sentence's tokens, broken into lines.
 class TokenFlow {
  public:
-  /// `widths` has one entry for each of the tokens, and `gapAfter` takes a token.
-  TokenFlow(Range tokens, std::vector<double> widths, const std::function<double(int)>& gapAfter, double room)
+  /// `widths` has one entry for each of the tokens, and `gapAfter` takes a token. No line ends after one that `sticks`.
+  TokenFlow(
+      Range tokens, std::vector<double> widths, const std::function<double(int)>& gapAfter, double room,
+      const std::function<bool(int)>& sticks = [](int) { return false; })
       : first_(tokens.begin), widths_(std::move(widths)) {
     double x = 0;
     for (int token = tokens.begin; token < tokens.end; ++token) {
       double& width = widths_[token - first_];
       width = std::min(width, room);
-      if (lines_.empty() || x + width > room) {
+      double needed = width;
+      for (int next = token + 1; next < tokens.end && needed < room / 3 && sticks(next - 1); ++next)
+        needed += gapAfter(next - 1) + widths_[next - first_];
+      if (lines_.empty() || (x > 0 && x + needed > room)) {
         lines_.push_back({token, token});
         x = 0;
       }

@@ -12,6 +12,7 @@
 #include "corpus/folds.h"
 #include "corpus/label_map.h"
 #include "study/runs/editing.h"
+#include "study/runs/importing.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/tagged_text.h"
 #include "ui/dialogs/dialogs.h"
@@ -59,7 +60,8 @@ bool needsFolds(const Corpus& corpus) {
     spans += corpus.split(name).gold.spans.size();
     documents += corpus.split(name).text.documentCount();
   }
-  return spans < kEnoughSpans && documents >= 2 * kUsualFolds;
+  const bool isScoredFile = corpus.train.empty() && corpus.test.text.foldCount() == 0;
+  return !isScoredFile && spans < kEnoughSpans && documents >= 2 * kUsualFolds;
 }
 
 std::optional<SplitName> splitNamedBy(const QString& name) {
@@ -142,9 +144,11 @@ class CorpusDialog : public FormDialog {
     const CorpusSource wanted = source();
     if (!wanted.train.empty() || !wanted.test.empty()) checkName("corpus", wanted.name);
     const auto work = [wanted, open = studyOpener(session_)](const Progress& progress) {
-      const std::vector<ReadCorpus> corpora = readCorpora(wanted, progress);
+      const std::optional<ScoredCorpus> scored = readScoredCorpus(wanted);
+      const std::vector<ReadCorpus> corpora = scored ? std::vector<ReadCorpus>() : readCorpora(wanted, progress);
       progress.report(0, tr("Writing the study").toStdString());
       const std::shared_ptr<Study> study = open();
+      if (scored) addScoredCorpus(*study, *scored);
       addCorpora(*study, corpora);
       return std::pair(study, study->contents());
     };
@@ -224,7 +228,9 @@ class CorpusDialog : public FormDialog {
     reading_.start(
         tr("Reading the corpus"),
         [wanted](const Progress& progress) {
-          return std::make_shared<std::vector<ReadCorpus>>(readCorpora(wanted, progress));
+          const std::optional<ScoredCorpus> scored = readScoredCorpus(wanted);
+          return std::make_shared<std::vector<ReadCorpus>>(scored ? std::vector{scored->read}
+                                                                  : readCorpora(wanted, progress));
         },
         [this, wanted](const ReadCorpora& result) {
           preview_->setFigure(previewOf(result));

@@ -24,6 +24,9 @@ void openPublicCorporaDialog(QWidget* parent, Session& session, Selection& selec
 void openImportDialog(QWidget* parent, Session& session, const Selection& selection);
 /// Runs the model of `source` on a corpus or, without a source, one from a folder or the hub.
 void openModelDialog(QWidget* parent, Session& session, Selection& selection, const std::optional<RunRecord>& source);
+/// For all mentions of the string at these tokens.
+void openRelabelDialog(QWidget* parent, Session& session, const std::shared_ptr<const Corpus>& corpus, SplitName split,
+                       Range tokens, const std::vector<std::string>& labels);
 void openBucketsDialog(QWidget* parent, Selection& selection);
 void openExportDialog(QWidget* parent, Session& session, const Exhibit& exhibit);
 void openSettingsDialog(QWidget* parent, const Contents& contents, const std::string& system);

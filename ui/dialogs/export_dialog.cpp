@@ -1,6 +1,7 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
+#include <QMenu>
 #include <QScrollArea>
 #include <QSettings>
 
@@ -42,7 +43,9 @@ class ExportDialog : public FormDialog {
                })});
     caption->setStretch(0, 1);
     caption_ = widgetOf(caption);
-    form()->addRow(rowOf({tr("Size"), size_, width_, 8, tr("Format"), format_, 8, bare_, Stretch(), printed_}));
+    QBoxLayout* options = rowOf({tr("Size"), size_, width_, 8, tr("Format"), format_, 8, bare_});
+    form()->addRow(rowOf({options, Stretch(), printed_}));
+    if (!exhibit_.parts.isEmpty()) addPartsMenu(options);
     addBelow(paper, 1);
     addBelow(caption_);
     resize(860, 640);
@@ -72,6 +75,16 @@ class ExportDialog : public FormDialog {
 
  private:
   static constexpr const char* kTyped = "typed";
+
+  void addPartsMenu(QBoxLayout* options) {
+    QPushButton* button = makeMenuButton(tr("Attributes"));
+    options->addWidget(button);
+    const auto narrow = [this, menu = button->menu(), narrowed = exhibit_.narrowed] {
+      exhibit_ = narrowed(checkedIn(menu));
+      showPreview();
+    };
+    for (const QString& part : exhibit_.parts) addCheckable(button->menu(), part, true, narrow);
+  }
 
   PageSetup setup() const {
     const std::string width = chosenIn(size_) == kTyped ? typedIn(width_) : chosenIn(size_);

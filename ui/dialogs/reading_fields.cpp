@@ -14,7 +14,7 @@ ReadingFields::ReadingFields(const std::function<void()>& onEdit)
       encoding_(makeCombo(tr("Encoding"), {kDetect, "utf-8", "utf-16", "latin1", "windows-1252", "gb18030", "big5"})),
       separator_(makeCombo(tr("Separator"), {kDetect, "tab", "space", "comma", "semicolon", "bar"})),
       scheme_(makeCombo(tr("Scheme"), QStringList(kDetect) + qsList(schemeNames()))),
-      layer_(makeCombo(tr("Nested mentions"), {"outer", "inner"})),
+      layer_(makeCombo(tr("Nested mentions"), {"all", "outer", "inner"})),
       tokenField_(makeLineEdit(tr("Token field"), kDetect)),
       tagField_(makeLineEdit(tr("Tag field"), kDetect)),
       labels_(makeLineEdit(tr("Labels"), "O,B-PER,I-PER")),
@@ -65,7 +65,7 @@ ReadOptions ReadingFields::options(Task task) const {
           typedIn(tagField_),
           typedIn(labels_),
           {},
-          layer_->currentIndex() == 1,
+          parseSpanLayer(chosenIn(layer_)),
           typedIn(annotator_),
           splitSentences_->isChecked()};
 }

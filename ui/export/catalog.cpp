@@ -11,6 +11,11 @@ namespace {
 
 const std::map<std::string, Exhibit (*)(ExportSources&)> kCharts{
     {"heatmap", [](auto& from) { return heatmap(from.comparison()); }},
+    {"errors", [](auto& from) { return errorKindBars(from.errors()); }},
+    {"error-labels", [](auto& from) { return errorLabelBars(from.errors()); }},
+    {"error-strings", [](auto& from) { return errorStringBars(from.errors()); }},
+    {"error-documents", [](auto& from) { return errorDocumentBars(from.errors()); }},
+    {"error-buckets", [](auto& from) { return errorBucketBars(from.errors()); }},
     {"gains", [](auto& from) { return gainBars(from.overview()); }},
     {"window", [](auto& from) { return scoreByWindow(from.overview()); }},
     {"seeds", [](auto& from) { return seedViolins(from.overview()); }},

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "analysis/verdict.h"
+#include "report/error_tables.h"
+#include "report/paper_table.h"
 #include "report/result_tables.h"
 #include "report/study_tables.h"
 #include "report/why_tables.h"
@@ -10,6 +12,7 @@
 #include "study/taggers/explaining.h"
 #include "ui/charts/charts.h"
 #include "ui/charts/export.h"
+#include "ui/charts/tagged_text.h"
 #include "ui/text.h"
 
 namespace tagscope::ui {
@@ -26,6 +29,57 @@ td { padding: 3px 10px; border-bottom: 1px solid #e9ecf1; white-space: nowrap; }
 
 Exhibit tableOnly(Table table) { return {.table = std::move(table)}; }
 
+/// One sentence, with the gold and some systems under it.
+Exhibit inItsSentence(const Pairing& pairing, Range focus, const QString& title,
+                      std::vector<TaggedText::Lane> systems) {
+  const Profile& profile = *pairing.profile;
+  const int sentence = profile.sentenceOf(focus.begin);
+  TaggedText content{
+      {pairing.profile, &profile.text()}, profile.task(), {sentence, sentence + 1}, pairing.labels, std::move(systems)};
+  content.lanes.insert(content.lanes.begin(), {"gold", profile.gold()});
+  content.focus = focus;
+  content.notesOmissions = false;
+  Figure figure = taggedText(std::move(content));
+  figure.title = qformat("{}: sentence {} of {}", title.toStdString(), sentence + 1, profile.corpus().name);
+  return {.figure = std::move(figure)};
+}
+
+void addClearestChanges(Report::Section& section, const Comparison& comparison, const CorpusComparison& row) {
+  constexpr int kEach = 2;
+  const Pairing& pairing = *row.pairing;
+  std::map<Change, int> shown;
+  for (const Example& example : examplesOf(pairing, nullptr, {}, {})) {
+    if (example.change > Change::Broken || ++shown[example.change] > kEach) continue;
+    section.exhibits.push_back(inItsSentence(pairing, example.span.tokens(), qs(capitalised(nameOf(example.change))),
+                                             {{qs(comparison.baseline), pairing.baseline[example.baselineSeed]},
+                                              {qs(comparison.candidate), pairing.candidate[example.candidateSeed]}}));
+  }
+}
+
+void addErrors(Report& report, const Study& study, const Contents& contents, const CompareRequest& request,
+               const std::string& corpus) {
+  constexpr std::size_t kMostRows = 10, kExamples = 3;
+  const std::string candidate =
+      request.candidate.empty() ? defaultCandidate(contents, request.baseline) : request.candidate;
+  for (const std::string& system : {request.baseline, candidate}) {
+    if (contents.finishedRuns(corpus, system).empty()) continue;
+    const SystemErrors errors = systemErrors(study, corpus, system, request.options.buckets);
+    Report::Section section{
+        fmt::format("Errors of {} on {}", errors.system, corpus), {describe(errors)}, {errorKindBars(errors)}};
+    for (const auto make : {errorLabelsTable, errorStringsTable, errorBucketsTable}) {
+      section.exhibits.push_back(tableOnly(make(errors)));
+      section.exhibits.back().table.keepRows(kMostRows);
+    }
+    for (const SystemErrors::String& string :
+         std::span(errors.strings).first(std::min(kExamples, errors.strings.size()))) {
+      const TaggingError& error = errors.errors[string.errors.front()];
+      section.exhibits.push_back(inItsSentence(*errors.pairing, error.tokens, qformat("“{}”", string.text),
+                                               {{qs(errors.system), errors.pairing->candidate[error.firstSeed]}}));
+    }
+    report.sections.push_back(std::move(section));
+  }
+}
+
 void addComparison(Report& report, const Study& study, CompareRequest request, const Progress& progress) {
   const Comparison comparison = compare(study, request, progress);
   if (comparison.corpora.empty()) return;
@@ -40,6 +94,7 @@ void addComparison(Report& report, const Study& study, CompareRequest request, c
     section.exhibits.push_back(std::move(calibration));
   for (const CorpusComparison& row : comparison.corpora) {
     section.exhibits.push_back(confusionMatrices(comparison, row.corpus().name));
+    addClearestChanges(section, comparison, row);
     // Explaining may take minutes, so the report shows what has been explained.
     const ExplainedGain gain = storedGain(study, {request.baseline, request.candidate, {row.corpus().name}});
     if (!gain.items.empty()) section.exhibits.push_back(sourceBars(gain));
@@ -85,7 +140,7 @@ void addSuspects(Report& report, const Study& study, const Contents& contents,
     };
     if (std::ranges::none_of(contents.runs, counts)) continue;
     Table table = suspectsTable(review(study, corpus->name));
-    table.rows.resize(std::min(table.rows.size(), kMostListed));
+    table.keepRows(kMostListed);
     if (!table.rows.empty()) section.exhibits.push_back(tableOnly(std::move(table)));
   }
   if (!section.exhibits.empty()) report.sections.push_back(std::move(section));
@@ -153,10 +208,10 @@ Report collectReport(const Study& study, CompareRequest request, bool furtherBas
     if (!request.baseline.empty()) {
       const Overview results = overview(study, request, task, progress);
       if (!results.corpora.empty()) {
-        report.sections.push_back(
-            {describe(task).title + ": overview",
-             {},
-             {tableOnly(overviewTable(results)), gainBars(results), scoreByWindow(results), seedViolins(results)}});
+        report.sections.push_back({describe(task).title + ": overview",
+                                   {},
+                                   {tableOnly(paperTable(study, results)), tableOnly(overviewTable(results)),
+                                    gainBars(results), scoreByWindow(results), seedViolins(results)}});
       }
     }
     for (const auto& [baseline, system] : naturalPairs(contents, request.baseline)) {
@@ -167,6 +222,7 @@ Report collectReport(const Study& study, CompareRequest request, bool furtherBas
     addMeasures(report, evidence(study, request, task, progress));
   }
   const std::vector<const CorpusRecord*> corpora = request.corporaIn(contents);
+  for (const CorpusRecord* corpus : corpora) addErrors(report, study, contents, request, corpus->name);
   addHeadroom(report, study, contents, request);
   for (const CorpusRecord* corpus : corpora) addGates(report, study, contents, corpus->name);
   addSuspects(report, study, contents, corpora);

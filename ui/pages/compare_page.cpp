@@ -24,6 +24,16 @@
 namespace tagscope::ui {
 namespace {
 
+/// Whether the gain by label would fit beside the usual attributes.
+bool hasFewLabels(const std::vector<const CorpusRecord*>& corpora) {
+  constexpr int kMostLabels = 10;
+  Vocabulary labels;
+  for (const CorpusRecord* corpus : corpora) {
+    for (const std::string& label : corpus->labels) labels.add(label);
+  }
+  return labels.size() > 1 && labels.size() <= kMostLabels;
+}
+
 class ComparePage : public Page {
  public:
   explicit ComparePage(const Workspace& workspace)
@@ -38,15 +48,17 @@ class ComparePage : public Page {
         tr("A comparison needs two systems with runs on the same corpus, such as a sentence-level tagger and one with "
            "more context.");
     if (lacksRuns(advice)) return comparing_.cancel();
-    const CompareRequest request = selection().request();
+    CompareRequest request = selection().request();
     if (request.candidate.empty()) {
       if (!session().plannedRuns().empty()) return showHeadroom(request.baseline);
-      return showEmpty(tr("Nothing to compare with ") + qs(request.baseline), advice,
-                       {commands().train, commands().importPredictions});
+      return showEmpty(qformat("{} is the only system", request.baseline), advice,
+                       {commands().showErrors, commands().train, commands().importPredictions});
     }
     showContent();
     extra_->setChecked(!request.options.attributes.empty());
     fixed_->setChecked(request.options.fixed);
+    if (request.options.attributes.empty() && hasFewLabels(request.corporaIn(contents())))
+      request.options.attributes = {std::string(CompareOptions::kUsualAttributes), "label"};
     if (!comparison_) finding_->setText(tr("Comparing…"));
     comparing_.start(
         tr("Comparing"),
@@ -60,8 +72,9 @@ class ComparePage : public Page {
   void layOut() {
     finding_->setObjectName("Finding");
     heatmap_->setObjectName("Heatmap");
-    extra_->setToolTip(tr(
-        "Also the label, the distance to another mention, the gap to the last span, and three fixed sentence lengths"));
+    extra_->setToolTip(
+        tr("Also all labels, the distance to another mention, the gap to the last span, and three fixed sentence "
+           "lengths"));
     splitter_->setObjectName("compare");
     splitter_->setChildrenCollapsible(false);
     splitter_->addWidget(answer_);
@@ -231,6 +244,7 @@ class ComparePage : public Page {
     const CorpusComparison* row = cell ? comparison_->findCorpus(cell->corpus) : nullptr;
     const bool isOpen = cell && row && row->findCell(cell->attribute, cell->bucket),
                opens = isOpen && examples_->isHidden();
+    if (!isOpen && !examples_->isHidden()) answer_->verticalScrollBar()->setValue(0);
     examples_->setVisible(isOpen);
     why_->setVisible(!isOpen && exhibit_.hasFigure());
     next_->setVisible(!isOpen && exhibit_.hasFigure());
@@ -239,7 +253,7 @@ class ComparePage : public Page {
     examples_->showCell(comparison_, *cell);
     if (opens) {
       // The examples get the room that the heatmap does not need.
-      const int above = std::min(heatmap_->geometry().bottom() + 8, splitter_->height() * 2 / 5);
+      const int above = std::min(heatmap_->geometry().bottom() + 8, splitter_->height() / 4);
       splitter_->setSizes({above, splitter_->height() - above});
     }
     QTimer::singleShot(0, this, [this, opens] {

@@ -10,13 +10,25 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/pages/page.h"
 #include "ui/text.h"
-#include "ui/widgets/document_browser.h"
 #include "ui/widgets/export_button.h"
 #include "ui/widgets/headroom_view.h"
+#include "ui/widgets/reader.h"
 #include "ui/widgets/table_view.h"
 
 namespace tagscope::ui {
 namespace {
+
+QString glanceAt(const CorpusRecord& corpus) {
+  SplitSize all;
+  for (const SplitSize& size : corpus.sizes) {
+    all.documents += size.documents;
+    all.tokens += size.tokens;
+    all.spans += size.spans;
+  }
+  const TaskInfo& task = describe(corpus.task);
+  return qformat("{} · {}{}", counted(all.documents, "document"), counted(all.tokens, task.token),
+                 corpus.task == Task::Pos ? "" : " · " + counted(all.spans, task.unit));
+}
 
 class CorporaPage : public Page {
  public:
@@ -28,28 +40,33 @@ class CorporaPage : public Page {
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     notes_->setObjectName("Notes");
+    glance_->setSizePolicy(QSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred));
 
     auto* exportButton = new ExportButton(session(), [this] {
       if (headroom_->isVisible() && headroom_->exhibit().hasFigure()) return headroom_->exhibit();
+      if (reader_->isVisible()) return reader_->exhibit();
       return Exhibit{"corpus", {}, splitsTable(contents().corpus(selection().corpus()))};
     });
     QBoxLayout* heading = rowOf({title_, buttonFor(commands().train), buttonFor(commands().trainGrid),
                                  makeButton(tr("Rename…"), [this] { rename(); }),
                                  makeButton(tr("Delete…"), [this] { remove(); }), exportButton});
     heading->setStretch(0, 1);
-    QBoxLayout* summary = rowOf({columnOf({sizes_, Stretch()}), 10, notes_});
-    summary->setStretch(2, 1);
+    QBoxLayout* summary = columnOf({rowOf({sizes_, Stretch()}), notes_});
+    summary->setStretch(1, 1);
 
     auto* tabs = new QTabBar;
     auto* views = new QStackedWidget;
     tabs->setAccessibleName(tr("Views"));
     tabs->setDrawBase(false);
     tabs->setExpanding(false);
-    for (const QString& title : QStringList{tr("Documents"), tr("Headroom")}) tabs->addTab(title);
-    views->addWidget(browser_);
+    for (const QString& title : QStringList{tr("Read"), tr("About"), tr("Headroom")}) tabs->addTab(title);
+    views->addWidget(reader_);
+    views->addWidget(widgetOf(summary));
     views->addWidget(headroom_);
     connect(tabs, &QTabBar::currentChanged, views, &QStackedWidget::setCurrentIndex);
-    QBoxLayout* detail = columnOf({heading, summary, rowOf({tabs, Stretch(), ask_}), views});
+    QBoxLayout* choice = rowOf({tabs, 10, glance_, ask_});
+    choice->setStretchFactor(glance_, 1);
+    QBoxLayout* detail = columnOf({heading, choice, views});
     detail->setStretchFactor(views, 1);
     setContent(rowOf(
         {columnOf({buttonFor(commands().addCorpus, "primary"), buttonFor(commands().getCorpora), list_}), 14, detail}));
@@ -74,9 +91,11 @@ class CorporaPage : public Page {
     title_->setText(qs(sizes.title));
     sizes_->showWhole(sizes);
     const QStringList notes = qsList({record.description, sizes.note}) + qsList(record.notes);
-    notes_->setFixedHeight(sizes_->fullHeight());
+    glance_->setText(glanceAt(record));
     const auto drawNotes = [notes](Canvas& canvas, double top, double width) {
-      for (const QString& note : notes) top = canvas.paragraph({0, top}, width, note, canvas.muted(12));
+      for (const QString& note : notes) {
+        if (!note.isEmpty()) top = canvas.paragraph({0, top}, std::min(width, 820.0), note, {13}) + 6;
+      }
       return top;
     };
     notes_->setFigure({.body = drawNotes, .leastWidth = 120});
@@ -86,7 +105,7 @@ class CorporaPage : public Page {
     loading_.start(
         tr("Loading the corpus"),
         [record, study = session().study()](const Progress&) { return study->corpus(record); },
-        [this](const std::shared_ptr<const Corpus>& corpus) { browser_->showCorpus(corpus); });
+        [this](const std::shared_ptr<const Corpus>& corpus) { reader_->showCorpus(corpus); });
   }
 
  private:
@@ -117,9 +136,10 @@ class CorporaPage : public Page {
 
   QListWidget* list_ = new QListWidget;
   QLabel* title_ = makeLabel({}, "title");
+  QLabel* glance_ = makeLabel({}, "muted");
   TableView* sizes_ = new TableView(tr("Sizes"));
   FigureView* notes_ = new FigureView;
-  DocumentBrowser* browser_ = new DocumentBrowser(session());
+  Reader* reader_ = new Reader(session());
   HeadroomView* headroom_ = new HeadroomView(session(), selection());
 };
 

@@ -25,17 +25,22 @@ Range shownAround(const Text& text, int sentence, const std::optional<Explanatio
 
 }  // namespace
 
-ExampleView::ExampleView(Session& session) : session_(session), explaining_(session) {
+ExampleView::ExampleView(Session& session)
+    : session_(session), explaining_(session), editor_(new GoldEditor(session, document_)) {
   why_->setObjectName("Why");
   document_->setObjectName("Document");
 
   document_->chooseBySpaceOnly();
+  helper_->setObjectName("Helper");
+  helper_->growWithFigure();
+  correct_->setCheckable(true);
+  editor_->hide();
   legend_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  QBoxLayout* top = rowOf({why_, action_});
+  QBoxLayout* top = rowOf({why_, action_, correct_});
   top->setStretch(0, 1);
-  QBoxLayout* layout = columnOf({top, document_, legend_});
+  QBoxLayout* layout = columnOf({top, helper_, document_, editor_, legend_});
   layout->setSpacing(4);
-  layout->setStretch(1, 1);
+  layout->setStretchFactor(document_, 1);
   setLayout(layout);
   connect(document_, &FigureView::chosen, this, [this](const QStringList& key) {
     if (key.front() == kSentenceKey) switchSentence(key.back().toInt());
@@ -47,7 +52,7 @@ void ExampleView::showNothing(const QString& why) {
   shown_ = {};
   document_->setFigure(explanation({}, why));
   for (QLabel* label : {why_, legend_}) label->clear();
-  action_->hide();
+  for (QWidget* part : std::initializer_list<QWidget*>{action_, correct_, helper_, editor_}) part->hide();
 }
 
 void ExampleView::showExample(Shown shown) {
@@ -58,9 +63,32 @@ void ExampleView::showExample(Shown shown) {
   inTrain_.clear();
   const auto runs = session_.contents().finishedRuns(shown_.row->corpus().name, shown_.comparison->candidateName);
   run_ = shown_.example.candidateSeed < std::ssize(runs) ? *runs[shown_.example.candidateSeed] : RunRecord();
-  draw();
+  editor_->setSplit({pairing().profile, &pairing().profile->corpus()}, SplitName::Test);
+  correct_->show();
+  switchEditing();
   document_->centreOn({kFocusKey});
   explain();
+}
+
+void ExampleView::switchEditing() {
+  editor_->setVisible(correct_->isChecked());
+  editor_->select(correct_->isChecked() ? shown_.example.span.tokens() : Range());
+  draw();
+}
+
+/// The strongest sentence stays in view, wherever in the document it is.
+void ExampleView::showHelper() {
+  const auto strongest =
+      explanation_ ? explanation_->strongest(explanation_->isRaised()) : std::vector<SentenceEffect>();
+  const int sentence = strongest.empty() ? -1 : strongest.front().sentence;
+  const bool isOutOfView = sentence >= 0 && std::abs(sentence - explanation_->sentence) > 1;
+  helper_->setVisible(isOutOfView);
+  if (!isOutOfView) return;
+  TaggedText content = contentOf({sentence, sentence + 1});
+  content.lanes.resize(1);
+  content.notesOmissions = content.switchable = false;
+  content.read.clear();
+  helper_->setFigure(taggedText(std::move(content)));
 }
 
 void ExampleView::explain() {
@@ -90,7 +118,7 @@ void ExampleView::explain() {
                                       : "Only a tagger that can be run again can say why.",
                                 inTrain_));
         draw();
-        document_->centreOn({kFocusKey});
+        QTimer::singleShot(0, this, [this] { document_->centreOn({kFocusKey}); });  // Once the helper has its room.
       },
       [this](const QString& message) { why_->setText(message); });
 }
@@ -120,13 +148,13 @@ void ExampleView::switchSentence(int sentence) {
   });
 }
 
-Figure ExampleView::documentFigure(Range sentences) const {
+TaggedText ExampleView::contentOf(Range sentences) const {
   const Profile& profile = *pairing().profile;
   const Text& text = profile.text();
   const Example& example = shown_.example;
   TaggedText content{{pairing().profile, &text}, profile.task(), sentences, pairing().labels};
   const auto addLane = [&](const std::string& name, const Spans& spans) {
-    const std::span<const Span> near = overlapping(spans, text.tokensOf(sentences));
+    const std::span<const Span> near = spansWithin(spans, text.tokensOf(sentences));
     content.lanes.push_back({qs(name), {near.begin(), near.end()}});
   };
   addLane("gold", profile.gold());
@@ -135,9 +163,10 @@ Figure ExampleView::documentFigure(Range sentences) const {
   content.focus = example.unit.tokens();
   content.mentions = profile.otherMentions(example.span.tokens(), sentences.size());
   content.read = shown_.read;
-  if (!explanation_) return taggedText(std::move(content));
+  content.selectable = correct_->isChecked();
+  if (!explanation_) return content;
 
-  content.switchable = true;
+  content.switchable = !content.selectable;
   content.off = off_;
   for (const SentenceEffect& other : explanation_->others)
     content.effects[other.sentence] = explanation_->effectOf(other);
@@ -150,14 +179,15 @@ Figure ExampleView::documentFigure(Range sentences) const {
     std::ranges::copy(reading_->tagging.spansIn(content.labels), std::back_inserter(spans));
     std::ranges::sort(spans);
   }
-  return taggedText(std::move(content));
+  return content;
 }
 
 void ExampleView::draw() {
   const Profile& profile = *pairing().profile;
   const int sentence = profile.sentenceOf(shown_.example.unit.begin);
   const Range shown = shownAround(profile.text(), sentence, explanation_);
-  document_->setFigure(documentFigure(shown));
+  document_->setFigure(taggedText(contentOf(shown)));
+  showHelper();
 
   const auto mentions =
       std::ssize(profile.otherMentions(shown_.example.span.tokens(), std::numeric_limits<int>::max()));
@@ -183,7 +213,7 @@ Figure ExampleView::exported() const {
   if (!shown_.row) return {};
   if (explanation_) return explainedSpan(pairing().profile, shown_.comparison->candidate, *explanation_).figure;
   const int sentence = pairing().profile->sentenceOf(shown_.example.unit.begin);
-  Figure figure = documentFigure({sentence, sentence + 1});
+  Figure figure = taggedText(contentOf({sentence, sentence + 1}));
   figure.title = qformat("{} against {} on {}", shown_.comparison->candidate, shown_.comparison->baseline,
                          shown_.row->corpus().name);
   figure.caption = tr("Yellow marks the example, and a red outline a wrong span.");

@@ -4,9 +4,10 @@
 #include <QWidget>
 
 #include "ui/charts/figure_view.h"
+#include "ui/charts/tagged_text.h"
 #include "ui/session.h"
 #include "ui/text.h"
-#include "ui/widgets/controls.h"
+#include "ui/widgets/gold_editor.h"
 
 namespace tagscope::ui {
 
@@ -36,7 +37,9 @@ class ExampleView : public QWidget {
   void explain();
   void switchSentence(int sentence);
   void draw();
-  Figure documentFigure(Range sentences) const;
+  void switchEditing();
+  void showHelper();
+  TaggedText contentOf(Range sentences) const;
 
   Session& session_;
   LatestRequest explaining_;
@@ -51,6 +54,9 @@ class ExampleView : public QWidget {
   QPushButton* action_ = makeButton(tr("Switch all on"), [this] { act(); });
   FigureView* document_ = new FigureView;
   QLabel* legend_ = makeLabel({}, "muted", true);
+  QPushButton* correct_ = makeButton(tr("Correct"), [this] { switchEditing(); });
+  FigureView* helper_ = new FigureView;
+  GoldEditor* editor_;
 };
 
 }  // namespace tagscope::ui

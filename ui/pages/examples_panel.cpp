@@ -49,7 +49,7 @@ ExamplesPanel::ExamplesPanel(Session& session, Selection& selection)
   text_->setClearButtonEnabled(true);
   text_->setMaximumWidth(150);
   list_->setSelectionMode(QAbstractItemView::SingleSelection);
-  list_->setFixedWidth(500);
+  list_->setFixedWidth(480);
   heading_->setObjectName("Cell");
   heading_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
@@ -130,7 +130,8 @@ void ExamplesPanel::applyFilter() {
   table.header.back() = tr("Prob.").toStdString();
   table.header[3] = tr("Seeds").toStdString();
   list_->setTable(std::move(table));
-  list_->setColumnWidth(0, std::min(list_->columnWidth(0), 116));
+  // The text gets all that the other columns leave.
+  list_->setColumnWidth(0, std::max(100, list_->columnWidth(0) + list_->width() - list_->fullWidth() - 20));
   list_->selectRow(0);
   if (shown_.empty()) showCurrentExample();
 }

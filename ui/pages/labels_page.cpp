@@ -1,12 +1,10 @@
 #include <QItemSelectionModel>
 #include <QShortcut>
-#include <deque>
 
 #include "report/why_tables.h"
-#include "ui/charts/figure_view.h"
-#include "ui/charts/tagged_text.h"
 #include "ui/pages/page.h"
 #include "ui/text.h"
+#include "ui/widgets/document_view.h"
 #include "ui/widgets/export_button.h"
 #include "ui/widgets/table_view.h"
 
@@ -21,7 +19,9 @@ class LabelsPage : public Page {
     list_->setFixedWidth(550);
     question_->setObjectName("Question");
     progress_->setObjectName("Reviewed");
-    document_->setObjectName("Document");
+    search_->setClearButtonEnabled(true);
+    search_->setMaximumWidth(170);
+    scores_->setObjectName("Scores");
     const auto choice = [this](const QString& text, Qt::Key key, Decision decision) {
       new QShortcut(key, this, [this, decision] { take(decision); });
       return makeButton(text, [this, decision] { take(decision); }, decision == Decision::Accepted ? "primary" : "");
@@ -35,11 +35,17 @@ class LabelsPage : public Page {
     detail->setStretchFactor(document_, 1);
     auto* exportButton = new ExportButton(
         session(), [this] { return review_.corpus ? Exhibit{"suspects", {}, suspectsTable(review_)} : Exhibit(); });
-    setContent(columnOf({rowOf({tr("Corpus"), corpus_, 8, progress_, Stretch(), correct_, exportButton}), note_,
-                         rowOf({list_, 8, detail})}));
+    setContent(columnOf({rowOf({tr("Corpus"), corpus_, 8, progress_, Stretch(), search_, correct_, exportButton}),
+                         note_, scores_, rowOf({list_, 8, detail})}));
     new QShortcut(Qt::Key_N, this, [this] { list_->step(1); });
     new QShortcut(Qt::Key_P, this, [this] { list_->step(-1); });
     connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] { showCurrent(); });
+    connect(search_, &QLineEdit::textChanged, this, [this] {
+      list_->clearSelection();
+      showList();
+      list_->step(1);
+    });
+    connect(&session(), &Session::corrected, this, &Page::invalidate);
     connect(&selection(), &Selection::corpusChanged, this, &Page::invalidate);
   }
 
@@ -48,56 +54,62 @@ class LabelsPage : public Page {
     if (lacksRuns(
             tr("Where your taggers agree against the gold, the gold may be wrong. This page lists those places.")))
       return loading_.cancel();
-    QStringList corpora;
-    for (const RunRecord& run : contents().runs) {
-      if (run.finished() && !corpora.contains(qs(run.corpus))) corpora << qs(run.corpus);
-    }
-    setItems(corpus_, corpora, qs(selection().corpus()));
+    setItems(corpus_, corporaWithRuns(contents()), qs(selection().corpus()));
     showContent();
-    if (!unsaved_.empty()) return;  // It would come back without them. The last of them reloads.
+    if (session().isCorrecting()) return;  // It would come back without them. The last of them reloads.
     loading_.start(
         tr("Finding suspect labels"),
         [corpus = chosenIn(corpus_), study = session().study()](const Progress&) { return review(*study, corpus); },
         [this](Review found) {
-          if (found.corpus != review_.corpus) list_->clearSelection();
+          const bool isNew = !review_.corpus || found.corpus->name != review_.corpus->name;
+          if (isNew) list_->clearSelection();
           review_ = std::move(found);
           showList();
           if (list_->selectedRows().empty()) list_->step(1);
-          list_->setFocus();
+          if (isNew) list_->setFocus();
           showCurrent();
         });
   }
 
  private:
-  struct Unsaved {
-    std::shared_ptr<Study> study;
-    std::string corpus;
-    Correction correction;
-    Decision decision;
-  };
-
   void showList() {
+    if (!review_.corpus) return;
     Table table = suspectsTable(review_);
     note_->setText(qs(table.note));
     table.keepColumns({"Score", "Text", "Gold", "Suggested", "Decision"});
+    const auto matches = [wanted = foldCase(typedIn(search_))](const Table::Entry& entry) {
+      return !entry.value && foldCase(entry.text).find(wanted) != std::string::npos;
+    };
+    listed_.clear();
+    for (int i = 0; Table::Row& row : std::exchange(table.rows, {})) {
+      if (std::ranges::any_of(row, matches)) {
+        listed_.push_back(i);
+        table.rows.push_back(std::move(row));
+      }
+      ++i;
+    }
     list_->setTable(std::move(table));
     list_->setColumnWidth(1, 150);
     list_->setColumnWidth(2, 100);
-    const auto open = std::ranges::count(review_.suspects, Decision::Open, &Suspect::decision);
-    progress_->setText(qformat("{} of {} reviewed, {} accepted", withCommas(std::ssize(review_.suspects) - open),
-                               counted(std::ssize(review_.suspects), "suspect"), withCommas(review_.accepted)));
-    correct_->setEnabled(review_.accepted > 0 && unsaved_.empty());
+    const auto countOf = [&](Decision decision) {
+      return std::ranges::count(review_.suspects, decision, &Suspect::decision);
+    };
+    progress_->setText(
+        qformat("{} of {} reviewed, {} accepted", withCommas(std::ssize(review_.suspects) - countOf(Decision::Open)),
+                counted(std::ssize(review_.suspects), "suspect"), withCommas(countOf(Decision::Accepted))));
+    correct_->setEnabled((review_.edits > 0 || countOf(Decision::Accepted) > 0) && !session().isCorrecting());
+    scores_->setText(qs(describeCorrectedScores(review_)));
+    scores_->setVisible(review_.edits > 0);
   }
 
   void showCurrent() {
-    constexpr int kNeighbours = 20;
     const std::vector<int> rows = list_->selectedRows();
     if (rows.empty()) {
       question_->setText(review_.suspects.empty() ? tr("The runs agree against no gold label.") : "");
       evidence_->clear();
-      return document_->setFigure({});
+      return document_->showNothing({});
     }
-    const Suspect& suspect = review_.suspects[rows.front()];
+    const Suspect& suspect = review_.suspects[listed_[rows.front()]];
     const Corpus& corpus = *review_.corpus;
     const Text& text = corpus.test.text;
     const Range tokens = suspect.suggestion.tokens();
@@ -110,67 +122,44 @@ class LabelsPage : public Page {
         "The gold has {}. {:.0f}% of the runs agree. Elsewhere in the corpus it is labelled so {}, and otherwise {}.",
         goldAt(corpus, tokens), 100 * suspect.agreement, counted(suspect.suggestedElsewhere, "time"),
         counted(suspect.otherwiseElsewhere, "time")));
-    const int sentence = text.sentenceOf(tokens.begin);
-    const Range document = text.sentencesOf(text.documentOf(sentence));
-    TaggedText content{
-        {review_.corpus, &text},
-        corpus.task,
-        {std::max(document.begin, sentence - kNeighbours), std::min(document.end, sentence + kNeighbours)},
-        Vocabulary(corpus.labels())};
-    const std::span<const Span> near = overlapping(corpus.test.gold.spans, text.tokensOf(content.sentences));
-    const Tagging gold{corpus.test.gold.labels, {near.begin(), near.end()}};
-    content.lanes = {
-        {"gold", gold.spansIn(content.labels)},
-        {"suggested", corrected(gold, {{suspect.suggestion, Decision::Accepted}}).spansIn(content.labels)}};
-    content.focus = tokens;
-    document_->setFigure(taggedText(std::move(content)));
-    document_->centreOn({kFocusKey});
+    const int document = text.documentOf(text.sentenceOf(tokens.begin));
+    const Split& now = review_.corrected->test;
+    const Tagging suggested = corrected(text, spansOfDocument(text, document, now.gold.labels, now.gold.spans),
+                                        corpus.task, isNested(corpus.test.gold.spans), {suspect.suggestion});
+    document_->showDocument({.corpus = review_.corrected,
+                             .document = document,
+                             .focus = tokens,
+                             .systems = {{tr("suggested"), suggested}}});
   }
 
   void take(Decision decision) {
     const std::vector<int> rows = list_->selectedRows();
     if (rows.empty()) return;
     loading_.cancel();
-    Suspect& suspect = review_.suspects[rows.front()];
-    review_.accepted += (decision == Decision::Accepted ? 1 : 0) - (suspect.decision == Decision::Accepted ? 1 : 0);
+    Suspect& suspect = review_.suspects[listed_[rows.front()]];
     suspect.decision = decision;
-    unsaved_.push_back({session().study(), review_.corpus->name, suspect.suggestion, decision});
-    if (unsaved_.size() == 1) saveNext();
+    session().correct([corpus = review_.corpus->name, correction = suspect.suggestion, decision](Study& study) {
+      decide(study, corpus, {{correction, decision}});
+    });
     showList();
     if (decision != Decision::Open) list_->step(1);
   }
 
-  /// One at a time, so that a quick change of mind is not overtaken by what it undoes.
-  void saveNext() {
-    const auto work = [next = unsaved_.front()](const Progress&) {
-      decide(*next.study, next.corpus, {{next.correction, next.decision}});
-      return true;
-    };
-    const auto goOn = [this](bool) {
-      unsaved_.pop_front();
-      if (!unsaved_.empty()) return saveNext();
-      showList();
-      if (chosenIn(corpus_) != review_.corpus->name) invalidate();
-    };
-    session().start({}, this, work, goOn, [this](const QString& message) {
-      unsaved_.clear();
-      invalidate();
-      Q_EMIT session().failed(message);
-    });
-  }
-
   void makeCorrectedCorpus() {
     const std::string corpus = review_.corpus->name;
-    askForName(this, tr("Name the corrected corpus"), corpus + " corrected", [this, corpus](const std::string& name) {
-      session().change(
-          tr("Correcting"), [corpus, name](Study& study, const Progress&) { decide(study, corpus, {}, name); },
-          [this, name] { Q_EMIT session().announced(qformat("Added {}, and scored the runs on it.", name)); });
-    });
+    askForName(
+        this, tr("Name the corrected corpus"), corpus + " corrected",
+        [this, corpus](const std::string& name) {
+          session().change(
+              tr("Correcting"), [corpus, name](Study& study, const Progress&) { decide(study, corpus, {}, name); },
+              [this, name] { Q_EMIT session().announced(qformat("Added {}, and scored the runs on it.", name)); });
+        },
+        tr("Make corpus"));
   }
 
   LatestRequest loading_;
   Review review_;
-  std::deque<Unsaved> unsaved_;
+  std::vector<int> listed_;  ///< The suspects that the search lets through.
   QComboBox* corpus_ = makeCombo(tr("Corpus"), {}, [this] { selection().setCorpus(chosenIn(corpus_)); });
   QLabel* progress_ = makeLabel({}, "strong");
   QPushButton* correct_ = makeButton(tr("Make corrected corpus…"), [this] { makeCorrectedCorpus(); });
@@ -178,7 +167,9 @@ class LabelsPage : public Page {
   TableView* list_ = new TableView(tr("Suspects"));
   QLabel* question_ = makeLabel({}, "lead", true);
   QLabel* evidence_ = makeLabel({}, "muted", true);
-  FigureView* document_ = new FigureView;
+  QLineEdit* search_ = makeLineEdit(tr("Find"), tr("Find text or a label"));
+  QLabel* scores_ = makeLabel({}, "strong", true);
+  DocumentView* document_ = new DocumentView(session());
 };
 
 }  // namespace

@@ -46,7 +46,10 @@ class MeasuresPage : public Page {
         {rowOf({systems, Stretch(), published_, new ExportButton(session(), [this] { return tabs_->current(); })}),
          tabs_, scatterPart_}));
 
-    connect(published_, &QCheckBox::toggled, this, [this] { showExhibits(); });
+    connect(published_, &QCheckBox::clicked, this, [this] {
+      isChosen_ = true;
+      showExhibits();
+    });
     connect(tabs_->tabBar(), &QTabBar::currentChanged, this, [this] { showScatter(); });
     connect(tabs_->figureView(), &FigureView::chosen, this, [this](const QStringList& key) {
       chosen_ = key;
@@ -83,9 +86,14 @@ class MeasuresPage : public Page {
   void showExhibits() {
     if (sources_.empty()) return;
     published_->setEnabled(sources_.front().task == Task::Ner);
+    // A measure means little without other corpora beside it.
+    const bool isAlone = sources_.front().corpora.size() == 1;
+    if (!isChosen_) published_->setChecked(isAlone && published_->isEnabled());
     const std::vector<Evidence> sources = shownSources();
-    tabs_->setExhibits(
-        {spidersByMeasure(sources), spiderByCorpus(sources), correlationMatrix(sources), adviceExhibit(advice_)});
+    std::vector exhibits{spidersByMeasure(sources), spiderByCorpus(sources), correlationMatrix(sources),
+                         adviceExhibit(advice_)};
+    if (isAlone && sources.size() == 1) exhibits[0].figure = exhibits[1].figure = {};
+    tabs_->setExhibits(std::move(exhibits));
     showScatter();
   }
 
@@ -117,6 +125,7 @@ class MeasuresPage : public Page {
   LatestRequest measuring_;
   std::vector<Evidence> sources_;
   Advice advice_;
+  bool isChosen_ = false;  ///< Whether the user has said if published figures are shown.
   QStringList chosen_;
   Exhibit scatter_;
   QCheckBox* published_ = new QCheckBox(tr("Show published figures"));

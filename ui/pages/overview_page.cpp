@@ -1,6 +1,7 @@
 #include <QTabBar>
 #include <optional>
 
+#include "report/paper_table.h"
 #include "report/result_tables.h"
 #include "ui/charts/charts.h"
 #include "ui/pages/page.h"
@@ -38,8 +39,9 @@ class OverviewPage : public Page {
     CompareRequest request = selection().request();
     request.options.attributes = {kLengthAttribute};
     const auto work = [request, task = selection().task(), study = session().study()](const Progress& progress) {
-      return Results{overview(*study, request, task, progress),
-                     request.candidate.empty() ? Comparison() : compare(*study, request, progress)};
+      const Overview all = overview(*study, request, task, progress);
+      return Results{all, request.candidate.empty() ? Comparison() : compare(*study, request, progress),
+                     paperTable(*study, all)};
     };
     loading_.start(tr("Working out the overview"), work, [this](Results results) {
       results_ = std::move(results);
@@ -48,31 +50,35 @@ class OverviewPage : public Page {
   }
 
  private:
-  static constexpr int kLengthTab = 4, kConfusionsTab = 5;
+  static constexpr int kLengthTab = 4, kConfusionsTab = 5, kPaperTab = 7;
 
   struct Results {
     Overview overview;
     Comparison byLength;
+    Table scores;
   };
 
   void showControls() {
-    systems_->showCandidate(tabs_->tabBar()->currentIndex() >= kLengthTab);
+    systems_->showCandidate(Range{kLengthTab, kPaperTab}.contains(tabs_->tabBar()->currentIndex()));
     corpusPart_->setVisible(tabs_->tabBar()->currentIndex() == kConfusionsTab);
   }
 
   void showExhibits() {
     if (!results_) return;
-    const auto& [all, byLength] = *results_;
+    const auto& [all, byLength, scores] = *results_;
     QStringList corpora;
     for (const CorpusComparison& row : byLength.corpora) corpora << qs(row.corpus().name);
     setItems(corpus_, corpora, qs(selection().corpus()));
-    tabs_->setExhibits({{"table", {}, overviewTable(all)},
+    constexpr std::size_t kMostColumns = 4;  // Systems have longer names than corpora.
+    const Table table = overviewTable(all);
+    tabs_->setExhibits({{"table", {}, all.systems.size() > kMostColumns ? table.transposed("System") : table},
                         gainBars(all),
                         scoreByWindow(all),
                         seedViolins(all),
                         scoreByLength(byLength),
                         confusionMatrices(byLength, chosenIn(corpus_)),
-                        reliabilityDiagram(byLength)});
+                        reliabilityDiagram(byLength),
+                        {"scores", {}, scores}});
   }
 
   LatestRequest loading_;
@@ -81,7 +87,7 @@ class OverviewPage : public Page {
   QComboBox* corpus_ = makeCombo(tr("Corpus"), {}, [this] { selection().setCorpus(chosenIn(corpus_)); });
   QWidget* corpusPart_ = widgetOf(rowOf({8, tr("Corpus"), corpus_}));
   ExhibitTabs* tabs_ = new ExhibitTabs({tr("Table"), tr("Gains"), tr("Window size"), tr("Seeds"), tr("Sentence length"),
-                                        tr("Confusions"), tr("Calibration")});
+                                        tr("Confusions"), tr("Calibration"), tr("For a paper")});
 };
 
 }  // namespace

@@ -22,6 +22,7 @@ struct Actions {
   QAction* trainGrid = nullptr;
   QAction* importPredictions = nullptr;
   QAction* loadModel = nullptr;
+  QAction* showErrors = nullptr;
 };
 
 /// All that a page may know. Pages never call each other.
@@ -73,6 +74,7 @@ QPushButton* buttonFor(QAction* action, const char* role = "");
 Page* makeWelcomePage(const Workspace& workspace);
 Page* makeCorporaPage(const Workspace& workspace);
 Page* makeRunsPage(const Workspace& workspace);
+Page* makeErrorsPage(const Workspace& workspace);
 Page* makeComparePage(const Workspace& workspace);
 Page* makeOverviewPage(const Workspace& workspace);
 Page* makeMeasuresPage(const Workspace& workspace);

@@ -1,5 +1,6 @@
 #include <QFileDialog>
 #include <QItemSelectionModel>
+#include <QLabel>
 #include <QMenu>
 #include <QRegularExpression>
 #include <QScrollBar>
@@ -95,7 +96,7 @@ class RunsPage : public Page {
     setContent(columnOf({rowOf({buttonFor(commands().train, "primary"), buttonFor(commands().trainGrid),
                                 buttonFor(commands().importPredictions), buttonFor(commands().loadModel), Stretch(),
                                 cancel_, resume_, more_, exportButton}),
-                         splitter}));
+                         note_, splitter}));
 
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] { showChosen(); });
     connect(&session(), &Session::contentsChanged, this, &Page::invalidate);
@@ -117,7 +118,10 @@ class RunsPage : public Page {
     const int scrolled = table_->verticalScrollBar()->value();
     table_->clearSelection();
     rows_ = std::move(rows);
-    table_->setTable(runRowsTable(contents(), rows_));
+    const Table table = runRowsTable(contents(), rows_);
+    table_->setTable(table);
+    note_->setText(QString::fromStdString(table.note));
+    note_->setVisible(!table.note.empty());
     std::vector<int> kept;
     for (int i = 0; i < std::ssize(rows_); ++i) {
       if (std::ranges::find(before, rows_[i].key(), &RunRow::key) != before.end()) kept.push_back(i);
@@ -230,6 +234,7 @@ class RunsPage : public Page {
 
   std::vector<RunRow> rows_;
   TableView* table_ = new TableView(tr("Runs"));
+  QLabel* note_ = makeLabel({}, "muted", true);
   FigureView* curves_ = new FigureView;
   QPushButton* cancel_ = makeButton(tr("Cancel run"), [this] { cancel(chosen()); });
   QPushButton* resume_ = makeButton(tr("Resume"), [this] { session().train(resumable(), /*keepsThreads=*/true); });

@@ -102,7 +102,15 @@ void WhyPanel::showGain(const ExplainedGain& gain) {
   exhibit_ = isKnown ? sourceBars(gain) : Exhibit();
   view_->setFigure(isKnown ? withClearestExamples(exhibit_.figure, gain) : Figure());
   export_->setVisible(isKnown);
-  explain_->setVisible(!isKnown && !wasAsked);
+  const Contents& contents = session_.contents();
+  const std::vector<const RunRecord*> runs = contents.finishedRuns(chosenIn(corpus_), request_.candidate);
+  const bool canRun =
+      !runs.empty() && (runs.front()->hasModel || !contents.system(runs.front()->system).command().empty());
+  explain_->setVisible(!isKnown && !wasAsked && canRun);
+  if (!isKnown && !canRun)
+    return status_->setText(
+        tr("The study has only this candidate's predictions. Load its model to see which sentences its changes come "
+           "from."));
   if (isKnown) return status_->setText(tr("The sentences that the fixed and broken spans depend on"));
   status_->setText(wasAsked ? tr("The candidate fixes and breaks no span here.")
                             : tr("Find out which fixed and broken spans come from context, and from which sentences."));

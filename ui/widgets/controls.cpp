@@ -48,6 +48,30 @@ QPushButton* makeButton(const QString& text, const std::function<void()>& onClic
   return button;
 }
 
+QPushButton* makeMenuButton(const QString& text) {
+  QPushButton* button = makeButton(text, {});
+  button->setMenu(new QMenu(button));
+  button->setProperty("hasMenu", true);
+  return button;
+}
+
+void addCheckable(QMenu* menu, const QString& text, bool isChecked, const std::function<void()>& onChange) {
+  QAction* action = menu->addAction(QString(text).replace("&", "&&"));
+  action->setData(text);
+  action->setCheckable(true);
+  action->setChecked(isChecked);
+  // Queued, so that it may fill the menu again.
+  QObject::connect(action, &QAction::triggered, menu, onChange, Qt::QueuedConnection);
+}
+
+QStringList checkedIn(const QMenu* menu) {
+  QStringList texts;
+  for (const QAction* action : menu->actions()) {
+    if (action->isChecked()) texts << action->data().toString();
+  }
+  return texts;
+}
+
 QComboBox* makeCombo(const QString& name, const QStringList& items, const std::function<void()>& onChoice) {
   auto* combo = new QComboBox;
   combo->setObjectName(name);
@@ -88,6 +112,14 @@ void setSystems(QComboBox* combo, const Contents& contents, const QStringList& n
   for (const QString& name : names) titles << qs(contents.titleOf(name.toStdString()));
   setItems(combo, titles, titles.value(names.indexOf(current)));
   for (int i = 0; i < names.size(); ++i) combo->setItemData(i, names[i]);
+}
+
+QStringList corporaWithRuns(const Contents& contents) {
+  QStringList corpora;
+  for (const RunRecord& run : contents.runs) {
+    if (run.finished() && !corpora.contains(qs(run.corpus))) corpora << qs(run.corpus);
+  }
+  return corpora;
 }
 
 QStringList corpusNames(const Contents& contents) {
@@ -197,13 +229,13 @@ void askToRun(QWidget* parent, const std::string& command, const std::function<v
 }
 
 void askForName(QWidget* parent, const QString& title, const std::string& name,
-                const std::function<void(const std::string&)>& then) {
+                const std::function<void(const std::string&)>& then, const QString& verb) {
   auto* dialog = new QInputDialog(parent);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(title);
   dialog->setLabelText(tr("New name"));
   dialog->setTextValue(qs(name));
-  dialog->setOkButtonText(tr("Rename"));
+  dialog->setOkButtonText(verb);
   QObject::connect(dialog, &QInputDialog::textValueSelected, parent,
                    [then](const QString& text) { then(text.trimmed().toStdString()); });
   dialog->resize(380, 0);

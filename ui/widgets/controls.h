@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMenu>
 #include <QProgressBar>
 #include <QPushButton>
 #include <functional>
@@ -21,6 +22,10 @@ namespace tagscope::ui {
 /// The role picks its look from the style sheet. The text is never read as HTML.
 QLabel* makeLabel(const QString& text = {}, const char* role = "", bool wraps = false);
 QPushButton* makeButton(const QString& text, const std::function<void()>& onClick, const char* role = "");
+QPushButton* makeMenuButton(const QString& text);
+/// The text is shown as it is, also with an & in it.
+void addCheckable(QMenu* menu, const QString& text, bool isChecked, const std::function<void()>& onChange);
+QStringList checkedIn(const QMenu* menu);
 /// `name` is for screen readers and tests. `onChoice` is called only for the user's own choices.
 QComboBox* makeCombo(const QString& name, const QStringList& items = {}, const std::function<void()>& onChoice = {});
 QLineEdit* makeLineEdit(const QString& name, const QString& placeholder = {});
@@ -38,6 +43,7 @@ inline std::string typedOrSuggested(const QLineEdit* edit) {
   return typedIn(edit).empty() ? edit->placeholderText().toStdString() : typedIn(edit);
 }
 QStringList corpusNames(const Contents& contents);
+QStringList corporaWithRuns(const Contents& contents);
 
 /// Zero shows that something is going on.
 void showFraction(QProgressBar* bar, double fraction);
@@ -74,7 +80,7 @@ void askToConfirm(QWidget* parent, const QString& question, const QString& detai
 /// Before a command that a study holds is run.
 void askToRun(QWidget* parent, const std::string& command, const std::function<void()>& then);
 void askForName(QWidget* parent, const QString& title, const std::string& name,
-                const std::function<void(const std::string&)>& then);
+                const std::function<void(const std::string&)>& then, const QString& verb = tr("Rename"));
 /// The edit, with a button beside it that fills it in. `field` is shown instead if the edit is a part of it.
 QLayout* withBrowseButton(QLineEdit* edit, const FileQuestion& question, QWidget* field = nullptr);
 

@@ -61,11 +61,8 @@ void SystemBar::showCorpora() {
   // The menu is filled again once the action that changed the choice has ended.
   QMenu* menu = corpora_->menu();
   menu->clear();
-  const auto add = [&](QString text, bool isChecked, const std::vector<std::string>& then) {
-    QAction* action = menu->addAction(text.replace("&", "&&"));
-    action->setCheckable(true);
-    action->setChecked(isChecked);
-    connect(action, &QAction::triggered, this, [this, then] { selection_.setCorpora(then); }, Qt::QueuedConnection);
+  const auto add = [&](const QString& text, bool isChecked, const std::vector<std::string>& then) {
+    addCheckable(menu, text, isChecked, [this, then] { selection_.setCorpora(then); });
   };
   add(tr("All corpora"), chosen.empty(), {});
   menu->addSeparator();

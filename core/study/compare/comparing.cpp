@@ -19,6 +19,7 @@ void checkOptions(const CompareOptions& options, const Study& study, const std::
   }
   std::vector<std::string> names = options.attributes;
   std::erase(names, "all");
+  std::erase(names, CompareOptions::kUsualAttributes);
   std::erase(names, CompareOptions::kNoAttributes);
   for (const auto& [name, bounds] : options.buckets.bounds) names.push_back(name);
   for (const std::string& name : names) {
@@ -54,9 +55,11 @@ void keepSharedWeights(Runs& runs, const Runs& other) {
 
 std::shared_ptr<const Pairing> pairingOf(const Study& study, const CorpusRecord& corpus, const Runs& baseline,
                                          const Runs& candidate) {
+  Vocabulary labels = study.profile(corpus)->labels();
   const auto load = [&](const Runs& runs) {
     std::pair<std::vector<Tagging>, std::vector<std::vector<float>>> seeds;
     for (Prediction& prediction : study.testPredictions(runs)) {
+      prediction.renumber(labels);
       seeds.first.push_back(std::move(prediction.tagging));
       seeds.second.push_back(std::move(prediction.probabilities));
     }
@@ -146,6 +149,8 @@ void addNotes(Comparison& comparison, const Contents& contents, const std::vecto
     }
     if (!missing.empty()) notes.push_back(fmt::format("{} has no runs on {}.", name, listed(missing, "or")));
   }
+  for (const std::string& name : comparison.corpusNames())
+    std::ranges::copy(goldNotes(contents.corpus(name)), std::back_inserter(notes));
   std::ranges::copy(methodNotes(comparison.corpora), std::back_inserter(notes));
 
   const std::vector<std::string> untrained = corporaWhere(

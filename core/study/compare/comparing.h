@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/comparison.h"
+#include "analysis/error_analysis.h"
 #include "analysis/gates.h"
 #include "analysis/measures.h"
 #include "analysis/overview.h"
@@ -63,5 +64,9 @@ struct SystemHeadroom {
 
 /// On the test split. Throws an InputError if the system has no finished run there.
 SystemHeadroom headroom(const Study& study, const std::string& corpus, const std::string& system);
+
+/// Likewise.
+SystemErrors systemErrors(const Study& study, const std::string& corpus, const std::string& system,
+                          const BucketOptions& buckets = {}, const Progress& progress = {});
 
 }  // namespace tagscope

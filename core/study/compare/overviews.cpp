@@ -5,6 +5,7 @@
 #include "analysis/method.h"
 #include "analysis/significance.h"
 #include "analysis/verdict.h"
+#include "base/strings.h"
 #include "study/compare/comparing.h"
 #include "study/runs/sweeps.h"
 
@@ -24,8 +25,9 @@ std::vector<Comparison> compareAll(const Study& study, const Contents& contents,
 }
 
 std::vector<int> textGroupsIn(const Study& study, const std::vector<const CorpusRecord*>& corpora) {
-  auto profiles =
-      mapped<const Profile*>(corpora, [&](const CorpusRecord* corpus) { return study.profile(*corpus).get(); });
+  const auto held = mapped<std::shared_ptr<const Profile>>(
+      corpora, [&](const CorpusRecord* corpus) { return study.profile(*corpus); });
+  auto profiles = mapped<const Profile*>(held, [](const auto& profile) { return profile.get(); });
   return textGroupsOf(profiles);
 }
 
@@ -36,16 +38,20 @@ void addScores(SystemResults& system, const Contents& contents, const std::strin
   if (!dev.empty() && dev.size() == system.scores[corpus].size()) system.devScores[corpus] = dev;
 }
 
-/// Gives systems that differ only in k one family name, such as "seq" or "bow jtd".
+/// Systems that differ only in k get one family name, from the names that the user gave them.
 void nameFamilies(const Contents& contents, std::vector<SystemResults>& systems) {
-  std::map<OptionValues, std::string> names;
+  std::map<OptionValues, std::vector<SystemResults*>> families;
   for (SystemResults& results : systems) {
     const System* system = contents.findSystem(results.name);
     if (!system || !system->window()) continue;
-    const std::string name = system->familyName();
-    const bool isTaken = std::ranges::any_of(names, [&](const auto& other) { return other.second == name; });
     results.k = system->window()->k();
-    results.family = names.try_emplace(system->family(), isTaken ? "like " + results.name : name).first->second;
+    families[system->family()].push_back(&results);
+  }
+  for (const auto& [settings, members] : families) {
+    Vocabulary stems;
+    for (const SystemResults* member : members)
+      stems.add(members.size() > 1 ? withoutWindow(member->name, member->k) : member->name);
+    for (SystemResults* member : members) member->family = join(stems.strings(), ", ");
   }
 }
 
@@ -80,6 +86,7 @@ Overview overview(const Study& study, CompareRequest request, Task task, const P
   for (const int group : textGroupsIn(study, corpora)) {
     const std::string& corpus = result.corpora.emplace_back(corpora[result.corpora.size()]->name);
     result.textGroups[corpus] = group;
+    std::ranges::copy(goldNotes(contents.corpus(corpus)), std::back_inserter(result.notes));
     for (SystemResults& system : result.systems) addScores(system, contents, corpus);
   }
 
@@ -142,6 +149,18 @@ SystemHeadroom headroom(const Study& study, const std::string& corpus, const std
           loaded->test.text.hasDocumentMarks(),
           headroomOf(loaded->test, seeds),
           contents.numberOf(system)};
+}
+
+SystemErrors systemErrors(const Study& study, const std::string& corpus, const std::string& system,
+                          const BucketOptions& buckets, const Progress& progress) {
+  const Contents contents = study.contents();
+  contents.chosenRun(corpus, system);
+  SystemErrors result = analyseErrors(study.profile(contents.corpus(corpus)),
+                                      study.testTaggings(contents, corpus, system), buckets, progress);
+  result.system = contents.titleOf(system);
+  result.systemNumber = contents.numberOf(system);
+  result.notes = goldNotes(contents.corpus(corpus));
+  return result;
 }
 
 }  // namespace tagscope

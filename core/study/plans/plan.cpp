@@ -85,7 +85,7 @@ class PlanReader {
     };
     forEach("map",
             [&](const std::string& text) { options.labelMap = LabelMap::checked(options.labelMap + "," + text); });
-    forEach("layer", [&](const std::string& text) { options.setLayer(text); });
+    forEach("layer", [&](const std::string& text) { options.layer = parseSpanLayer(text); });
     forEach("attribute-column",
             [&](const std::string& text) { addNamedValue(options.attributeColumns, text, "attribute-column"); });
     forEach("attribute-from-id",

@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "corpus/io/predictions.h"
 #include "store/store.h"
+#include "study/runs/editing.h"
 #include "study/runs/recording.h"
 #include "study/runs/sweeps.h"
 
@@ -42,11 +43,19 @@ std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& requ
     report.notes.emplace_back("Without predictions for dev, this k cannot be chosen as the best of its sweep.");
   ReadOptions options = request.options;
   options.task = corpus->task;
-  auto predictions = mapped<Store::Results>(request.files, [&](const std::filesystem::path& file) {
-    return Store::Results{readPredictions(file, corpus->test, options, report, progress)};
-  });
+  if (options.layer == SpanLayer::All) options.layer = corpus->layer;
+  const CorpusRecord& record = before.corpus(request.corpus);
+  const auto read = [&](const std::filesystem::path& file, SplitName split) {
+    std::vector<Tagging> otherGold;
+    for (const std::int64_t revision :
+         record.edits > 0 ? std::vector<std::int64_t>{0, Store::kLatest} : std::vector<std::int64_t>())
+      study.read([&](const Store& store) { otherGold.push_back(store.loadGold(record.id, split, revision)); });
+    return readPredictions(file, corpus->split(split), options, report, progress, otherGold);
+  };
+  auto predictions = mapped<Store::Results>(
+      request.files, [&](const std::filesystem::path& file) { return Store::Results{read(file, SplitName::Test)}; });
   for (std::size_t i = 0; i < request.devFiles.size(); ++i)
-    predictions[i].dev = readPredictions(request.devFiles[i], corpus->dev, options, report, progress);
+    predictions[i].dev = read(request.devFiles[i], SplitName::Dev);
 
   std::vector<std::int64_t> runs;
   study.write([&](Store& store) {
@@ -70,10 +79,46 @@ std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& requ
     for (std::size_t i = 0; i < predictions.size(); ++i) {
       const std::string note = "imported from " + request.files[i].filename().string();
       runs.push_back(
-          recordRun(store, system, {.corpus = request.corpus, .seed = ++seed, .note = note}, *corpus, &predictions[i]));
+          recordRun(store, system, {.corpus = request.corpus, .seed = ++seed, .note = note}, &predictions[i]));
     }
   });
   return study.runs(runs);
+}
+
+std::optional<ScoredCorpus> readScoredCorpus(const CorpusSource& source) {
+  constexpr double kLeastScore = 30;
+  const std::filesystem::path& file = source.train.empty() ? source.test : source.train;
+  if (!source.dev.empty() || source.train.empty() == source.test.empty() || source.options.tagColumn > 0 ||
+      !source.options.tagField.empty())
+    return std::nullopt;
+  try {
+    ReadReport report;
+    ScoredText text = readScoredText(file, {}, source.options, report);
+    const Counts counts = score(text.split.gold, text.predicted).overall;
+    if (counts.f1() < kLeastScore || counts.f1() == 100) return std::nullopt;
+    report.notes.insert(
+        report.notes.begin(),
+        fmt::format("This file has predictions beside the gold. They become the system {}, which scores {:.2f}.",
+                    inQuotes(file.stem().string()), counts.f1()));
+    return ScoredCorpus{.read = {{.name = source.name,
+                                  .task = source.options.task,
+                                  .test = std::move(text.split),
+                                  .layer = source.options.layer},
+                                 report},
+                        .predicted = std::move(text.predicted),
+                        .file = file};
+  } catch (const InputError&) {
+    return std::nullopt;  // Reading it as a corpus says what is wrong with it, if anything is.
+  }
+}
+
+void addScoredCorpus(Study& study, const ScoredCorpus& scored) {
+  study.write([&](Store& store) {
+    const CorpusRecord corpus = storeCorpus(store, scored.read.corpus, scored.read.report);
+    const Store::Results results{.test = {scored.predicted}};
+    recordRun(store, {scored.file.stem().string()},
+              {.corpus = corpus.name, .note = "imported from " + scored.file.filename().string()}, &results);
+  });
 }
 
 }  // namespace tagscope

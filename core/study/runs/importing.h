@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "corpus/io/corpus_reader.h"
+#include "corpus/io/predictions.h"
 #include "study/runs/study.h"
 
 namespace tagscope {
@@ -26,5 +28,17 @@ struct ImportRequest {
 /// Imports all files or none.
 std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& request, ReadReport& report,
                                          const Progress& progress = {});
+
+/// A file of gold and predicted tags, as a corpus with a test split alone and one run on it.
+struct ScoredCorpus {
+  ReadCorpus read;
+  Tagging predicted;
+  std::filesystem::path file;
+};
+
+/// Nothing unless the source is one file whose last two sets of tags mostly agree, as a tagger's output does.
+std::optional<ScoredCorpus> readScoredCorpus(const CorpusSource& source);
+/// The system is named after the file.
+void addScoredCorpus(Study& study, const ScoredCorpus& scored);
 
 }  // namespace tagscope

@@ -60,14 +60,13 @@ void claimSystem(Store& store, const System& system) {
   store.putSystem({.name = system.name, .settings = system.toJson().dump(), .voteOver = system.voteOver()});
 }
 
-std::int64_t recordRun(Store& store, const System& system, RunRecord run, const Corpus& corpus,
-                       const Store::Results* results) {
+std::int64_t recordRun(Store& store, const System& system, RunRecord run, const Store::Results* results) {
   claimSystem(store, system);
   const Contents contents = Contents::of(store.records());
   checkRun(contents, system, run);
   run.id = 0;
   run.system = system.name;
-  if (results) return store.finishRun(std::move(run), corpus, *results);
+  if (results) return store.finishRun(std::move(run), *results);
 
   run.state = RunState::Running;
   const RunRecord* unfinished = contents.findRun(run.corpus, run.system, run.seed);

@@ -17,7 +17,6 @@ void checkRun(const Contents& contents, const System& system, const RunRecord& r
 void claimSystem(Store& store, const System& system);
 /// The one way by which a run enters a study. It checks the run, and returns its id. Without results it is recorded as
 /// running, for `Store::finishRun` to complete, and keeps the id of an unfinished run that it resumes.
-std::int64_t recordRun(Store& store, const System& system, RunRecord run, const Corpus& corpus,
-                       const Store::Results* results);
+std::int64_t recordRun(Store& store, const System& system, RunRecord run, const Store::Results* results);
 
 }  // namespace tagscope

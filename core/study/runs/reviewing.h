@@ -11,14 +11,23 @@ struct Review {
   std::vector<std::string> systems;
   int runs = 0;
   std::vector<Suspect> suspects;
-  int accepted = 0;  ///< In all, also among suspects of other systems.
+  std::shared_ptr<const Corpus> corrected;  ///< `corpus` has the original gold, and this has all edits.
+  int edits = 0;
+
+  struct Scores {
+    std::string system;
+    double original = 0;
+    double corrected = 0;
+  };
+  std::vector<Scores> scores;  ///< Means over seeds.
 };
 
 /// Without systems, all that have runs there, but for controls and votes.
 Review review(const Study& study, const std::string& corpus, std::vector<std::string> systems = {});
 
-/// Stores the decisions, which never change the gold. With a name, it also adds a copy of the corpus that has all
-/// accepted corrections. The predictions of its systems are scored there too, and follow their runs from then on.
+/// Accepting edits the gold, and any other decision puts the original back there. With a name, it also adds a copy of
+/// the corpus with its corrected gold. The predictions of its systems are scored there too, and follow their runs from
+/// then on.
 void decide(Study& study, const std::string& corpus, const Decisions& decisions, const std::string& correctedName = {});
 
 }  // namespace tagscope

@@ -26,7 +26,7 @@ bool isWritable(const std::filesystem::path& file) {
 std::shared_ptr<Study> Study::open(const std::filesystem::path& path) {
   std::shared_ptr<Study> study(new Study(path));
   if (needsMigrating(path) && !isWritable(path)) {
-    migrateCopy(path, study->copyFolder_.emplace() / "study");
+    migrateCopy(path, *(study->copyFolder_ = std::make_shared<TemporaryFolder>()) / "study");
   } else {
     migrate(path);
   }
@@ -38,6 +38,13 @@ std::shared_ptr<Study> Study::openOrCreate(const std::filesystem::path& path) {
   if (path.empty()) throw InputError("the study needs a file name");
   Store::transact(path, Store::Access::Create, [](Store&) {});
   return open(path);
+}
+
+std::shared_ptr<Study> Study::against(Gold gold) const {
+  std::shared_ptr<Study> other(new Study(path_));
+  other->gold_ = gold;
+  other->copyFolder_ = copyFolder_;
+  return other;
 }
 
 void Study::read(const std::function<void(const Store&)>& work) const {
@@ -68,7 +75,7 @@ void Study::checkIsNot(const std::filesystem::path& output) const {
 
 Contents Study::contents() const {
   Records records;
-  read([&](const Store& store) { records = store.records(); });
+  read([&](const Store& store) { records = store.records(gold_); });
   return Contents::of(std::move(records));
 }
 
@@ -90,8 +97,17 @@ Study::Cached& Study::cached(const CorpusRecord& record) const {
 std::shared_ptr<const Corpus> Study::corpus(const CorpusRecord& record) const {
   Cached& entry = cached(record);
   const std::scoped_lock lock(entry.mutex);
-  if (!entry.corpus)
+  if (!entry.corpus) {
     read([&](const Store& store) { entry.corpus = std::make_shared<Corpus>(store.loadCorpus(record)); });
+  } else if (entry.revision != record.revision) {
+    auto revised = std::make_shared<Corpus>(*entry.corpus);
+    read([&](const Store& store) {
+      for (const SplitName split : kSplitNames)
+        revised->split(split).gold = store.loadGold(record.id, split, record.revision);
+    });
+    entry.corpus = std::move(revised);
+  }
+  entry.revision = record.revision;
   if (entry.corpus->test.empty())
     throw InputError(fmt::format("the corpus {} has been deleted", inQuotes(record.name)));
   return entry.corpus;
@@ -101,7 +117,8 @@ std::shared_ptr<const Profile> Study::profile(const CorpusRecord& record) const 
   std::shared_ptr<const Corpus> loaded = corpus(record);
   Cached& entry = cached(record);
   const std::scoped_lock lock(entry.mutex);
-  if (!entry.profile) entry.profile = std::make_shared<Profile>(std::move(loaded));
+  if (!entry.profile || &entry.profile->corpus() != loaded.get())
+    entry.profile = std::make_shared<Profile>(std::move(loaded));
   return entry.profile;
 }
 

@@ -24,6 +24,10 @@ class Study {
   static std::shared_ptr<Study> open(const std::filesystem::path& path);
   static std::shared_ptr<Study> openOrCreate(const std::filesystem::path& path);
 
+  /// The same file, with its figures against this gold.
+  std::shared_ptr<Study> against(Gold gold) const;
+  Gold gold() const { return gold_; }
+
   const std::filesystem::path& path() const { return path_; }
   /// Throws an InputError if writing this file would overwrite the study.
   void checkIsNot(const std::filesystem::path& output) const;
@@ -31,7 +35,7 @@ class Study {
   /// As they are now.
   std::vector<RunRecord> runs(const std::vector<std::int64_t>& ids) const;
 
-  /// Corpora never change, so each is loaded and profiled once.
+  /// A revision of a corpus never changes, so each is loaded and profiled once.
   std::shared_ptr<const Corpus> corpus(const CorpusRecord& record) const;
   std::shared_ptr<const Profile> profile(const CorpusRecord& record) const;
   TokenHabits tokenHabits(const CorpusRecord& record) const;
@@ -53,6 +57,7 @@ class Study {
  private:
   struct Cached {
     std::mutex mutex;
+    std::int64_t revision = 0;
     std::shared_ptr<const Corpus> corpus;
     std::shared_ptr<const Profile> profile;
     std::optional<TokenHabits> habits;
@@ -63,7 +68,8 @@ class Study {
   std::filesystem::path file() const { return copyFolder_ ? *copyFolder_ / "study" : path_; }
 
   std::filesystem::path path_;
-  std::optional<TemporaryFolder> copyFolder_;
+  Gold gold_ = Gold::Corrected;
+  std::shared_ptr<TemporaryFolder> copyFolder_;
   mutable std::mutex mutex_;
   mutable std::map<std::pair<std::int64_t, std::string>, Cached> cache_;
 };

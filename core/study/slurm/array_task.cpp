@@ -65,7 +65,6 @@ bool ArrayTask::mergeInto(Study& study, const std::string& fingerprintNow) const
 
   if (fingerprintNow != corpusFingerprint)
     throw InputError(fmt::format("the corpus {} is no longer the one that was submitted", inQuotes(run.corpus)));
-  const std::shared_ptr<const Corpus> corpus = study.corpus(study.contents().corpus(run.corpus));
   bool added = false;
   study.write([&](Store& store) {
     const Contents contents = Contents::of(store.records());
@@ -74,7 +73,8 @@ bool ArrayTask::mergeInto(Study& study, const std::string& fingerprintNow) const
     if (other && other->finished()) return;
     if (other && other->standing())
       throw InputError(InputError::Kind::RunTaken, "it is training here too; collect again when that has ended");
-    recordRun(store, {run.system, run.settings}, record, *corpus, &results);
+    record.trainRevision = contents.corpus(run.corpus).trainRevision;
+    recordRun(store, {run.system, run.settings}, record, &results);
     added = true;
   });
   return added;

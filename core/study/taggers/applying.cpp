@@ -45,6 +45,7 @@ class TaggedRuns {
     const auto tag = [&](const Text& text, const Progress& part) {
       Prediction prediction = tagger.tagWindows(text, windowsOf(text, system.window()->rule(run.seed)), part);
       LabelMap(use.labelMap).apply(prediction, corpus.task);
+      prediction.keepLayer(corpus.layer);
       return prediction;
     };
     const double testShare = static_cast<double>(corpus.test.text.tokenCount()) /
@@ -71,13 +72,18 @@ class TaggedRuns {
     for (const RunRecord& other : contents_.runs) {  // An old model has none of its own.
       if (other.origin == run.origin) run.fingerprints.insert(other.fingerprints.begin(), other.fingerprints.end());
     }
+    Fingerprints seen = run.fingerprints;
+    for (const RunRecord& other : contents_.runs) {  // Corrections change a split's fingerprint, but not its text.
+      const CorpusRecord& own = contents_.corpus(other.corpus);
+      if (other.origin == run.origin && !other.curve.empty() && own.folds == 0) seen = own.fingerprints;
+    }
     for (const Pending& other : pending_) {
       if (other.system.name == use.system && other.run.origin == run.origin &&
           other.run.fingerprints == run.fingerprints)
         throw InputError("two of the models are the same, and would count as two seeds");
     }
     if (!model.note().empty() && use.warn) use.warn(model.note());
-    if (!use.allowOverlap) checkUnseen(corpus, run.fingerprints);
+    if (!use.allowOverlap) checkUnseen(corpus, seen);
 
     // A sweep holds the weights only once.
     weights_[run.origin] = std::move(files.extract(kWeightsFile).mapped());
@@ -91,7 +97,7 @@ class TaggedRuns {
       for (const Pending& pending : pending_) {
         Store::Results results = pending.results;
         if (!results.model.empty()) results.model[kWeightsFile] = weights_.at(pending.run.origin);
-        ids.push_back(recordRun(store, pending.system, pending.run, *pending.corpus, &results));
+        ids.push_back(recordRun(store, pending.system, pending.run, &results));
       }
     });
     return ids;

@@ -47,9 +47,8 @@ Explanation Explainer::explain(const RunRecord& run, const SpanPlace& place, con
   if (own.labels.contains(place.label)) return explain(run, tokens, place.label, progress);
   if (!place.label.empty()) throw InputError(unknownName("label", place.label, record.labels));
   for (const Tagging* tagging : {&corpus->test.gold, &own}) {
-    for (const Span& span : overlapping(tagging->spans, tokens)) {
-      if (span.tokens() == tokens) return explain(run, tokens, tagging->labels[span.label], progress);
-    }
+    if (const auto there = spansAt(tagging->spans, tokens); !there.empty())
+      return explain(run, tokens, tagging->labels[there.front().label], progress);
   }
   throw InputError(fmt::format("{} is a span neither in the gold nor for {}",
                                inQuotes(corpus->test.text.joined(tokens)), inQuotes(run.system)),
@@ -112,10 +111,11 @@ void Explainer::addProbabilities(const RunRecord& run, const Progress& progress)
     const Text& text = loaded->corpus->split(name).text;
     const Windows windows = windowsOf(text, loaded->tagger.windows);
     Prediction& kept = results[name] = study_->prediction(run, name);
-    const Prediction fresh = loaded->tagger.tagger->tagWindows(text, windows, progress);
+    Prediction fresh = loaded->tagger.tagger->tagWindows(text, windows, progress);
     if (fresh.probabilities.size() != fresh.tagging.spans.size())
       throw InputError(inQuotes(run.system) + " gives no probabilities");
-    const Spans spans = fresh.tagging.spansIn(kept.tagging.labels);
+    fresh.renumber(kept.tagging.labels);
+    const Spans& spans = fresh.tagging.spans;
     kept.probabilities.clear();
     for (const Span& span : kept.tagging.spans) {
       // Another processor may round a close call the other way.

@@ -18,7 +18,7 @@ constexpr double kSecondsBetweenWrites = 0.4;
 /// Keeps the study's record of one run up to date.
 class RunRecorder {
  public:
-  RunRecorder(Study& study, const RunPlan& plan)
+  RunRecorder(Study& study, const RunPlan& plan, std::int64_t trainRevision)
       : study_(study),
         plan_(plan),
         run_{.corpus = plan.corpus,
@@ -26,14 +26,15 @@ class RunRecorder {
              .seed = plan.seed,
              .state = RunState::Running,
              .device = plan.execution.device,
-             .threads = plan.execution.threads} {}
+             .threads = plan.execution.threads,
+             .trainRevision = trainRevision} {}
 
-  void start(const Corpus& corpus, std::string note, const Fingerprints& fingerprints) {
+  void start(std::string note, const Fingerprints& fingerprints) {
     RunRecord started = run_;
     started.note = std::move(note);
     started.fingerprints = fingerprints;
     study_.write([&](Store& store) {
-      started.id = recordRun(store, {plan_.system, plan_.settings}, started, corpus, nullptr);
+      started.id = recordRun(store, {plan_.system, plan_.settings}, started, nullptr);
       lock_ = store.holdRun(started.id);
       checkpointFile_ = store.checkpointFile(started.id);
     });
@@ -65,10 +66,10 @@ class RunRecorder {
     run_.tagTokensPerSecond = result.tagTokensPerSecond;
   }
 
-  RunRecord finish(const Corpus& corpus, const Store::Results& results, std::optional<double> dev = {}) {
+  RunRecord finish(const Store::Results& results, std::optional<double> dev = {}) {
     RunRecord done = run_;
     done.dev = dev;
-    study_.write([&](Store& store) { store.finishRun(done, corpus, results); });
+    study_.write([&](Store& store) { store.finishRun(done, results); });
     release();
     return study_.runs({done.id}).front();
   }
@@ -118,14 +119,15 @@ RunRecord trainFolds(const Corpus& corpus, const RunPlan& plan, RunRecorder& rec
       results.model[folderOfFold(fold) + name] = std::move(bytes);
   }
   results.test = joinFolds(text, tests);
-  return recorder.finish(corpus, results, score(corpus.test.gold, joinFolds(text, devs).tagging).overall.f1());
+  return recorder.finish(results, score(corpus.test.gold, joinFolds(text, devs).tagging).overall.f1());
 }
 
 }  // namespace
 
 RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listener, const Progress& progress) {
-  const std::shared_ptr<const Corpus> corpus = study.corpus(study.contents().corpus(plan.corpus));
-  RunRecorder recorder(study, plan);
+  const CorpusRecord record = study.contents().corpus(plan.corpus);
+  const std::shared_ptr<const Corpus> corpus = study.corpus(record);
+  RunRecorder recorder(study, plan, record.trainRevision);
   const auto onStart = [&](const TrainingStart& start) {
     const auto& [coverage, brokenKeys, encoderNote, fingerprints] = start;
     if (brokenKeys > 0 && listener.onWarning)
@@ -135,7 +137,7 @@ RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listene
                                  ? encoderNote
                                  : fmt::format("the vectors cover {}{}% of train tokens", coverage < 0.5 ? "only " : "",
                                                decimal(100 * coverage, 1));
-    recorder.start(*corpus, note, fingerprints);
+    recorder.start(note, fingerprints);
     const bool coversLittle = !plan.settings.model.vectors().empty() && coverage < 0.5;
     if (!note.empty() && !coversLittle && listener.onNote) listener.onNote(note);
     if (coversLittle && listener.onWarning) listener.onWarning(note + "; are they for this language?");
@@ -153,7 +155,7 @@ RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listene
     if (corpus->test.text.foldCount() > 0) return trainFolds(*corpus, plan, recorder, steps, progress);
     const TrainingResult result = train(*corpus, plan.settings, plan.seed, plan.execution, steps, progress);
     recorder.noteTraining(result);
-    return recorder.finish(*corpus, {result.test, result.dev, result.model.files()});
+    return recorder.finish({result.test, result.dev, result.model.files()});
   } catch (const Cancelled&) {
     recorder.abandon(RunState::Interrupted, "cancelled");
     throw;

@@ -45,7 +45,8 @@ Tagging withErrors(const Split& split, double rate, Random& random) {
   Tagging tagging{split.gold.labels};
   for (int document = 0; document < split.text.documentCount(); ++document) {
     const double here = 2 * rate * random.uniform();
-    for (const Span& span : overlapping(split.gold.spans, split.text.tokensOf(split.text.sentencesOf(document)))) {
+    for (const Span& span :
+         overlapping(split.text, split.gold.spans, split.text.tokensOf(split.text.sentencesOf(document)))) {
       if (!random.chance(here)) {
         tagging.spans.push_back(span);
       } else if (random.chance(0.5)) {

@@ -51,7 +51,7 @@ TEST(ChangeSources, CountOnlyWhatContextChangedByItsStrongestSentence) {
   EXPECT_EQ(sources.after, 1);
 }
 
-TEST(Suspects, AreRankedByAgreementSurenessAndTheRestOfTheCorpus) {
+TEST(Suspects, AreRankedByAgreementKindSurenessAndTheirDocument) {
   const Corpus corpus{.train = splitFrom("Oslo/B-LOC Oslo/B-LOC Ann/B-PER Oslo/B-ORG Bank/I-ORG"),
                       .test = splitFrom("Oslo/B-PER Ann/B-PER Bo Cy/B-PER Di/B-PER")};
   EXPECT_THAT(MentionIndex(corpus.train).labelsOf(corpus.test.text, {0, 1}), ElementsAre(Pair("LOC", 2)));
@@ -59,18 +59,17 @@ TEST(Suspects, AreRankedByAgreementSurenessAndTheRestOfTheCorpus) {
       other{splitFrom("Oslo/B-LOC Ann/B-LOC Bo/B-PER Cy Di/B-PER").gold};
   std::vector<Correction> ranked;
   for (const Suspect& suspect : findSuspects(corpus, {{one, one, one}, {other}})) ranked.push_back(suspect.suggestion);
-  EXPECT_THAT(ranked, ElementsAre(Correction{0, 1, "LOC"}, Correction{2, 3, "PER"}, Correction{1, 2, "LOC"},
+  EXPECT_THAT(ranked, ElementsAre(Correction{2, 3, "PER"}, Correction{0, 1, "LOC"}, Correction{1, 2, "LOC"},
                                   Correction{3, 4, "O"}));
   Prediction sure = one;
   sure.probabilities = {0.5, 0.999F, 0.5, 0.5};
   EXPECT_EQ(findSuspects(corpus, {{sure}}).front().suggestion.begin, 1);
 }
 
-TEST(Suspects, OnlyAcceptedOnesCorrectTheGold) {
-  const Split gold = splitFrom("a/B-X b/I-X c/B-X d/B-X e");
-  const Decisions decisions{
-      {{1, 3, "Y"}, Decision::Accepted}, {{3, 4, "O"}, Decision::Accepted}, {{4, 5, "X"}, Decision::Rejected}};
-  EXPECT_EQ(spell(gold.text, corrected(gold.gold, decisions)), "a b/B-Y c/I-Y d e");
+TEST(Suspects, ADocumentThatContradictsItselfComesFirst) {
+  const Corpus corpus{.test = splitFrom("Bo ran || Cy ran | Cy/B-PER sat")};
+  const Prediction run{splitFrom("Bo/B-PER ran || Cy/B-PER ran | Cy/B-PER sat").gold};
+  EXPECT_EQ(findSuspects(corpus, {{run}}).front().suggestion, (Correction{2, 3, "PER"}));
 }
 
 }  // namespace

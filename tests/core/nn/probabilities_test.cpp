@@ -114,7 +114,7 @@ struct Planted {
 
   Explanation explained(const Model& model, int sentence) const {
     const Text& text = corpus.test.text;
-    const Span span = overlapping(corpus.test.gold.spans, text.tokensOf(sentence)).front();
+    const Span span = overlapping(text, corpus.test.gold.spans, text.tokensOf(sentence)).front();
     return explainSpan(model, text, windowTargeting(windowsOf(text, model.settings().window.rule(1)), sentence),
                        span.tokens(), corpus.test.gold.labels[span.label]);
   }

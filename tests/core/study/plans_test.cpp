@@ -1,5 +1,6 @@
 #include "base/sha256.h"
 #include "base/strings.h"
+#include "corpus/folds.h"
 #include "store/store.h"
 #include "study/compare/comparing.h"
 #include "study/plans/grid.h"
@@ -26,7 +27,7 @@ class Plans : public testing::Test {
   void pretendFinished(const RunPlan& run, double dev) {
     study->write([&](Store& store) {
       claimSystem(store, {run.system, run.settings});
-      store.finishRun({.corpus = run.corpus, .system = run.system, .seed = run.seed, .dev = dev}, easyCorpus(),
+      store.finishRun({.corpus = run.corpus, .system = run.system, .seed = run.seed, .dev = dev},
                       {{run.settings.window.k() == 2 ? Tagging() : easyCorpus().test.gold}});
     });
   }
@@ -72,6 +73,16 @@ TEST_F(Plans, ASweepTakesItsKFromDevScoresAndHandsItOn) {
   EXPECT_EQ(gains.corpora[0].gains.at("seq best k"), 0);
   EXPECT_EQ(gains.corpora[1].gains.at("seq best k"), -100);
   EXPECT_EQ(overview(*study, {.baseline = "sentence", .systems = {"seq best k"}}, Task::Ner).systems.size(), 2);
+}
+
+TEST_F(Plans, NoKIsChosenOnTheDocumentsThatFoldsTest) {
+  Random random(1);
+  Corpus folded{.name = "folded", .train = randomSplit(random, 9, 4)};
+  dealIntoFolds(folded, 3);
+  addCorpus(*study, folded);
+  const std::string sweep = "corpora = ['folded']\n[[systems]]\nk = [1, 2, 4]\n";
+  const Plan handsOn = Plan::parse(sweep + "[[systems]]\ncontext = 'graph'\nk-from = 'seq'\n", "plan");
+  EXPECT_THAT(refusalOf([&] { gridOf(study->contents(), handsOn); }), HasSubstr("has folds"));
 }
 
 TEST_F(Plans, MistakesAreRefusedWithTheirLineAndTheNearestName) {
@@ -174,8 +185,12 @@ TEST(Catalog, EveryEntryMatchesTheRealFiles) {
     const std::filesystem::path withOffsets = realData() / "../offset-data";
     const std::filesystem::path mirror = exists(withOffsets / entry.name) ? withOffsets : realData();
     const Corpus corpus = fetchCorpus(entry, mirror).corpus;
+    const auto countsOf = [](const SplitSize& size) {
+      return std::array{size.documents, size.sentences, size.tokens, size.spans};
+    };
     for (const SplitName split : kSplitNames)
-      EXPECT_EQ(SplitSize::of(corpus.split(split)), entry.sizes[static_cast<std::size_t>(split)]) << entry.name;
+      EXPECT_EQ(countsOf(SplitSize::of(corpus.split(split))), countsOf(entry.sizes[static_cast<std::size_t>(split)]))
+          << entry.name;
   }
 }
 

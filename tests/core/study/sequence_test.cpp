@@ -8,6 +8,7 @@
 #include "analysis/verdict.h"
 #include "base/strings.h"
 #include "study/compare/comparing.h"
+#include "study/runs/correcting.h"
 #include "study/runs/reviewing.h"
 #include "study/taggers/applying.h"
 #include "tests/support/studies.h"
@@ -32,7 +33,7 @@ struct Expected {
 struct ExpectedCorpus {
   Corpus corpus;
   int text = 0;
-  Decisions decisions;
+  std::vector<Tagging> earlier;  ///< The test gold before each edit.
 };
 
 constexpr int kTexts = 2, kSeeds = 2;
@@ -48,7 +49,8 @@ Settings quickSettings() { return tinySettings({{"epochs", "1"}}); }
 std::map<std::string, std::string> figuresOf(const Study& study) {
   const Contents contents = study.contents();
   std::map<std::string, std::string> figures;
-  for (const CorpusRecord& corpus : contents.corpora) figures[corpus.name] = corpus.fingerprint();
+  for (const CorpusRecord& corpus : contents.corpora)
+    figures[corpus.name] = fingerprintOf(study.corpus(corpus)->test, corpus.task);
   for (const RunRecord& run : contents.runs) {
     figures[fmt::format("{} on {}, seed {}", run.system, run.corpus, run.seed)] = fmt::format(
         "{} {} {}", run.dev.value_or(-1), run.test.value_or(-1),
@@ -165,16 +167,46 @@ class CommandSequence : public testing::TestWithParam<int> {
     systems[key] = {.kind = Kind::Applied, .runs = systems.at(source).runs, .source = source};
   }
 
+  void expectEdit(const std::string& name, const Correction& correction) {
+    auto& [corpus, text, earlier] = corpusNamed(name);
+    Tagging gold = corrected(corpus.test.text, corpus.test.gold, Task::Ner, false, {correction});
+    const auto equals = [&](const Tagging& other) { return GoldChange::between(other, gold).empty(); };
+    if (equals(corpus.test.gold)) return;
+    if (!earlier.empty() && equals(earlier.back())) {
+      earlier.pop_back();
+    } else {
+      earlier.push_back(corpus.test.gold);
+    }
+    corpus.test.gold = std::move(gold);
+  }
+
+  void edit() {
+    const std::string name = anyKey().first;
+    const int token = random.below(40);
+    const Correction correction{token, token + random.between(1, 2), random.pick(std::array{"A", "B", "O"})};
+    correctGold(*study, name, SplitName::Test, {correction});
+    expectEdit(name, correction);
+  }
+
+  void undo() {
+    const std::string name = anyKey().first;
+    undoGold(*study, name);
+    auto& [corpus, text, earlier] = corpusNamed(name);
+    ASSERT_FALSE(earlier.empty());
+    corpus.test.gold = earlier.back();
+    earlier.pop_back();
+  }
+
   void correct() {
     const std::string original = anyKey().first, name = anyCorpus();
     const int token = random.below(40);
-    const Decisions decisions{{{token, token + 1, "A"}, Decision::Accepted}};
-    decide(*study, original, decisions, name);
+    const Correction correction{token, token + 1, "A"};
+    decide(*study, original, {{correction, Decision::Accepted}}, name);
 
-    corpusNamed(original).decisions.insert(decisions.begin(), decisions.end());
+    expectEdit(original, correction);
     ExpectedCorpus copy = corpusNamed(original);
     copy.corpus.name = name;
-    copy.corpus.test.gold = corrected(copy.corpus.test.gold, std::exchange(copy.decisions, {}));
+    copy.earlier.clear();
     corpora.push_back(copy);
     for (const auto& [key, expected] : std::map(systems)) {
       if (key.first != original) continue;
@@ -283,6 +315,8 @@ TEST_P(CommandSequence, LeavesTheFiguresOfAFreshStudy) {
       {"vote", [&] { vote(); }},
       {"apply", [&] { apply(); }},
       {"correct", [&] { correct(); }},
+      {"edit", [&] { edit(); }},
+      {"undo", [&] { undo(); }},
       {"rename a corpus", [&] { rename(&Key::first); }},
       {"rename a system", [&] { rename(&Key::second); }},
       {"delete a run", [&] { deleteRun(); }},

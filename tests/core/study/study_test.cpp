@@ -123,13 +123,13 @@ TEST_F(Workflow, AComparisonSaysWhatIsMissing) {
 
 TEST_F(Workflow, SystemsThatDifferOnlyInKAreOneFamily) {
   trainTiny(*study, "easy", "a");
-  trainTiny(*study, "easy", "b", {{"k", "4"}});
+  trainTiny(*study, "easy", "a k=4", {{"k", "4"}});
   trainTiny(*study, "easy", "c", {{"k", "4"}, {"context", "bow"}});
   trainTiny(*study, "easy", "d", {{"k", "4"}, {"hidden", "3"}});
   std::vector<std::string> families;
   for (const SystemResults& system : overview(*study, {"a"}, Task::Ner).systems)
     families.push_back(system.family + "/" + std::to_string(system.k));
-  EXPECT_THAT(families, testing::ElementsAre("seq/1", "seq/4", "bow/4", "like d/4"));
+  EXPECT_THAT(families, testing::ElementsAre("a/1", "a/4", "c/4", "d/4"));
 }
 
 TEST_F(Workflow, ThingsCanBeRenamedAndDeleted) {

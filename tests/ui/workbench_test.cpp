@@ -1,0 +1,57 @@
+#include "study/runs/correcting.h"
+#include "tests/ui/window_fixture.h"
+
+namespace tagscope::ui {
+namespace {
+
+class OneTagger : public Window {
+ protected:
+  OneTagger() {
+    addCorpus(*study, {.name = "news", .test = splitFrom("Oslo/B-PER met New York/B-LOC | Bo left Oslo/B-PER")});
+    ReadReport report;
+    const auto file =
+        scratch.write("found", "Oslo B-LOC\nmet O\nNew B-LOC\nYork I-LOC\n\nBo B-PER\nleft O\nOslo B-LOC\n");
+    importPredictions(*study, {"news", "mine", {file}}, report);
+  }
+
+  std::string gold() const { return spell(study->corpus(study->contents().corpus("news"))->test); }
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const {
+    QTest::keyClick(find<FigureView>("Document"), key, modifiers);
+  }
+};
+
+TEST_F(OneTagger, AStudyOpensOnItsCostliestString) {
+  window->session().open(study->path());
+  waitForLabel("Chosen", "“Oslo” · 2 examples");
+  EXPECT_TRUE(find<FigureView>("Document")->rectOf({kFocusKey}).isValid());
+  EXPECT_THAT(exportAs("Export", "Chart…", "kinds.svg"), testing::HasSubstr("rong label"));
+}
+
+TEST_F(OneTagger, TheGoldIsCorrectedByKeysAndTheFiguresFollow) {
+  openStudy("Errors");
+  waitForLabel("Selected", "“Oslo”: PER");
+  press(Qt::Key_1);
+  waitForLabel("Gold", "with 1 edit");
+  waitForLabel("Chosen", "1 example");
+  clickPart(find<FigureView>("Document"), {kTokenKey, "2"});
+  press(Qt::Key_Right, Qt::ShiftModifier);
+  press(Qt::Key_1);
+  waitForLabel("Gold", "with 2 edits");
+  EXPECT_EQ(gold(), "Oslo/B-LOC met New/B-LOC York/I-LOC | Bo left Oslo/B-PER");
+  waitForLabel("Finding", "57.1");
+  click("Show the original");
+  waitForLabel("Finding", "0.0");
+  click("Show the corrected");
+  press(Qt::Key_Z, Qt::ControlModifier);
+  waitForLabel("Gold", "with 1 edit");
+}
+
+TEST_F(OneTagger, AnotherWindowsEditAppears) {
+  openStudy("Errors");
+  waitForLabel("Chosen", "Oslo");
+  correctGold(*study, "news", SplitName::Test, {{4, 5, "PER"}});
+  waitForLabel("Gold", "with 1 edit");
+}
+
+}  // namespace
+}  // namespace tagscope::ui
