@@ -20,7 +20,10 @@ void addReadOptions(CLI::App& app, ReadOptions& options) {
   group.add_option("--tag-column", options.tagColumn, "Counted from 1")->check(CLI::Range(1, 1000));
   group.add_option("--scheme", options.scheme, listed(schemeNames(), "or"));
   group.add_option("--token-field", options.tokenField, "A key of JSON Lines, or a header of CSV");
-  group.add_option("--tag-field", options.tagField, "Likewise");
+  group.add_option("--tag-field", options.tagField, "Likewise, for the tags or the spans");
+  group.add_option_function<std::string>(
+      "--span-unit", [&options](const std::string& name) { options.spanUnit = SpanUnit::parse(name); },
+      "What the spans of records count: " + listed({SpanUnit::kNames.begin(), SpanUnit::kNames.end()}, "or"));
   app.add_option("--labels", options.labels,
                  "What tags that are numbers stand for: O,B-PER,I-PER or a file with one a line");
   addLabelMap(app, options.labelMap);

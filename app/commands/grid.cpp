@@ -36,7 +36,10 @@ slurm::Cluster::Collected collectResults(slurm::Cluster& cluster) {
 
 void trainOnCluster(Study& study, const Plan& plan, bool wait) {
   Untried untried;
-  for (std::string told;; std::this_thread::sleep_for(std::chrono::seconds(wait ? 5 : 0))) {
+  // Controllers ask not to be polled often.
+  constexpr std::chrono::seconds kShortestPause(5), kLongestPause(60);
+  std::chrono::seconds pause = kShortestPause;
+  for (std::string told;; std::this_thread::sleep_for(pause), pause = std::min(pause * 3 / 2, kLongestPause)) {
     slurm::Cluster cluster(study);
     if (wait) cluster.outlastFailures([](const std::string& cause) { tell(cause + "; asking again"); });
     collectResults(cluster);

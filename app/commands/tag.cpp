@@ -13,9 +13,10 @@
 namespace tagscope::cli {
 namespace {
 
-struct TagArguments : StudyArguments {
+struct TagArguments : JsonArguments {
+  std::vector<std::filesystem::path> paths;  ///< The study first, unless there is a model.
+  std::filesystem::path model;
   RunChoice run;
-  std::string file;
   std::string out;
   ReadOptions options;
   Execution execution;
@@ -24,44 +25,95 @@ struct TagArguments : StudyArguments {
   bool offsets = false;
 };
 
-void runTag(TagArguments& arguments) {
-  const std::shared_ptr<Study> study = Study::open(arguments.study);
+/// Takes the study off the paths.
+TextTagger chosenTagger(TagArguments& arguments, const Progress& progress) {
+  if (!arguments.model.empty())
+    return TextTagger::load(arguments.model, arguments.options.task, arguments.execution, progress);
+  if (arguments.paths.size() < 2 || arguments.run.corpus.empty() || arguments.run.system.empty())
+    throw InputError("expected a study with --corpus and --system, or else --model, and then what to tag");
+  const std::shared_ptr<Study> study = Study::open(arguments.paths.front());
+  arguments.paths.erase(arguments.paths.begin());
+  study->checkIsNot(arguments.out);
   const Contents contents = study->contents();
   const RunRecord& run = arguments.run.in(contents);
-  const Task task = arguments.options.task = contents.corpus(run.corpus).task;
-  study->checkIsNot(arguments.out);
-  const Text text = readTextToTag(arguments.file == "-" ? "/dev/stdin" : arguments.file, arguments.options,
-                                  study->tokenHabits(contents.corpus(run.corpus)));
-  if (text.tokenCount() == 0) throw InputError({arguments.file}, "has no text to tag");
   if (const std::string note = foldNote(contents, run); !note.empty()) tell(note);
-  Prediction prediction;
-  withProgress(run.system, [&](const Progress& progress) {
-    prediction = taggerOf(*study, run, {arguments.execution, arguments.command}, progress).tag(text, progress);
-  });
+  return {
+      .run = taggerOf(*study, run,
+                      {.execution = arguments.execution, .command = arguments.command, .texts = TaggerUse::Texts::Many},
+                      progress),
+      .task = contents.corpus(run.corpus).task,
+      .habits = habitsOf(*study, run)};
+}
 
-  const bool lines = arguments.json || arguments.jsonLines || arguments.offsets || arguments.out.ends_with(".jsonl");
-  std::string output = lines ? (arguments.offsets ? toOffsetLines : toJsonLines)(text, prediction, task)
-                             : toConll(text, nullptr, prediction.tagging, task);
-  if (arguments.json) {
-    output.pop_back();
-    std::ranges::replace(output, '\n', ',');  // JSON never has a bare line break inside a value.
-    output = fmt::format("{{\"{}\":[{}]}}\n", arguments.offsets ? "documents" : "sentences", output);
+std::string outputOf(const TextPart& part, const Prediction& prediction, Task task, const TagArguments& arguments) {
+  const Text& text = part.text;
+  if (arguments.offsets) return toOffsetLinesFrom(part.offset, text, prediction, task);
+  if (arguments.json || arguments.jsonLines || arguments.out.ends_with(".jsonl"))
+    return toJsonLines(text, prediction, task);
+  const bool hasNamedTexts = !text.document(0).id.empty() && !text.document(0).text.empty();
+  return hasNamedTexts ? toConllWithIds(text, prediction.tagging, task)
+                       : toConll(text, nullptr, prediction.tagging, task);
+}
+
+void runTag(TagArguments& arguments) {
+  TextTagger tagger;
+  withProgress("Loading", [&](const Progress& progress) { tagger = chosenTagger(arguments, progress); });
+  arguments.options.task = tagger.task;
+  for (std::filesystem::path& path : arguments.paths) {
+    if (std::error_code ignored; std::filesystem::equivalent(path, arguments.out, ignored))
+      throw InputError({path.string()}, "is to be tagged, and would be overwritten", {{"choose another", "out"}});
+    if (path == "-") path = "/dev/stdin";
   }
-  if (arguments.out.empty()) {
-    std::cout << output;
-  } else {
-    writeFile(arguments.out, output);
-  }
-  tell("tagged " + counted(text.tokenCount(), "token") + " in " + counted(text.sentenceCount(), "sentence"));
+  std::optional<NewFile> file;
+  const auto write = [&](std::string_view bytes) {
+    // It is opened late, so that a folder which is being read does not list it.
+    if (!file && !arguments.out.empty()) file.emplace(arguments.out);
+    if (file) return file->write(bytes);
+    if (!(std::cout << bytes << std::flush)) throw std::runtime_error("the output could not be written");
+  };
+
+  std::int64_t tokens = 0, sentences = 0;
+  std::vector<std::string> notes;
+  withProgress("Tagging", [&](const Progress& progress) {
+    notes = readPartsToTag(arguments.paths, arguments.options, tagger.habits, [&](const TextPart& part) {
+      const Text text = tagger.habits.respelt(part.text);
+      const Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows), progress);
+      std::string output = outputOf(part, prediction, tagger.task, arguments);
+      if (arguments.json) {
+        output.pop_back();
+        std::ranges::replace(output, '\n', ',');  // JSON never has a bare line break inside a value.
+        write(tokens > 0 ? "," : fmt::format("{{\"{}\":[", arguments.offsets ? "documents" : "sentences"));
+      }
+      write(output);
+      tokens += text.tokenCount();
+      sentences += text.sentenceCount();
+    });
+  });
+  tagger.run.tagger->finish();
+  if (tokens == 0) throw InputError({arguments.paths.front().string()}, "has no text to tag");
+  if (arguments.json) write("]}\n");
+  if (file) file->commit();
+  for (const std::string& note : notes) tell(note);
+  tell("tagged " + counted(tokens, "token") + " in " + counted(sentences, "sentence"));
 }
 
 }  // namespace
 
 void addTag(CLI::App& app) {
-  const Command command(app, "tag", "Tag plain text or a corpus file with a run's model",
-                        "tag my.tagscope --corpus news --system wide story.txt", runTag);
-  command.app.add_option("file", command->file, "Plain text or a corpus file; - for standard input")->required();
+  const Command command(app, "tag", "Tag new text with a saved model, or with a run of a study",
+                        "tag --model wide-model story.txt", runTag);
+  command.app
+      .add_option("paths", command->paths,
+                  "The study, unless --model is given; then texts, corpus files or folders, or - for standard input")
+      ->required();
+  CLI::Option* model = command.app.add_option("--model", command->model,
+                                              "A saved model, or a token classifier in a folder or on the hub");
+  addTask(command.app, [&options = command->options](Task task) { options.task = task; })
+      ->needs(model)
+      ->description("Of a token classifier, if it is not ner");
   addRunChoice(command.app, command->run);
+  for (const char* name : {"--corpus", "--system", "--seed"})
+    command.app.get_option(name)->required(false)->excludes(model);
   command.app.add_option("--out", command->out, "Write here, and as JSON Lines if the name ends in .jsonl");
   command.app.add_flag("--jsonl", command->jsonLines, "Write JSON Lines instead of CoNLL");
   command.app.add_flag("--offsets", command->offsets, "Write JSON Lines of whole documents, with spans in code points");
@@ -70,7 +122,10 @@ void addTag(CLI::App& app) {
   command.app.add_option("--encoding", command->options.encoding, "Of the input, if it is not UTF-8 or UTF-16");
   command.app.add_option("--token-column", command->options.tokenColumn, "Of a corpus file, counted from 1")
       ->check(CLI::Range(1, 1000));
-  addCommand(command.app, command->command, "For a system that came from a command: that command, again");
+  command.app.add_option("--token-field", command->options.tokenField,
+                         "Of records: the field with the text or the tokens");
+  addCommand(command.app, command->command, "For a system that came from a command: that command, again")
+      ->excludes(model);
   addDevice(command.app, command->execution);
   addThreads(command.app, command->execution.threads = availableCores());
 }

@@ -4,6 +4,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/strings.h"
@@ -35,7 +36,7 @@ LineReader::LineReader(const std::filesystem::path& path, const std::string& enc
   }
   append(start);
   const std::size_t first = buffer_.find_first_not_of("\uFEFF \t\r\n");
-  mayBeJson_ = first != std::string::npos && (buffer_[first] == '[' || buffer_[first] == '{');
+  mayHaveLongLines_ = first != std::string::npos && buffer_.find_first_of("[{<", first) == first;
 }
 
 void LineReader::append(std::string_view bytes) {
@@ -93,17 +94,19 @@ std::size_t LineReader::findLineEnd() {
 bool LineReader::readLine(std::string& line) {
   std::size_t end = findLineEnd();
   if (position_ >= buffer_.size()) return false;
-  if (!wasCut_) ++linesRead_;
-  const bool startsLine = !std::exchange(wasCut_, end - position_ > kLongestLine);
-  if (wasCut_) {
-    if (!mayBeJson_) refuseLongLine(linesRead_);
+  const bool startsLine = readEnd_.has_value(), isCut = end - position_ > kLongestLine;
+  if (startsLine) ++linesRead_;
+  if (isCut) {
+    if (!mayHaveLongLines_ && !allowsLongLines_) refuseLongLine(linesRead_);
     end = position_ + kLongestLine;
     for (int step = 1; step < U8_MAX_LENGTH && U8_IS_TRAIL(buffer_[end]); ++step) --end;
   }
   line.assign(buffer_, position_, end - position_);
   // Writing CRLF through a Windows text stream leaves CR CR LF, which must not read as a sentence break.
-  const std::string_view rest = wasCut_ ? std::string_view() : std::string_view(buffer_).substr(end);
-  position_ = end + (rest.starts_with("\r\r\n") ? 3 : rest.starts_with("\r\n") ? 2 : rest.empty() ? 0 : 1);
+  constexpr std::array<std::string_view, 5> kEnds{"\n", "\r\r\n", "\r\n", "\r", ""};
+  const auto isNext = [&](std::string_view each) { return std::string_view(buffer_).substr(end).starts_with(each); };
+  readEnd_ = isCut ? LineEnd() : *std::ranges::find_if(kEnds, isNext);
+  position_ = end + readEnd_.value_or("").size();
   // Files that were joined keep their marks. Before a blank, one is a token.
   if (startsLine && line.starts_with("\uFEFF") && (linesRead_ == 1 || line.find_first_of(" \t") != 3)) line.erase(0, 3);
   if (line.find('\0') != std::string::npos)
@@ -122,26 +125,35 @@ const std::deque<std::string>& LineReader::sample() {
   for (std::string line; sample_.size() < kSampleLines && bytes < kSampleBytes && readLine(line);) {
     bytes += line.size();
     sample_.push_back(line);
-    sampleCuts_.push_back(wasCut_);
+    sampleEnds_.push_back(readEnd_);
   }
   return sample_;
 }
 
 bool LineReader::next(std::string_view& line) {
-  const bool startsLine = !goesOn_;
+  const bool startsLine = !lineGoesOn();
   if (!sample_.empty()) {
     current_ = std::move(sample_.front());
-    goesOn_ = sampleCuts_.front();
+    lineEnd_ = sampleEnds_.front();
     sample_.pop_front();
-    sampleCuts_.pop_front();
+    sampleEnds_.pop_front();
   } else if (readLine(current_)) {
-    goesOn_ = wasCut_;
+    lineEnd_ = readEnd_;
   } else {
     return false;
   }
   if (startsLine) ++lineNumber_;
-  if (goesOn_ && !allowsLongLines_) refuseLongLine(lineNumber_);
+  if (lineGoesOn() && !allowsLongLines_) refuseLongLine(lineNumber_);
   line = current_;
+  return true;
+}
+
+bool LineReader::nextWhole(std::string& line) {
+  std::string_view piece;
+  if (!next(piece)) return false;
+  for (line = piece; lineGoesOn() && next(piece); line += piece) {
+    if (line.size() + piece.size() > kLongestRecord) fail("this record is longer than 16 MiB");
+  }
   return true;
 }
 

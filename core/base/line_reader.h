@@ -3,6 +3,7 @@
 #include <deque>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,15 +25,20 @@ class LineReader {
 
   /// The line stays valid until the next call.
   bool next(std::string_view& line);
+  /// The same with all the pieces of a long line, up to the longest record.
+  bool nextWhole(std::string& line);
+  /// What ended the last line in the file, if anything did.
+  std::string_view lineEnd() const { return lineEnd_.value_or(""); }
   /// The first lines, for detecting a layout. `next` still returns them.
   const std::deque<std::string>& sample();
   /// From now on a line that is not valid text comes back empty, and is counted, instead of being refused.
   void skipInvalidLines() { skipsInvalid_ = true; }
   int skippedLines() const { return skippedLines_; }
-  /// JSON may be one line of any length. From now on such a line comes in pieces, instead of being refused.
+  /// JSON, XML and prose may be one line of any length. From now on such a line comes in pieces, instead of being
+  /// refused.
   void allowLongLines() { allowsLongLines_ = true; }
   /// Whether the next piece belongs to the same line.
-  bool lineGoesOn() const { return goesOn_; }
+  bool lineGoesOn() const { return !lineEnd_; }
   /// In place of lines: all of the text, with its line ends and any byte order mark.
   std::string wholeText();
   /// For a file that was converted from another, which messages then name.
@@ -44,6 +50,9 @@ class LineReader {
   [[noreturn]] void fail(const std::string& cause, std::vector<Remedy> remedies = {}) const;
 
  private:
+  /// Nothing where a line goes on in another piece.
+  using LineEnd = std::optional<std::string_view>;
+
   bool readLine(std::string& line);
   std::size_t findLineEnd();
   void append(std::string_view bytes);
@@ -65,11 +74,11 @@ class LineReader {
   int lineNumber_ = 0;
   bool skipsInvalid_ = false;
   int skippedLines_ = 0;
-  bool mayBeJson_ = false;
+  bool mayHaveLongLines_ = false;  ///< By the way it starts.
   bool allowsLongLines_ = false;
-  bool goesOn_ = false;
-  bool wasCut_ = false;          ///< Whether `readLine` stopped within a line.
-  std::deque<bool> sampleCuts_;  ///< The same, for each of the sample.
+  LineEnd lineEnd_ = "";  ///< Of what `next` gave.
+  LineEnd readEnd_ = "";  ///< Of what `readLine` gave.
+  std::deque<LineEnd> sampleEnds_;
 };
 
 }  // namespace tagscope

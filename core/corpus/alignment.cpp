@@ -79,7 +79,7 @@ Prediction CharacterAlignment::project(const Prediction& prediction) const {
       if (begin >= end) continue;
       const int first = to_.tokenAt[begin], last = to_.tokenAt[end - 1];
       parts.push_back({first, last + 1, span.label, clamped(begin - to_.ofToken[first].begin),
-                       clamped(to_.ofToken[last].end - end)});
+                       part.trail < 0 ? part.trail : clamped(to_.ofToken[last].end - end)});
     }
     if (parts.empty()) continue;
     if (!prediction.probabilities.empty())

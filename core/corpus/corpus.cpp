@@ -88,6 +88,12 @@ int Text::foldCount() const {
   return count;
 }
 
+void Text::respell(const std::function<std::string(std::string_view)>& spelling) {
+  const Vocabulary before = std::exchange(types_, {});
+  const auto types = mapped<int>(before.strings(), [&](const std::string& type) { return types_.add(spelling(type)); });
+  for (int& token : tokens_) token = types[token];
+}
+
 void Text::startSentencesAt(const std::vector<int>& tokens) {
   std::vector<int> starts;
   std::ranges::set_union(sentenceStarts_, tokens, std::back_inserter(starts));

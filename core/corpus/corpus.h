@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -64,6 +65,7 @@ class Text {
   void fillColumn(const std::string& name, std::string_view value, int end);
   /// Adds sentences of another text, as documents of their own.
   void append(const Text& other, Range sentences);
+  void respell(const std::function<std::string(std::string_view)>& spelling);
   /// Each of these tokens, which are in order, then starts a sentence.
   void startSentencesAt(const std::vector<int>& tokens);
 

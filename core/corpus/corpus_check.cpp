@@ -1,6 +1,9 @@
 #include "corpus/corpus_check.h"
 
+#include <unicode/normalizer2.h>
+
 #include <algorithm>
+#include <map>
 
 #include "base/strings.h"
 
@@ -26,8 +29,24 @@ std::vector<int> testSentencesInTrain(const Corpus& corpus) {
 
 }  // namespace
 
+std::vector<std::string> lookAlikeLabels(const std::vector<std::string>& labels) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  std::map<icu::UnicodeString, std::vector<std::string>> groups;
+  for (const std::string& label : labels)
+    groups[folding->normalize(icu::UnicodeString::fromUTF8(label), status)].push_back(label);
+  std::vector<std::string> warnings;
+  for (const auto& [folded, alike] : groups) {
+    if (alike.size() > 1)
+      warnings.push_back(
+          fmt::format("the labels {} differ only in case or Unicode form; this label map would merge them: {}={}",
+                      listed(mapped<std::string>(alike, inQuotes)), alike.back(), alike.front()));
+  }
+  return warnings;
+}
+
 std::vector<std::string> checkCorpus(const Corpus& corpus) {
-  std::vector<std::string> warnings, missing = corpus.labels();
+  std::vector<std::string> missing = corpus.labels(), warnings = lookAlikeLabels(missing);
   if (corpus.train.empty()) return warnings;
   std::erase_if(missing, [&](const std::string& label) { return corpus.train.gold.labels.contains(label); });
   if (!missing.empty())

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/errors.h"
 #include "base/strings.h"
 #include "corpus/breaks.h"
 #include "corpus/offsets.h"
@@ -12,33 +11,17 @@
 namespace tagscope {
 namespace {
 
-bool startsWord(std::string_view token) { return u_isalnum(firstCodePoint(token)); }
 bool startsIdeograph(std::string_view token) {
   const int first = firstCodePoint(token), width = u_getIntPropertyValue(first, UCHAR_EAST_ASIAN_WIDTH);
   return u_isalpha(first) && width == U_EA_WIDE && u_getIntPropertyValue(first, UCHAR_HANGUL_SYLLABLE_TYPE) == 0;
 }
 
-/// The bytes of "'s" or "n't" at the end of a word, or 0.
-int endingOf(std::string_view word, std::string_view straight, std::string_view curly) {
-  return static_cast<int>(word.ends_with(straight) ? straight.size() : word.ends_with(curly) ? curly.size() : 0);
-}
-int possessiveOf(std::string_view word) { return endingOf(word, "'s", "’s"); }
-int negationOf(std::string_view word) { return endingOf(word, "n't", "n’t"); }
-
-/// Joins the newest tokens if they touch, and make one word by these habits.
-void joinLast(std::vector<Range>& tokens, std::string_view text, const TokenHabits& habits) {
-  const auto back = [&](std::size_t steps) { return partOf(text, tokens[tokens.size() - steps]); };
-  const auto touches = [&](std::size_t steps) {
-    return tokens.size() > steps && tokens[tokens.size() - steps - 1].end == tokens[tokens.size() - steps].begin;
-  };
-  if (!touches(1)) return;
-  const int end = tokens.back().end;
-  if (habits.joinsHyphens && touches(2) && back(2) == "-" && startsWord(back(1)) && startsWord(back(3))) {
-    tokens.resize(tokens.size() - 2);
-  } else if (habits.joinsAbbreviations && back(1) == "." && isAbbreviation(std::string(back(2)) + '.')) {
-    tokens.pop_back();
+/// The bytes of "'s" at the end of a word, or 0.
+int possessiveOf(std::string_view word) {
+  for (const std::string_view ending : {"'s", "’s"}) {
+    if (word.ends_with(ending) && word != ending) return static_cast<int>(ending.size());
   }
-  tokens.back().end = end;
+  return 0;
 }
 
 /// A line break before a small letter only wraps a sentence; any other ends one, as after a headline.
@@ -59,33 +42,42 @@ bool endsInAbbreviation(std::string_view sentence) {
   return isAbbreviation(sentence.substr(before + 1));
 }
 
-}  // namespace
-
-TokenHabits TokenHabits::of(const Corpus& corpus) {
-  if (corpus.task == Task::Cws) return {.splitsCharacters = true};
-  const Text& text = (corpus.train.empty() ? corpus.test : corpus.train).text;
-  // Each is the tokens that have the habit, less those that go against it.
-  int hyphens = 0, abbreviations = 0, possessives = 0, negations = 0, ideographWords = 0;
-  const auto vote = [](int& balance, bool has, bool lacks) { balance += (has ? 1 : 0) - (lacks ? 1 : 0); };
-  for (int i = 0; i + 1 < text.tokenCount(); ++i) {
-    const std::string &token = text.token(i), &next = text.token(i + 1);
-    const bool isWord = startsWord(token);
-    vote(hyphens, isWord && token.find('-') < token.size() - 1, isWord && next == "-");
-    vote(abbreviations, token.ends_with('.') && isAbbreviation(token), next == "." && isAbbreviation(token + '.'));
-    vote(possessives, !isWord && possessiveOf(token) > 0, isWord && possessiveOf(token) > 0);
-    vote(negations, negationOf(token) == std::ssize(token),
-         negationOf(token) > 0 && negationOf(token) < std::ssize(token));
-    ideographWords += startsIdeograph(token) && characters(token).size() > 1 ? 1 : 0;
+/// Each line is a sentence, unless it is as long as a paragraph.
+std::vector<int> lineBreaksIn(std::string_view text) {
+  constexpr std::size_t kLongestLine = 1'000;
+  std::vector<int> breaks;
+  for (const std::string_view line : splitAt(text, '\n')) {
+    const auto start = static_cast<int>(line.data() - text.data());
+    breaks.push_back(start);
+    for (const int inner : line.size() > kLongestLine ? sentenceBreaksIn(line) : std::vector<int>())
+      breaks.push_back(start + inner);
   }
-  return {.joinsHyphens = hyphens > 0,
-          .joinsAbbreviations = abbreviations > 0,
-          .splitsPossessives = possessives >= 0,
-          .splitsNegations = negations > 0,
-          .splitsIdeographs = ideographWords * 20 < text.tokenCount(),
-          .curlsApostrophes = text.types().contains("’s")};
+  return breaks;
 }
 
-std::vector<Range> tokensIn(std::string_view text, const TokenHabits& habits) {
+}  // namespace
+
+std::vector<Range> wordsBetweenBlanks(std::string_view text) {
+  std::vector<Range> words;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto begin = static_cast<int>(at);
+    if (isBlank(nextCodePoint(text, at))) continue;
+    if (words.empty() || words.back().end < begin) words.push_back({begin, begin});
+    words.back().end = static_cast<int>(at);
+  }
+  return words;
+}
+
+std::int64_t evidenceOfTokenising(std::string_view text) {
+  std::int64_t evidence = 0;
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    if ((text[i] == ',' || text[i] == '.') && (i + 1 == text.size() || static_cast<unsigned char>(text[i + 1]) <= ' '))
+      evidence += text[i - 1] == ' ' ? 1 : -2;
+  }
+  return evidence;
+}
+
+std::vector<Range> unicodeTokensIn(std::string_view text, const TokenHabits& habits) {
   std::vector<Range> tokens;
   const std::vector<int> breaks = breaksIn(text, Break::Word);
   for (std::size_t i = 1; i < breaks.size(); ++i) {
@@ -100,11 +92,8 @@ std::vector<Range> tokensIn(std::string_view text, const TokenHabits& habits) {
       }
       continue;
     }
-    const int clitic =
-        (habits.splitsPossessives ? possessiveOf(word) : 0) + (habits.splitsNegations ? negationOf(word) : 0);
-    const int stem = clitic < piece.size() ? piece.end - clitic : piece.end;
+    const int stem = piece.end - possessiveOf(word);
     tokens.push_back({piece.begin, stem});
-    joinLast(tokens, text, habits);
     if (stem < piece.end) tokens.push_back({stem, piece.end});
   }
   return tokens;
@@ -121,17 +110,26 @@ std::vector<int> sentenceBreaksIn(std::string_view text) {
 }
 
 Text tokenise(std::string_view text, const TokenHabits& habits) {
+  constexpr int kLongestSentence = 1'000;
+  constexpr std::int64_t kEnoughEvidence = 3;
+  const bool isTokenised = !habits.splitsCharacters && evidenceOfTokenising(text) >= kEnoughEvidence;
+  const bool hasLines =
+      partOf(text, withoutBlankEnds(text, {0, static_cast<int>(text.size())})).find('\n') != std::string_view::npos;
+  const std::vector<int> breaks =
+      habits.keepsLines || (isTokenised && hasLines) ? lineBreaksIn(text) : sentenceBreaksIn(text);
+  std::vector<Range> tokens;
+  for (const Range word : wordsBetweenBlanks(text))
+    isTokenised ? tokens.push_back(word) : habits.cut(text, word, tokens);
   Text result;
-  const std::vector<int> breaks = sentenceBreaksIn(text);
   auto next = breaks.begin();
-  for (const Range token : tokensIn(text, habits)) {
-    for (; next != breaks.end() && *next <= token.begin; ++next) result.endSentence();
-    if (result.openTokenCount() == Text::kLongestSentence) {
-      throw InputError("sentence " + withCommas(result.sentenceCount() + 1) +
-                       " has more than 10,000 tokens; break it with full stops or empty lines");
+  for (int end = 0; const Range token : tokens) {
+    // One within a token, such as an address, does not count.
+    for (; next != breaks.end() && *next <= token.begin; ++next) {
+      if (*next >= end) result.endSentence();
     }
-    const std::string_view word = partOf(text, token);
-    result.addToken(word == "’s" && !habits.curlsApostrophes ? "'s" : word, token);
+    if (result.openTokenCount() == kLongestSentence) result.endSentence();
+    result.addToken(partOf(text, token), token);
+    end = token.end;
   }
   result.openDocument().text = text;
   result.endDocument();

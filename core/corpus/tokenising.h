@@ -4,29 +4,20 @@
 #include <vector>
 
 #include "corpus/corpus.h"
+#include "corpus/token_habits.h"
 
 namespace tagscope {
 
-/// Where corpora differ in how they cut words. The defaults are for text that no corpus has cut before.
-struct TokenHabits {
-  bool joinsHyphens = false;        ///< "Coca-Cola".
-  bool joinsAbbreviations = false;  ///< "Dr.".
-  bool splitsPossessives = true;    ///< "Ann" and "'s".
-  bool splitsNegations = false;     ///< "did" and "n't".
-  bool splitsIdeographs = true;     ///< Or else ICU's dictionary finds the words.
-  bool splitsCharacters = false;    ///< For word segmentation.
-  bool curlsApostrophes = true;     ///< Or else the token "’s" is written "'s".
-
-  /// What most of the corpus does.
-  static TokenHabits of(const Corpus& corpus);
-};
-
-/// In bytes.
-std::vector<Range> tokensIn(std::string_view text, const TokenHabits& habits = {});
+/// In bytes, as all of these are.
+std::vector<Range> wordsBetweenBlanks(std::string_view text);
+/// By Unicode's rules, with "'s" apart. Of the habits, only those for characters and ideographs count.
+std::vector<Range> unicodeTokensIn(std::string_view text, const TokenHabits& habits = {});
+/// Above zero if the text has been through a tokenizer, and so has spaces before its commas and full stops.
+std::int64_t evidenceOfTokenising(std::string_view text);
 /// The bytes at which a sentence ends and another starts.
 std::vector<int> sentenceBreaksIn(std::string_view text);
 
-/// Splits running text at Unicode's sentence and word breaks. It is one document, and keeps its text.
+/// One document, which keeps its text. Its tokens are as they were spelt, and have all characters but the blanks.
 Text tokenise(std::string_view text, const TokenHabits& habits = {});
 
 /// Cuts sentences where their punctuation ends one, but never within a span.

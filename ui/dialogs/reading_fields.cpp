@@ -15,6 +15,8 @@ ReadingFields::ReadingFields(const std::function<void()>& onEdit)
       separator_(makeCombo(tr("Separator"), {kDetect, "tab", "space", "comma", "semicolon", "bar"})),
       scheme_(makeCombo(tr("Scheme"), QStringList(kDetect) + qsList(schemeNames()))),
       layer_(makeCombo(tr("Nested mentions"), {"all", "outer", "inner"})),
+      spanUnit_(makeCombo(tr("Span unit"),
+                          QStringList(kDetect) + qsList({SpanUnit::kNames.begin(), SpanUnit::kNames.end()}))),
       tokenField_(makeLineEdit(tr("Token field"), kDetect)),
       tagField_(makeLineEdit(tr("Tag field"), kDetect)),
       labels_(makeLineEdit(tr("Labels"), "O,B-PER,I-PER")),
@@ -31,7 +33,8 @@ ReadingFields::ReadingFields(const std::function<void()>& onEdit)
   setLayout(rowOf({column({{tr("Format"), format_},
                            {tr("Encoding"), encoding_},
                            {tr("Separator"), separator_},
-                           {tr("Nested mentions"), layer_}}),
+                           {tr("Nested mentions"), layer_},
+                           {tr("Span unit"), spanUnit_}}),
                    12,
                    column({{tr("Token column"), tokenColumn_},
                            {tr("Tag column"), tagColumn_},
@@ -43,7 +46,7 @@ ReadingFields::ReadingFields(const std::function<void()>& onEdit)
                            {tr("Numbered tags"), labels_},
                            {"", splitSentences_}})}));
   if (!onEdit) return;
-  for (QComboBox* combo : {format_, encoding_, separator_, scheme_, layer_})
+  for (QComboBox* combo : {format_, encoding_, separator_, scheme_, layer_, spanUnit_})
     connect(combo, &QComboBox::currentTextChanged, this, onEdit);
   for (QSpinBox* spin : {tokenColumn_, tagColumn_}) connect(spin, &QSpinBox::valueChanged, this, onEdit);
   for (QLineEdit* edit : {tokenField_, tagField_, labels_, annotator_})
@@ -53,21 +56,21 @@ ReadingFields::ReadingFields(const std::function<void()>& onEdit)
 
 ReadOptions ReadingFields::options(Task task) const {
   const auto unlessDetected = [](const QComboBox* combo) { return chosenIn(combo) == kDetect ? "" : chosenIn(combo); };
-  return {task,
-          unlessDetected(format_),
-          unlessDetected(encoding_),
-          unlessDetected(separator_),
-          tokenColumn_->value(),
-          tagColumn_->value(),
-          unlessDetected(scheme_),
-          false,
-          typedIn(tokenField_),
-          typedIn(tagField_),
-          typedIn(labels_),
-          {},
-          parseSpanLayer(chosenIn(layer_)),
-          typedIn(annotator_),
-          splitSentences_->isChecked()};
+  return {.task = task,
+          .format = unlessDetected(format_),
+          .encoding = unlessDetected(encoding_),
+          .separator = unlessDetected(separator_),
+          .tokenColumn = tokenColumn_->value(),
+          .tagColumn = tagColumn_->value(),
+          .scheme = unlessDetected(scheme_),
+          .tokenField = typedIn(tokenField_),
+          .tagField = typedIn(tagField_),
+          .labels = typedIn(labels_),
+          .layer = parseSpanLayer(chosenIn(layer_)),
+          .annotator = typedIn(annotator_),
+          .splitSentences = splitSentences_->isChecked(),
+          .spanUnit =
+              unlessDetected(spanUnit_).empty() ? std::nullopt : std::optional(SpanUnit::parse(chosenIn(spanUnit_)))};
 }
 
 }  // namespace tagscope::ui

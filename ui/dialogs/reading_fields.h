@@ -20,7 +20,7 @@ class ReadingFields : public QWidget {
   ReadOptions options(Task task) const;
 
  private:
-  QComboBox *format_, *encoding_, *separator_, *scheme_, *layer_;
+  QComboBox *format_, *encoding_, *separator_, *scheme_, *layer_, *spanUnit_;
   QCheckBox* splitSentences_ = new QCheckBox(tr("Add missing sentence breaks"));
   QSpinBox* tokenColumn_ = new QSpinBox;
   QSpinBox* tagColumn_ = new QSpinBox;

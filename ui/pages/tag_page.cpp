@@ -87,7 +87,7 @@ class TagPage : public Page {
     const CorpusRecord& corpus = contents().corpus(runs.front().corpus);
     const auto work = [runs, corpus, all = contents(), typed = input_->toPlainText().toStdString(),
                        file = pathOf(file_), study = session().study(), taggers = taggers_](const Progress& progress) {
-      const TokenHabits habits = study->tokenHabits(corpus);
+      const TokenHabits habits = habitsOf(*study, runs.front());
       TaggedInput tagged{
           std::make_shared<Text>(file.empty() ? tokenise(typed, habits) : readTextToTag(file, {corpus.task}, habits)),
           corpus.task};
@@ -95,7 +95,7 @@ class TagPage : public Page {
       for (const RunRecord& run : runs) {
         tagged.systems.push_back(all.titleOf(run.system) + (foldNote(all, run).empty() ? "" : ", fold 1"));
         const auto load = [&] { return taggerOf(*study, run, {.texts = TaggerUse::Texts::Many}, progress); };
-        tagged.predictions.push_back(taggers->get(run, load).tag(*tagged.text, progress));
+        tagged.predictions.push_back(taggers->get(run, load).tag(habits.respelt(*tagged.text), progress));
       }
       return tagged;
     };

@@ -14,17 +14,10 @@ namespace {
 
 bool isSpace(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
 
-/// Text that has been through a tokeniser has spaces before its commas and full stops.
 bool isTokenised(const std::vector<AnnotatedDocument>& documents) {
-  std::int64_t balance = 0;
-  for (const AnnotatedDocument& document : documents) {
-    const std::string& text = document.about.text;
-    for (std::size_t i = 1; i < text.size(); ++i) {
-      if ((text[i] == ',' || text[i] == '.') && (i + 1 == text.size() || isSpace(text[i + 1])))
-        balance += text[i - 1] == ' ' ? 1 : -2;
-    }
-  }
-  return balance > 0;
+  std::int64_t evidence = 0;
+  for (const AnnotatedDocument& document : documents) evidence += evidenceOfTokenising(document.about.text);
+  return evidence > 0;
 }
 
 class DocumentCutter {
@@ -36,11 +29,14 @@ class DocumentCutter {
         isTokenised_(isTokenised),
         wantsTags_(request.columns != ReadRequest::Columns::TokensOnly),
         isPredicted_(request.columns == ReadRequest::Columns::Predicted),
-        rows_(rows) {}
+        rows_(rows),
+        tags_(options_.task == Task::Pos ? 1 : std::max<std::size_t>(rows.mentions.size(), 1), "O") {}
 
   /// Returns how many mentions had an edge within a token.
   int cut(const LabelMap& map) {
-    if (!wantsTags_) document_.mentions.clear();
+    const bool hasOneColumn = options_.task == Task::Pos || options_.task == Task::Cws;
+    std::erase_if(document_.mentions,
+                  [&](const Mark& mark) { return !wantsTags_ || (hasOneColumn && mark.column > 0); });
     if (options_.task == Task::Cws && wantsTags_) takeMentionsForWords();
     std::erase_if(document_.mentions,
                   [&](const Mark& mark) { return options_.task != Task::Pos && map.drops(mark.label); });
@@ -62,6 +58,18 @@ class DocumentCutter {
     if (!document_.mentions.empty()) document_.tokens = std::exchange(document_.mentions, {});
     if (document_.tokens.empty()) document_.fail({}, "found no words, which word segmentation needs");
     wantsTags_ = false;
+    int covered = 0;
+    const auto checkCoveredTo = [&](int byte) {
+      if (const Range left = withoutBlankEnds(text_, {covered, std::max(byte, covered)}); left.size() > 0)
+        document_.fail({}, fmt::format("no word covers {}", inQuotes(partOf(text_, left))),
+                       {{"if the spans are mentions, use", "task", "ner"}});
+    };
+    std::ranges::stable_sort(document_.tokens, {}, &Mark::begin);
+    for (const Mark& word : document_.tokens) {
+      checkCoveredTo(word.bytes().begin);
+      covered = word.bytes().end;
+    }
+    checkCoveredTo(static_cast<int>(text_.size()));
   }
 
   void trimMentions() {
@@ -69,6 +77,7 @@ class DocumentCutter {
     for (Mark& mention : document_.mentions) {
       if (mention.label.empty() || mention.label.find_first_of(std::string_view("\t\n\r\0", 4)) != std::string::npos)
         document_.fail(mention, fmt::format("found the label {}, but expected a name", inQuotes(mention.label)));
+      if (mention.origin == Mark::Origin::Nowhere) continue;
       const Range trimmed = withoutBlankEnds(text_, mention.bytes());
       if (trimmed.size() == 0) {
         count(mention, "had no text, and had to be left out");
@@ -80,18 +89,26 @@ class DocumentCutter {
       if (trimmed.size() == 0 && !mention.goesOn && previous) previous->goesOn = false;
       if (trimmed.size() > 0) previous = &mention;
     }
-    std::erase_if(document_.mentions, [](const Mark& mention) { return mention.begin == mention.end; });
+    std::erase_if(document_.mentions, [&](const Mark& mention) {
+      return mention.begin == mention.end && (mention.origin != Mark::Origin::Nowhere || options_.task == Task::Pos);
+    });
   }
 
   /// Returns, for each token, whether a mention goes on into it.
   std::vector<bool> addMentions(const Passage& passage) {
     std::vector<bool> continues(passage.tokens.size());
-    Prediction& all = rows_.mentionsOf(0);
     std::vector<Range> fragments;
+    int strays = 0;
     for (const Mark& mention : document_.mentions) {
       fragments.push_back(mention.bytes());
       if (mention.goesOn) continue;
-      const std::optional<Span> span = spanOfFragments(std::exchange(fragments, {}), passage);
+      Prediction& all = rows_.mentionsOf(mention.column);
+      std::optional<Span> span = spanOfFragments(std::exchange(fragments, {}), passage);
+      if (mention.origin == Mark::Origin::Nowhere && !passage.tokens.empty()) {
+        count(mention, "had no place in the text, and counted as wrong");
+        const int token = strays++ % static_cast<int>(passage.tokens.size());
+        span = Span{.begin = token, .end = token + 1, .trail = -1};
+      }
       if (!span) {
         count(mention, "lay between the tokens, and had to be left out");
         continue;
@@ -129,8 +146,9 @@ class DocumentCutter {
   }
 
   std::vector<Range> tokens() const {
-    if (document_.tokens.empty() && !isTokenised_)
-      return tokensIn(text_, {.splitsCharacters = options_.task == Task::Cws});
+    if (document_.tokens.empty())
+      return isTokenised_ ? wordsBetweenBlanks(text_)
+                          : unicodeTokensIn(text_, {.splitsCharacters = options_.task == Task::Cws});
     std::vector<Range> tokens;
     const auto add = [&](Range bytes) {
       if (const Range trimmed = withoutBlankEnds(text_, bytes); trimmed.size() > 0) tokens.push_back(trimmed);
@@ -141,10 +159,6 @@ class DocumentCutter {
                        fmt::format("the token {} starts before the token {} has ended",
                                    inQuotes(partOf(text_, token.bytes())), inQuotes(partOf(text_, tokens.back()))));
       add(token.bytes());
-    }
-    for (int begin = 0, end = 0; document_.tokens.empty() && begin < std::ssize(text_); begin = end + 1) {
-      end = static_cast<int>(std::find_if(text_.begin() + begin, text_.end(), isSpace) - text_.begin());
-      add({begin, end});
     }
     return tokens;
   }
@@ -201,9 +215,9 @@ class DocumentCutter {
       std::string word(partOf(text_, tokens[i]));
       std::ranges::replace_if(word, isSpace, ' ');
       const Mark* own = options_.task == Task::Pos && wantsTags_ ? &partOfSpeechAt(tokens[i]) : nullptr;
-      const std::string_view tag = own ? std::string_view(own->label) : "O";
-      rows_.add(own ? document_.placeOf(*own) : document_.place, word, tokens[i], {&tag, wantsTags_ ? 1UL : 0UL},
-                options_);
+      if (own) tags_[0] = own->label;
+      rows_.add(own ? document_.placeOf(*own) : document_.place, word, tokens[i],
+                std::span(tags_).first(wantsTags_ ? tags_.size() : 0), options_);
       if (own && isPredicted_) rows_.text.fillColumn(TaggedRows::kConfidence, own->confidence, rows_.text.tokenCount());
     }
     rows_.text.openDocument() = std::move(document_.about);
@@ -225,6 +239,7 @@ class DocumentCutter {
   bool wantsTags_;
   bool isPredicted_;
   TaggedRows& rows_;
+  std::vector<std::string_view> tags_;  ///< A tag for each column.
   int cutMentions_ = 0;
 };
 
@@ -233,6 +248,27 @@ class DocumentCutter {
 void AnnotatedDocument::fail(const Mark& mark, const std::string& cause, std::vector<Remedy> remedies) const {
   throw InputError(placeOf(mark), record > 0 ? fmt::format("in record {}, {}", record, cause) : cause,
                    std::move(remedies));
+}
+
+void AnnotatedDocument::append(AnnotatedDocument part, std::int64_t gap) {
+  about.text.append(gap, ' ');
+  const auto shift = static_cast<int>(about.text.size());
+  about.text += part.about.text;
+  breaks.push_back(shift);
+  for (const auto marks : {&AnnotatedDocument::mentions, &AnnotatedDocument::tokens, &AnnotatedDocument::sentences}) {
+    // Tokens or sentences for some of the text would lose the rest.
+    if (marks != &AnnotatedDocument::mentions && !part.about.text.empty() &&
+        ((this->*marks).empty() || (part.*marks).empty())) {
+      (this->*marks).clear();
+      continue;
+    }
+    for (Mark& mark : part.*marks) {
+      mark.begin += shift;
+      mark.end += shift;
+      mark.line = static_cast<int>(part.placeOf(mark).line);
+      (this->*marks).push_back(std::move(mark));
+    }
+  }
 }
 
 void AnnotatedDocuments::add(AnnotatedDocument document) {
@@ -249,14 +285,19 @@ TaggedRows toRows(std::vector<AnnotatedDocument> documents, const ReadRequest& r
   limited.options.splitSentences = false;
   const bool tokenised = isTokenised(documents);
   const bool hasOwnTokens = std::ranges::any_of(documents, [](const auto& each) { return !each.tokens.empty(); });
-  rows.layout += hasOwnTokens ? ", its own tokens"
-                 : tokenised  ? ", tokens between spaces"
-                              : ", tokens by Unicode's rules";
+  rows.layout += hasOwnTokens       ? ", its own tokens"
+                 : request.takeText ? ""
+                 : tokenised        ? ", tokens between spaces"
+                                    : ", tokens by Unicode's rules";
   rows.hasOffsets = true;
   const LabelMap map(request.options.labelMap);
   std::set<std::string> ids;
   std::size_t mentions = 0, cut = 0;
   for (AnnotatedDocument& document : documents) {
+    if (request.takeText && document.tokens.empty()) {
+      request.takeText(std::move(document.about));
+      continue;
+    }
     if (!document.about.id.empty() && !ids.insert(document.about.id).second)
       rows.count(document.place, "document", "had the id of an earlier one");
     rows.enterFile(document.place.file);

@@ -13,6 +13,12 @@ namespace tagscope {
 
 /// A stretch of a document's text.
 struct Mark {
+  enum class Origin : std::uint8_t {
+    File,
+    Bytes,    ///< It was found in the text, and so is in bytes already.
+    Nowhere,  ///< A predicted string that the text lacks.
+  };
+
   std::int64_t begin = 0;  ///< In the file's unit, until `resolveOffsets` makes them bytes.
   std::int64_t end = 0;
   std::string label;
@@ -20,6 +26,9 @@ struct Mark {
   int line = 0;                      ///< 0 for the document's.
   bool goesOn = false;               ///< The next mark is a fragment of the same mention, and has the quote of all.
   std::string confidence;
+  bool quoteBinds = true;  ///< Or else it is only a hint, since a tokenizer may have respelt it.
+  int column = 0;          ///< 1 for a prediction beside the gold.
+  Origin origin = Origin::File;
 
   Range bytes() const { return {static_cast<int>(begin), static_cast<int>(end)}; }
 };
@@ -33,6 +42,8 @@ struct AnnotatedDocument {
   std::vector<Mark> sentences;  ///< Likewise.
   std::vector<int> breaks;      ///< Bytes at which a sentence ends in any case.
 
+  /// Adds a further part, after so many blanks. The offsets of both must be bytes.
+  void append(AnnotatedDocument part, std::int64_t gap);
   Place placeOf(const Mark& mark) const { return {place.file, mark.line > 0 ? mark.line : place.line}; }
   [[noreturn]] void fail(const Mark& mark, const std::string& cause, std::vector<Remedy> remedies = {}) const;
 };
@@ -47,12 +58,19 @@ class AnnotatedDocuments : public std::vector<AnnotatedDocument> {
   std::int64_t words_ = 0;
 };
 
+/// Whether the byte lies within a word of a script that has spaces, or before an accent.
+bool isWithinWord(std::string_view text, int byte);
+
+/// What the mentions count, by their quotes and the edges of words. Without `hasText`, the texts are tokens that were
+/// joined. Throws an InputError if two units fit.
+SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetUnit documented, bool hasText);
+
 /// Turns all offsets into bytes, and returns what they counted: the format's own unit, unless the quotes and the edges
 /// of words fit another better. Throws an InputError for offsets that fit none.
-OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented);
+OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, SpanUnit spans = {});
 
 /// Cuts documents, whose offsets are bytes, into sentences and tokens, and adds them to `rows`. No mention moves a
-/// token's edge, unless it is a part of speech.
+/// token's edge, unless it is a part of speech. `rows` has a place for the mentions of each column.
 TaggedRows toRows(std::vector<AnnotatedDocument> documents, const ReadRequest& request, TaggedRows rows);
 
 /// Both of these. The layout is the format's name.

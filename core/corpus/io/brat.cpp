@@ -48,6 +48,11 @@ AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const Rea
   for (std::string_view line; reader.next(line);) {
     splitAtBlanks(line, words);
     if (words.empty() || words[0][0] == '#') continue;
+    Mark* last = document.mentions.empty() ? nullptr : &document.mentions.back();
+    if (!isBratId(words[0]) && last && last->quote && std::ssize(characters(*last->quote)) < last->end - last->begin) {
+      (*last->quote += '\n') += line;  // Some tools leave a line break in the quote.
+      continue;
+    }
     if (!isBratId(words[0]))
       reader.fail(fmt::format("found {}, but expected a line that starts with an id such as T1", inQuotes(line)));
     if (words[0][0] != 'T') continue;

@@ -31,7 +31,11 @@ std::optional<int> wholeNumberIn(std::string_view text) {
 class ColumnChooser {
  public:
   ColumnChooser(ColumnSample sample, const ReadRequest& request, const std::string& file)
-      : sample_(std::move(sample)), request_(request), file_(file), task_(request.options.task) {}
+      : sample_(std::move(sample)),
+        request_(request),
+        file_(file),
+        task_(request.options.task),
+        map_(request.options.labelMap) {}
 
   ColumnChoice choose() {
     const ReadOptions& options = request_.options;
@@ -43,6 +47,10 @@ class ColumnChooser {
       choice_.token = options.tokenColumn - 1;
     } else {
       findTokens();
+      constexpr std::size_t kEnoughRows = 8;
+      if (sample_.rows.size() >= kEnoughRows && holdsNumbers(choice_.token))
+        fail(fmt::format("found numbers in column {}, but expected words", choice_.token + 1),
+             {{"name the column of the tokens with", "token-column"}});
     }
     if (request_.columns == ReadRequest::Columns::TokensOnly || !choice_.tags.empty()) return choice_;
     if (request_.columns == ReadRequest::Columns::GoldAndPredicted) {
@@ -89,7 +97,7 @@ class ColumnChooser {
   TagColumn tagsIn(int column) const {
     TagColumn tags;
     for (const auto& row : sample_.rows) tags.add(trimTag(row[column]));
-    return task_ == Task::Pos ? tags : respellSpanTags(tags).column;
+    return task_ == Task::Pos ? tags : respellSpanTags(tags, map_).column;
   }
 
   // The tokens
@@ -137,20 +145,28 @@ class ColumnChooser {
   SpanEvidence evidenceIn(int column) const {
     const TagColumn tags = tagsIn(column);
     const auto has = [&](auto holds) { return std::ranges::any_of(tags.tags.strings(), holds); };
+    if (!request_.options.labels.empty() &&
+        std::ranges::all_of(tags.tags.strings(),
+                            [](const std::string& tag) { return tag == "O" || numberOfTag(tag); }) &&
+        has([](const std::string& tag) { return tag != "O"; }))
+      return SpanEvidence::Marked;
     // A quarter is enough, so that bare labels pass, and a malformed tag is reported instead of its column skipped.
     if (share(tags, [](std::string_view tag) { return parseTag(tag).has_value(); }) < 0.25) return SpanEvidence::None;
     if (has([](const std::string& tag) { return isLabelledTag(tag) || tag == "B" || tag == "S"; }))
       return SpanEvidence::Marked;
     if (!tags.tags.contains("O")) return SpanEvidence::None;
-    const bool writesO = share(column, [](std::string_view tag) { return tag == "O"; }) > 0;
+    const bool writesO = share(column, [&](std::string_view tag) { return map_.drops(tag); }) > 0;
     if (tags.tags.size() == 1) return writesO ? SpanEvidence::Empty : SpanEvidence::None;
     return writesO ? SpanEvidence::Bare : SpanEvidence::Loose;
   }
 
   bool holdsPositions(int column) const {
-    return column > choice_.token && share(tagsIn(column), [](std::string_view tag) {
-                                       return tag.size() == 1 && tag != "O" && parseTag(tag);
-                                     }) > 0.9;
+    const bool ofCharacters =
+        share(choice_.token, [](std::string_view token) { return characters(token).size() == 1; }) > 0.9;
+    const auto isPosition = [&](std::string_view tag) {
+      return (tag.size() == 1 || ofCharacters) && tag != "O" && parseTag(tag);
+    };
+    return column > choice_.token && share(tagsIn(column), isPosition) > 0.9;
   }
 
   bool holdsChunks(int column) const {
@@ -209,9 +225,12 @@ class ColumnChooser {
     std::vector<int> layers = columnsThat([&](int c) { return evidenceIn(c) > SpanEvidence::Loose; });
     if (layers.empty()) layers = columnsThat([&](int c) { return evidenceIn(c) == SpanEvidence::Loose; });
     if (layers.empty()) {
+      std::vector<Remedy> remedies = remediesForTags(tagsIn(sample_.width - 1));
+      remedies.insert(remedies.end(),
+                      {{"for parts of speech use", "task", "pos"}, {"name the column with", "tag-column"}});
       fail(fmt::format("found {} in the last column, but expected a tag such as O or B-PER",
                        inQuotes(sample_.rows.front().back())),
-           {{"for parts of speech use", "task", "pos"}, {"name the column with", "tag-column"}});
+           remedies);
     }
     if (predicted) return layers.back();
     keepIfAny(layers, [&](int c) { return holdsChunks(c) == (task_ == Task::Chunk); });
@@ -286,6 +305,7 @@ class ColumnChooser {
   const ReadRequest& request_;
   const std::string& file_;
   Task task_;
+  LabelMap map_;
   ColumnChoice choice_;
 };
 

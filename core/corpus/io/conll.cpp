@@ -7,7 +7,8 @@
 #include "base/strings.h"
 #include "corpus/io/columns.h"
 #include "corpus/io/format.h"
-#include "corpus/io/named_fields.h"
+#include "corpus/io/markup.h"
+#include "corpus/io/records/field_names.h"
 #include "corpus/io/tag_spelling.h"
 
 namespace tagscope {
@@ -15,12 +16,14 @@ namespace {
 
 using Fields = std::vector<std::string_view>;
 
-enum class LineKind : std::uint8_t { Row, Empty, DocumentMark, Comment };
+enum class LineKind : std::uint8_t { Row, Empty, DocumentMark, Comment, Markup };
 
 /// Takes the line split at blanks. "# key = value" is a comment, whereas "# # B-NP" and "#tag O" are tokens.
 LineKind kindOf(const Fields& words) {
   if (words.empty()) return LineKind::Empty;
   if (documentMarkIn(words)) return LineKind::DocumentMark;
+  if (words[0][0] == '<' && parseMarkupTag({words.front().begin(), words.back().end()})) return LineKind::Markup;
+  if (words[0] == "##" && words.size() > 2 && !parseTag(words.back())) return LineKind::Comment;
   if (words[0][0] != '#' || words.size() < 2) return LineKind::Row;
   if (words[0] == "#end" && words[1] == "document") return LineKind::Empty;
   if (words[0] != "#") return LineKind::Row;
@@ -48,7 +51,8 @@ class ConllReader {
       splitAtBlanks(line, fields_);
       switch (kindOf(fields_)) {
         case LineKind::Empty: rows_.text.endSentence(); break;
-        case LineKind::DocumentMark: rows_.startDocument(documentMarkIn(fields_).value()); break;
+        case LineKind::DocumentMark: rows_.takesDocumentMark(fields_); break;
+        case LineKind::Markup: readMarkup(parseMarkupTag(trimBlanks(line)).value()); break;
         case LineKind::Comment: rows_.describeDocument(line); break;
         case LineKind::Row:
           if (line != header_) readRow(line);
@@ -68,6 +72,28 @@ class ConllReader {
   }
 
  private:
+  /// The vertical files of corpus managers have XML around their texts and sentences.
+  void readMarkup(const MarkupTag& tag) {
+    if (isAmong(tag.name, {"s sent sentence p"})) rows_.text.endSentence();
+    if (!tag.opens || !isAmong(tag.name, {"text doc document article"})) return;
+    rows_.startDocument();
+    for (const auto& [name, value] : tag.attributes)
+      (name == "id" ? rows_.text.openDocument().id : rows_.text.openDocument().metadata[name]) = value;
+  }
+
+  /// The width of the rows with a tag, if the others have nothing in place of O. Otherwise zero.
+  std::size_t widthWithBlankOutside() {
+    std::map<std::size_t, int> tagged, bare;
+    bool hasOutside = request_.options.task == Task::Pos || request_.options.task == Task::Cws;
+    forEachSampleRow([&](std::string_view, int, bool) {
+      hasOutside = hasOutside || (fields_.size() > 1 && fields_.back() == "O");
+      ++(fields_.size() > 1 && isLabelledTag(fields_.back()) ? tagged : bare)[fields_.size()];
+    });
+    if (hasOutside || tagged.size() != 1 || bare.size() != 1) return 0;
+    const auto [width, count] = *tagged.begin();
+    return 2 * bare[width - 1] > count ? width : 0;
+  }
+
   /// Calls `visit(line, number, startsSentence)` with `fields_` split at blanks.
   template <class Visit>
   void forEachSampleRow(Visit visit) {
@@ -97,8 +123,9 @@ class ConllReader {
     });
     const std::vector<std::string> words(names.begin(), names.end());
     const bool hasTag = std::ranges::any_of(names, [](std::string_view name) { return parseTag(name).has_value(); });
-    const bool ofSpans = request_.options.task != Task::Pos && names.size() > 2 && NamedFields::namesTokens(words);
-    return !hasTag && !recurs && (ofSpans || NamedFields::plausible(words, request_.options)) ? first : "";
+    const bool ofSpans =
+        request_.options.task != Task::Pos && names.size() > 2 && !bestNamed(words, {kTokenNames[0]}).empty();
+    return !hasTag && !recurs && (ofSpans || couldBeHeader(words, request_.options)) ? first : "";
   }
 
   ColumnSample detectLayout() {
@@ -124,6 +151,11 @@ class ConllReader {
       if (count > widths[width_]) width_ = parts.size();
     });
 
+    if (const std::size_t width = widthWithBlankOutside(); width > 0) {
+      width_ = width;
+      blankIsOutside_ = true;
+    }
+
     ColumnSample sample{.width = static_cast<int>(width_)};
     forEachSampleRow([&](std::string_view line, int number, bool startsSentence) {
       if (!fitToWidth(line)) return;
@@ -136,6 +168,8 @@ class ConllReader {
 
   /// Leaves the line's fields in `fields_`, which come in split at blanks.
   bool fitToWidth(std::string_view line) {
+    if (blankIsOutside_ && fields_.size() + 1 == width_) fields_.emplace_back("O");
+    if (blankIsOutside_ && fields_.size() == width_) return true;
     if (!tabs_ || (fields_.size() == width_ && line.find(' ') == std::string_view::npos))
       return fields_.size() == width_;
     Fields parts = splitAtTabs(line);
@@ -163,6 +197,14 @@ class ConllReader {
     if (fields_.size() + 1 == width_ && columns_.token == 0 && (line[0] == ' ' || line[0] == '\t') &&
         isTag(fields_[columns_.tags.back() - 1])) {
       fields_.insert(fields_.begin(), "");  // The token is a blank.
+    } else if (tagIsLast && columns_.tags.size() == 1 && fields_.size() > width_ &&
+               std::ranges::all_of(std::span(fields_).subspan(width_ - 1), isLabelledTag)) {
+      // The tags of inner mentions follow, on the rows that have any.
+      stack_ = fields_[width_ - 1];
+      for (std::size_t i = width_; i < fields_.size() && request_.options.tagColumn == 0; ++i)
+        (stack_ += '|') += fields_[i];
+      fields_.resize(width_);
+      fields_.back() = stack_;
     } else if (!tabs_ && tagIsLast && fields_.size() > width_ && isLabelledTag(fields_[width_ - 1]) &&
                !isTag(fields_.back())) {
       fields_[width_ - 1] = trimBlanks(line.substr(fields_[width_ - 1].data() - line.data()));  // The label has spaces.
@@ -196,6 +238,9 @@ class ConllReader {
     }
     tags_.clear();
     for (const int column : columns_.tags) tags_.push_back(field(column));
+    // A mention may go on over the mark, as over the full stop of an abbreviation.
+    if (endsSentence_ && (tags_.empty() || !tags_[0].starts_with("I-") || !previous_.ends_with(tags_[0].substr(1))))
+      rows_.text.endSentence();
     rows_.add(reader_, fields_[columns_.token], tags_, request_.options);
     rows_.otherLayers.resize(columns_.otherLayers.size());
     for (std::size_t i = 0; i < rows_.otherLayers.size(); ++i) {
@@ -205,7 +250,8 @@ class ConllReader {
     rows_.addAttributes(reader_, fields_, request_.options);
     if (columns_.confidence >= 0)
       rows_.text.fillColumn(TaggedRows::kConfidence, fields_[columns_.confidence], rows_.text.tokenCount());
-    if (width_ > 2 && fields_.back().find("EndOfSentence") != std::string_view::npos) rows_.text.endSentence();
+    endsSentence_ = width_ > 2 && fields_.back().find("EndOfSentence") != std::string_view::npos;
+    if (endsSentence_ && !tags_.empty()) previous_ = tags_[0];
   }
 
   std::string_view field(int column) const {
@@ -225,6 +271,10 @@ class ConllReader {
   int firstRemark_ = 0;
   int ragged_ = 0;
   int firstRagged_ = 0;
+  bool blankIsOutside_ = false;
+  bool endsSentence_ = false;  ///< By a mark in the row before, whose tag is `previous_`.
+  std::string previous_;
+  std::string stack_;
   std::string header_;
   std::string sentence_;  ///< Its number, where a column gives one.
 };

@@ -94,19 +94,39 @@ int conlluTagColumn(LineReader& reader, const ReadRequest& request) {
   return balance >= 0 ? kUposColumn : kXposColumn;
 }
 
-void addConlluWord(const LineReader& reader, std::string_view line, int tagColumn,
+/// Stanza tags a token such as "del", and not its words "de" and "el".
+struct RangeTag {
+  std::string tag;
+  int first = 0;
+  int last = 0;
+
+  std::string ofWord(int index) const {
+    if (index < first || index > last || !isLabelledTag(tag)) return "O";
+    const char mark = tag[0], opening = mark == 'B' || mark == 'S' || mark == 'U' ? 'B' : 'I';
+    const char closing = mark == 'S' || mark == 'E' ? 'E' : mark == 'U' || mark == 'L' ? 'L' : 'I';
+    return (index == first ? opening : index == last ? closing : 'I') + tag.substr(1);
+  }
+};
+
+void addConlluWord(const LineReader& reader, std::string_view line, int tagColumn, RangeTag& range,
                    const std::optional<std::string>& spanKey, const ReadOptions& options, TaggedRows& rows) {
   std::vector<std::string_view> fields = conlluFields(line);
   if (fields.size() != kConlluWidth)
     reader.fail(
         fmt::format("found {} in {}, but CoNLL-U has 10", counted(std::ssize(fields), "column"), inQuotes(line)));
+  const int index = rows.text.openTokenCount() + 1;
+  if (const std::size_t dash = fields[0].find('-'); spanKey && dash != std::string_view::npos)
+    range = {std::string(featureIn(fields.back(), *spanKey).value_or("")), index,
+             parseNumber<int>(fields[0].substr(dash + 1)).value_or(0)};
   if (isNoToken(fields[0])) return;
-  if (const int index = rows.text.openTokenCount() + 1; parseNumber<int>(fields[0]) != index) {
+  const std::string shared = range.ofWord(index);
+  if (index >= range.last) range = {};
+  if (parseNumber<int>(fields[0]) != index) {
     reader.fail(fmt::format("found the word index {}, but expected {}", inQuotes(fields[0]), index));
   }
   const int tokenColumn = options.tokenColumn > 0 ? options.tokenColumn : kFormColumn;
   if (fields[tokenColumn - 1].empty()) reader.fail(fmt::format("column {} is empty", tokenColumn));
-  if (spanKey) fields.back() = featureIn(fields.back(), *spanKey).value_or("O");
+  if (spanKey) fields.back() = featureIn(fields.back(), *spanKey).value_or(shared);
   const auto tags = std::span(fields).subspan(std::max(tagColumn - 1, 0), tagColumn > 0 ? 1 : 0);
   if (!tags.empty() && (tags[0].empty() || tags[0] == "_")) {
     reader.fail(fmt::format("found no tag in column {}", tagColumn),
@@ -129,21 +149,21 @@ TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
   rows.layout = tagColumn == 0 ? "CoNLL-U, word forms" : fmt::format("CoNLL-U, tags in column {}{}", tagColumn, known);
   if (brackets) rows.layout = "CoNLL-U, mentions in Entity=";
   std::vector<std::string_view> words;
+  RangeTag range;
   for (std::string_view line; reader.next(line);) {
     line = trimBlanks(line);
     if (line.empty()) {
       rows.text.endSentence();
     } else if (line[0] == '#') {
       splitAtBlanks(line, words);
-      if (const auto id = documentMarkIn(words)) {
-        rows.startDocument(*id);
-      } else if (brackets && line.starts_with("# global.Entity")) {
+      if (rows.takesDocumentMark(words)) continue;
+      if (brackets && line.starts_with("# global.Entity")) {
         brackets->declare(line.substr(line.find('=') + 1));
       } else {
         rows.describeDocument(line);
       }
     } else {
-      addConlluWord(reader, line, tagColumn, spanKey, request.options, rows);
+      addConlluWord(reader, line, tagColumn, range, spanKey, request.options, rows);
       if (brackets && rows.text.tokenCount() > 0)
         brackets->read(featureIn(conlluFields(line).back(), "Entity=").value_or(""), reader, rows);
     }

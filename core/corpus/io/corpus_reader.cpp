@@ -102,6 +102,19 @@ void complete(Corpus& corpus, const CorpusSource& source, const std::string& gro
   for (std::string& warning : checkCorpus(corpus)) report.warnings.push_back(std::move(warning));
 }
 
+/// Any tagger would score 0 there, and text that nobody annotated looks just so.
+void checkHasSpans(const Corpus& corpus, const CorpusSource& source) {
+  for (const SplitName name : {SplitName::Dev, SplitName::Test}) {
+    if (corpus.split(name).empty() || !corpus.split(name).gold.spans.empty()) continue;
+    const std::string cause =
+        fmt::format("the {} split of {} has no spans, so nothing could be scored", nameOf(name), inQuotes(corpus.name));
+    if (source.fileOf(name).empty())
+      throw InputError({source.train.string()}, cause, {{"give a file for it with", nameOf(name)}});
+    throw InputError({source.fileOf(name).string()},
+                     cause + "; has it been annotated, and was the right column or field read?");
+  }
+}
+
 std::map<std::string, Corpus> readGroups(const CorpusSource& source, ReadReport& report, const Progress& progress) {
   constexpr std::size_t kMostGroups = 100;
   DocumentGroups groups(source.splitBy, "split-by");
@@ -173,6 +186,7 @@ std::vector<ReadCorpus> readCorpora(const CorpusSource& source, const Progress& 
   ReadReport shared;
   if (source.splitBy.empty()) {
     Corpus corpus = readCorpus(source, shared, progress);
+    checkHasSpans(corpus, source);
     all.push_back({std::move(corpus), shared});
     return all;
   }
@@ -183,6 +197,7 @@ std::vector<ReadCorpus> readCorpora(const CorpusSource& source, const Progress& 
     corpus.task = source.options.task;
     ReadCorpus& read = all.emplace_back(std::move(corpus), shared);
     complete(read.corpus, source, ", group " + inQuotes(group), read.report);
+    checkHasSpans(read.corpus, source);
   }
   return all;
 }

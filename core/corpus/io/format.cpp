@@ -6,8 +6,11 @@
 
 #include "base/strings.h"
 #include "corpus/alignment.h"
+#include "corpus/io/foreign_formats.h"
 #include "corpus/io/nested_columns.h"
+#include "corpus/io/numbered_tags.h"
 #include "corpus/io/tag_spelling.h"
+#include "corpus/io/word_pieces.h"
 #include "corpus/label_map.h"
 
 namespace tagscope {
@@ -15,9 +18,10 @@ namespace {
 
 /// In the order in which they are tried.
 const std::vector<Format>& formats() {
-  static const std::vector<Format> all{jsonLinesFormat(), webAnnoFormat(), pubTatorFormat(),  bratFormat(),
-                                       parquetFormat(),   conlluFormat(),  ontoNotesFormat(), csvFormat(),
-                                       tagLinesFormat(),  slashedFormat(), segmentedFormat(), conllFormat()};
+  static const std::vector<Format> all{jsonFormat(),      webAnnoFormat(),    pubTatorFormat(), bratFormat(),
+                                       parquetFormat(),   bioCFormat(),       conlluFormat(),   ontoNotesFormat(),
+                                       csvFormat(),       inlineTagsFormat(), tagLinesFormat(), slashedFormat(),
+                                       segmentedFormat(), conllFormat()};
   return all;
 }
 
@@ -45,56 +49,6 @@ void refuseIfHuge(const std::filesystem::path& path, Format::Unit unit, const Pr
       lines += c == '\n' ? 1 : 0;
       previous = c;
     }
-  }
-}
-
-/// In order, without hidden ones. Where there are OntoNotes files, only those.
-std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    const std::string within = "/" + entry.path().lexically_relative(folder).generic_string();
-    if (entry.is_regular_file() && within.find("/.") == std::string::npos) files.push_back(entry.path());
-  }
-  const auto isOther = [](const std::filesystem::path& file) {
-    return file.filename().string().find("gold_conll") == std::string::npos;
-  };
-  if (!std::ranges::all_of(files, isOther)) std::erase_if(files, isOther);
-  if (files.empty()) throw InputError({folder.string()}, "is a folder with no files");
-  std::ranges::sort(files);
-  return files;
-}
-
-std::vector<std::string> labelList(const std::string& given) {
-  std::vector<std::string> labels;
-  std::error_code ignored;
-  if (given.find(',') != std::string::npos && !std::filesystem::exists(given, ignored)) {
-    for (const std::string_view label : splitAt(given, ',')) labels.emplace_back(trimBlanks(label));
-  } else {
-    LineReader reader(given);
-    for (std::string_view line; reader.next(line);) labels.emplace_back(trimBlanks(line));
-  }
-  while (!labels.empty() && labels.back().empty()) labels.pop_back();
-  return labels;
-}
-
-void nameNumberedTags(TaggedRows& rows, const std::vector<std::string>& labels) {
-  const auto nameAt = [&](int token, const std::string& tag) {
-    const std::optional<long> number = parseNumber<long>(tag);
-    if (number && (*number < 0 || *number >= std::ssize(labels) || labels[*number].empty())) {
-      throw InputError(rows.placeOf(token), fmt::format("found the tag {}, but the list of labels names 0 to {}",
-                                                        *number, std::ssize(labels) - 1));
-    }
-    return number ? labels[*number] : tag;
-  };
-  for (TagColumn& column : rows.columns) {
-    TagColumn named;
-    for (int token = 0; token < rows.text.tokenCount(); ++token) named.add(nameAt(token, column[token]));
-    column = std::move(named);
-  }
-  for (Prediction& mentions : rows.mentions) {
-    const Vocabulary numbers = std::exchange(mentions.tagging.labels, {});
-    for (Span& span : mentions.tagging.spans)
-      span.label = mentions.tagging.labels.add(nameAt(span.begin, numbers[span.label]));
   }
 }
 
@@ -164,15 +118,17 @@ TaggedRows splitIntoCharacters(TaggedRows words, const ReadOptions& options) {
 TaggedRows finished(TaggedRows rows, const std::string& file, const ReadRequest& request) {
   const ReadOptions& options = request.options;
   rows.text.endDocument();
-  if (rows.text.tokenCount() == 0) throw InputError({file}, "has no tokens");
   rows.file = file;
+  if (rows.text.tokenCount() == 0 && request.takeText) return rows;
+  if (rows.text.tokenCount() > 0) joinWordPieces(rows, request);
+  if (rows.text.tokenCount() == 0) throw InputError({file}, "has no tokens");
   if (request.columns == ReadRequest::Columns::GoldAndPredicted && rows.columns.size() != 2)
     throw InputError({file}, "holds one set of tags; give the gold file and the predicted file");
   if (rows.text.columns().size() < options.attributeColumns.size())
     throw InputError({file}, fmt::format("was read as {}, which has no further columns", rows.layout),
                      {{"leave out", "attribute-column"}});
-  if (!options.labels.empty()) nameNumberedTags(rows, labelList(options.labels));
-  if (options.task != Task::Pos && !rows.hasOffsets) readSpanColumns(rows);
+  NumberedTags(options.labels).name(rows);
+  if (options.task != Task::Pos && !rows.hasOffsets) readSpanColumns(rows, options);
   if (options.task == Task::Cws && rows.columns.empty()) return splitIntoCharacters(std::move(rows), options);
   return rows;
 }
@@ -187,6 +143,7 @@ TaggedRows readOneFile(const std::filesystem::path& path, const ReadRequest& req
                                std::filesystem::exists(annotations, ignored)) {
     return finished(readBratFolder(path.parent_path(), {annotations}, request, progress), path.string(), request);
   }
+  refuseForeignBytes(path);
   LineReader reader(path, request.options.encoding, progress);
   if (!reader.encoding().starts_with("UTF-16")) refuseIfHuge(path, formatOf(reader, request).unit, progress);
   return readRows(reader, request);
@@ -220,22 +177,37 @@ const Format& formatOf(LineReader& reader, const ReadRequest& request) {
   throw InputError(unknownName("format", chosen, formatNames()));
 }
 
-std::vector<std::string> formatNames() {
-  auto names = mapped<std::string>(formats(), [&](const Format& format) { return format.name; });
-  return names;
+std::vector<std::string> formatNames() { return namesIn(formats()); }
+
+std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    const std::string within = "/" + entry.path().lexically_relative(folder).generic_string();
+    if (entry.is_regular_file() && within.find("/.") == std::string::npos) files.push_back(entry.path());
+  }
+  const auto isOther = [](const std::filesystem::path& file) {
+    return file.filename().string().find("gold_conll") == std::string::npos;
+  };
+  if (!std::ranges::all_of(files, isOther)) std::erase_if(files, isOther);
+  if (files.empty()) throw InputError({folder.string()}, "is a folder with no files");
+  std::ranges::sort(files);
+  return files;
 }
 
 TaggedRows readRows(const std::filesystem::path& path, const ReadRequest& request, const Progress& progress) {
   try {
     std::error_code ignored;
-    return (std::filesystem::is_directory(path, ignored) ? readFolder : readOneFile)(path, request, progress);
+    return (std::filesystem::is_directory(path, ignored) && !isParquet(path) ? readFolder : readOneFile)(path, request,
+                                                                                                         progress);
   } catch (const std::bad_alloc&) {
     throw InputError({path.string()}, "the memory ran out while it was read; use a part of it, or a larger machine");
   }
 }
 
 TaggedRows readRows(LineReader& reader, const ReadRequest& request) {
-  TaggedRows rows = formatOf(reader, request).read(reader, request);
+  const Format& format = formatOf(reader, request);
+  if (request.options.format.empty() && format.likeProse && format.name != "inline") refuseForeignXml(reader);
+  TaggedRows rows = format.read(reader, request);
   rows.layout += ", " + reader.encoding();
   return finished(std::move(rows), reader.name(), request);
 }
@@ -254,7 +226,7 @@ Scheme schemeOf(const TaggedRows& rows, const Text& text, const TagColumn& colum
     std::vector<Remedy> remedies;
     if (!tag || (hasLabels && tag->mark != 'O' && tag->label.empty())) {
       expected = "a tag such as O, B-PER or I-PER";
-      if (parseNumber<int>(column.tags[id])) remedies = {{"say what the numbers stand for with", "labels"}};
+      remedies = remediesForTags(column);
     } else if (chosen && !schemeAllows(scheme, tag->mark)) {
       expected = "a tag of the scheme " + nameOf(scheme);
     } else {

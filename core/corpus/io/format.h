@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,9 @@ struct ReadRequest {
   ReadOptions options;
   Columns columns = Columns::Tags;
   Vocabulary labels;
+  int tokenCount = 0;  ///< Of the corpus, for predictions.
+  /// If set, it gets each document that has a text and no tokens of its own, in place of the rows.
+  std::function<void(Document)> takeText;
 };
 
 using LineSample = std::deque<std::string>;
@@ -41,6 +45,9 @@ struct Format {
 std::vector<std::string> formatNames();
 const Format& formatOf(LineReader& reader, const ReadRequest& request);
 
+/// In order, without hidden ones. Where there are OntoNotes files, only those.
+std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder);
+
 /// Reads any format, from a file or from all those in a folder.
 /// For CWS the tokens of the result are characters with tags, even if the file gave words.
 TaggedRows readRows(const std::filesystem::path& path, const ReadRequest& request, const Progress& progress = {});
@@ -53,11 +60,13 @@ Scheme schemeOf(const TaggedRows& rows, const Text& text, const TagColumn& colum
 Prediction spansOf(TaggedRows& rows, const Text& text, std::size_t index, Scheme scheme, const ReadOptions& options);
 
 // Each lives in a file of its own.
+Format bioCFormat();
 Format bratFormat();
 Format conllFormat();
 Format conlluFormat();
 Format csvFormat();
-Format jsonLinesFormat();
+Format inlineTagsFormat();
+Format jsonFormat();
 Format ontoNotesFormat();
 Format parquetFormat();
 Format pubTatorFormat();
@@ -69,9 +78,10 @@ Format webAnnoFormat();
 // What is not read line by line.
 TaggedRows readBratFolder(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files,
                           const ReadRequest& request, const Progress& progress);
+/// Parquet, Arrow, or a folder that `datasets` saved.
 bool isParquet(const std::filesystem::path& path);
 TaggedRows readParquet(const std::filesystem::path& path, const ReadRequest& request, const Progress& progress);
 /// `container` is what the report calls the file.
-TaggedRows readJsonRecords(LineReader& reader, const ReadRequest& request, std::string container);
+TaggedRows readJsonRecords(LineReader& reader, const ReadRequest& request, const std::string& container);
 
 }  // namespace tagscope

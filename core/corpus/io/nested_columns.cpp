@@ -24,13 +24,21 @@ bool isLevelOf(const Tagging& outer, const Tagging& other) {
              std::ssize(other.spans);
 }
 
+/// Words have none, though their tags may, as "B-SEG" and "B-NN" do.
+TagColumn withoutLabels(const TagColumn& column) {
+  TagColumn positions;
+  for (const int id : column.tokens)
+    positions.add(isLabelledTag(column.tags[id]) ? column.tags[id].substr(0, 1) : column.tags[id]);
+  return positions;
+}
+
 }  // namespace
 
-void readSpanColumns(TaggedRows& rows) {
+void readSpanColumns(TaggedRows& rows, const ReadOptions& options) {
   const Range all{0, rows.text.tokenCount()};
   for (std::size_t i = 0; i < rows.columns.size(); ++i) {
-    RespelledTags respelled = respellSpanTags(rows.columns[i]);
-    rows.columns[i] = std::move(respelled.column);
+    RespelledTags respelled = respellSpanTags(rows.columns[i], LabelMap(options.labelMap));
+    rows.columns[i] = options.task == Task::Cws ? withoutLabels(respelled.column) : std::move(respelled.column);
     for (const TagColumn& level : respelled.inner) rows.mentionsOf(i).append({spansOfColumn(rows.text, level)}, all, 0);
   }
   if (rows.otherLayers.empty()) return;

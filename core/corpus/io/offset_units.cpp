@@ -7,6 +7,7 @@
 
 #include "base/strings.h"
 #include "corpus/io/annotated.h"
+#include "corpus/tokenising.h"
 
 namespace tagscope {
 namespace {
@@ -26,16 +27,10 @@ std::string comparable(std::string_view text) {
   return kept;
 }
 
-/// Whether the byte lies within a word of a script that has spaces, or before an accent.
-bool isWithinWord(std::string_view text, int byte) {
-  if (byte == 0 || byte == std::ssize(text)) return false;
-  const auto isLetter = [](int character) {
-    return u_isalnum(character) && u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH) != U_EA_WIDE;
-  };
-  std::size_t before = byte - 1, after = byte;
-  while (U8_IS_TRAIL(text[before])) --before;
-  const int next = nextCodePoint(text, after);
-  return u_hasBinaryProperty(next, UCHAR_GRAPHEME_EXTEND) || (isLetter(next) && isLetter(nextCodePoint(text, before)));
+/// The same without case, and without the marks of word pieces.
+bool isSpeltAlike(std::string_view quote, std::string_view found) {
+  for (const std::string_view mark : {"##", "▁", "Ġ"}) quote.remove_prefix(quote.starts_with(mark) ? mark.size() : 0);
+  return foldCase(comparable(quote)) == foldCase(comparable(found));
 }
 
 /// How badly a unit suits some documents. Less is better.
@@ -52,6 +47,7 @@ class UnitReading {
   UnitReading(const AnnotatedDocument& document, OffsetUnit unit) : text_(document.about.text), map_(text_, unit) {}
 
   std::optional<Range> bytesOf(const Mark& mark) const {
+    if (mark.origin != Mark::Origin::File) return mark.bytes();
     const std::optional<int> begin = map_.byteAt(mark.begin), end = map_.byteAt(mark.end);
     return begin && end && *begin <= *end ? std::optional(Range{*begin, *end}) : std::nullopt;
   }
@@ -67,7 +63,8 @@ class UnitReading {
         fault(mark, fmt::format("the offsets {} to {}{} are no part of the text {}, which has {}", mark.begin, mark.end,
                                 mark.quote ? " of " + inQuotes(*mark.quote) : "", inQuotes(text_),
                                 counted(map_.length(), "character")));
-      } else if (mark.quote && *mark.quote != found && comparable(*mark.quote) != comparable(found)) {
+      } else if (mark.quote && mark.quoteBinds && mark.origin == Mark::Origin::File && *mark.quote != found &&
+                 comparable(*mark.quote) != comparable(found)) {
         fault(mark, fmt::format("the offsets {} to {} give {}, but the file quotes {}", mark.begin, mark.end,
                                 inQuotes(found), inQuotes(*mark.quote)));
       }
@@ -77,7 +74,10 @@ class UnitReading {
 
   int oddEdgesOf(const Mark& mark) const {
     const std::optional<Range> bytes = bytesOf(mark);
-    if (!bytes) return 0;
+    if (!bytes || mark.origin == Mark::Origin::Nowhere) return 0;
+    // Without aggregation, a pipeline gives a mark for each piece of a word.
+    if (mark.quote && !mark.quoteBinds) return isSpeltAlike(*mark.quote, partOf(text_, *bytes)) ? 0 : 1;
+    if (bytes->size() == 0) return 1;
     const Range trimmed = withoutBlankEnds(text_, *bytes);
     return (trimmed.begin != bytes->begin || isWithinWord(text_, bytes->begin) ? 1 : 0) +
            (trimmed.end != bytes->end || isWithinWord(text_, bytes->end) ? 1 : 0);
@@ -130,9 +130,116 @@ OffsetUnit bestUnit(const std::vector<AnnotatedDocument>& all, OffsetUnit docume
   return best;
 }
 
+/// Makes the mentions count as the tokens do, to after their end. Those that cannot are made to lie outside the text.
+void countInCharacters(AnnotatedDocument& document, SpanUnit unit, bool refuses) {
+  std::vector<Mark> words;
+  if (unit.countsTokens && document.tokens.empty()) {
+    for (const Range word : wordsBetweenBlanks(document.about.text))
+      words.push_back({.begin = word.begin, .end = word.end, .origin = Mark::Origin::Bytes});
+  }
+  const std::vector<Mark>& tokens = words.empty() ? document.tokens : words;
+  for (Mark& mark : document.mentions) {
+    if (mark.origin != Mark::Origin::File) continue;
+    const std::int64_t end = mark.end + (unit.includesEnd ? 1 : 0);
+    if (!unit.countsTokens) {
+      mark.end = end;
+    } else if (mark.begin >= 0 && mark.begin < end && end <= std::ssize(tokens)) {
+      mark.origin = tokens[mark.begin].origin;
+      mark.begin = tokens[mark.begin].begin;
+      mark.end = tokens[end - 1].end;
+      mark.quoteBinds = false;
+    } else if (refuses) {
+      document.fail(mark,
+                    fmt::format("the span {} to {} is no part of the {}", mark.begin, mark.end,
+                                counted(std::ssize(tokens), "token")),
+                    {{"if it counts something else, say what with", "span-unit"}});
+    } else {
+      mark.begin = -1;
+    }
+  }
+}
+
+/// How the mentions of some documents look in one unit.
+struct SpanFit {
+  SpanUnit unit;
+  int wrong = 0;
+  int confirmed = 0;   ///< By a quote.
+  int punctuated = 0;  ///< Those that end in a comma, a full stop or the like.
+
+  SpanFit(std::vector<AnnotatedDocument> documents, OffsetUnit documented, SpanUnit spans) : unit(spans) {
+    for (AnnotatedDocument& document : documents) countInCharacters(document, unit, /*refuses=*/false);
+    const OffsetUnit characters = bestUnit(documents, documented);
+    for (const AnnotatedDocument& document : documents) {
+      const UnitReading reading(document, characters);
+      for (const Mark& mark : document.mentions) {
+        const std::optional<Range> bytes = reading.bytesOf(mark);
+        const std::string_view found = bytes ? partOf(document.about.text, *bytes) : "";
+        const bool isQuoted = mark.quote && isSpeltAlike(*mark.quote, found);
+        const bool isFragment = mark.goesOn || (&mark != document.mentions.data() && (&mark - 1)->goesOn);
+        if (mark.origin == Mark::Origin::Nowhere || (isFragment && bytes)) continue;
+        confirmed += isQuoted ? 1 : 0;
+        wrong += !isQuoted && (found.empty() || mark.quote || reading.oddEdgesOf(mark) > 0) ? 1 : 0;
+        punctuated += found.find_last_of(",.;:!?(") + 1 == found.size() ? 1 : 0;
+      }
+    }
+  }
+};
+
+[[noreturn]] void refuseUnits(const AnnotatedDocument& document, SpanUnit one, SpanUnit other) {
+  const auto reading = [](SpanUnit unit) {
+    return Remedy{fmt::format("if they count {} and {} their end, use", unit.countsTokens ? "tokens" : "characters",
+                              unit.includesEnd ? "include" : "stop before"),
+                  "span-unit", unit.name()};
+  };
+  throw InputError({document.place.file}, "its spans can be read in two ways", {reading(one), reading(other)});
+}
+
 }  // namespace
 
-OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented) {
+bool isWithinWord(std::string_view text, int byte) {
+  if (byte == 0 || byte == std::ssize(text)) return false;
+  const auto isLetter = [](int character) {
+    return u_isalnum(character) && u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH) != U_EA_WIDE;
+  };
+  std::size_t before = byte - 1, after = byte;
+  while (U8_IS_TRAIL(text[before])) --before;
+  const int next = nextCodePoint(text, after);
+  return u_hasBinaryProperty(next, UCHAR_GRAPHEME_EXTEND) || (isLetter(next) && isLetter(nextCodePoint(text, before)));
+}
+
+SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetUnit documented, bool hasText) {
+  constexpr int kSampleMentions = 5'000, kEnoughMentions = 20;
+  std::vector<AnnotatedDocument> sample;
+  int mentions = 0;
+  for (const AnnotatedDocument& document : documents) {
+    const auto own = static_cast<int>(std::ranges::count(document.mentions, Mark::Origin::File, &Mark::origin));
+    if (own > 0) sample.push_back(document);
+    if ((mentions += own) > kSampleMentions) break;
+  }
+  const SpanFit open(sample, documented, {});
+  if (mentions == 0 || (hasText && open.wrong == 0)) return {};
+  const SpanFit closed(sample, documented, {.includesEnd = true}), tokens(sample, documented, {.countsTokens = true}),
+      closedTokens(sample, documented, {.countsTokens = true, .includesEnd = true});
+
+  // Any numbers that are small enough fit the tokens, so a text's characters must fit badly first.
+  const auto badness = [](const SpanFit& fit) { return std::pair(fit.wrong, fit.punctuated); };
+  const SpanFit& best = badness(closedTokens) < badness(tokens) ? closedTokens : tokens;
+  const int ofCharacters = std::min(open.wrong, closed.wrong);
+  if (hasText ? best.wrong == 0 && 2 * ofCharacters > mentions : best.wrong <= ofCharacters) {
+    const bool isClear = !hasText || !sample[0].tokens.empty() || best.confirmed > 0;
+    // Among so many, some would be of one token, and so be empty if their end were included and not taken to be.
+    if (isClear && (badness(tokens) != badness(closedTokens) || mentions >= kEnoughMentions || best.wrong > 0))
+      return best.unit;
+    if (isClear) refuseUnits(sample[0], tokens.unit, closedTokens.unit);
+    if (mentions > 2) refuseUnits(sample[0], open.unit, best.unit);
+  }
+  if (4 * closed.wrong >= open.wrong || (mentions <= 2 && closed.confirmed == 0)) return {};
+  if (10 * open.wrong < mentions) refuseUnits(sample[0], open.unit, closed.unit);
+  return closed.unit;
+}
+
+OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, SpanUnit spans) {
+  for (AnnotatedDocument& document : documents) countInCharacters(document, spans, /*refuses=*/true);
   const OffsetUnit unit = bestUnit(documents, documented);
   for (AnnotatedDocument& document : documents) {
     const UnitReading reading(document, unit);

@@ -1,11 +1,14 @@
-// tagscope-parquet IN OUT writes each row of a Parquet file as a line of JSON.
+// tagscope-parquet IN... OUT writes each row of Parquet or Arrow files as a line of JSON.
 
 #include <arrow/api.h>
 #include <arrow/io/file.h>
+#include <arrow/ipc/reader.h>
 #include <parquet/arrow/reader.h>
 
+#include <algorithm>
 #include <fstream>
 #include <iostream>
+#include <regex>
 
 #include "base/json.h"
 #include "corpus/io/tagged_rows.h"
@@ -89,27 +92,67 @@ void refuseIfHuge(const parquet::FileMetaData& file) {
   }
 }
 
-void convert(const std::string& in, const std::string& out) {
-  const auto reader = valueOrThrow(
-      parquet::arrow::OpenFile(valueOrThrow(arrow::io::ReadableFile::Open(in)), arrow::default_memory_pool()));
-  refuseIfHuge(*reader->parquet_reader()->metadata());
-  const auto metadata = reader->parquet_reader()->metadata()->key_value_metadata();
+/// A column that was added later has no names, so predicted numbers get those of the gold that they agree with most.
+void nameAddedColumns(Value& features, const arrow::Array& rows) {
+  constexpr std::int64_t kEnoughRows = 200;
+  std::map<std::string, std::map<std::string, int>> agreements;
+  for (std::int64_t row = 0; row < std::min(rows.length(), kEnoughRows); ++row) {
+    const Value record = valueAt(rows, row);
+    Value named = record;
+    nameLabels(named, features);
+    for (const auto& [name, added] : record.items()) {
+      if (named[name] != added || !std::regex_search(name, std::regex("pred|hat|hyp|guess|output", std::regex::icase)))
+        continue;
+      for (const auto& [goldName, gold] : record.items()) {
+        if (named[goldName] == gold || gold.size() != added.size()) continue;
+        for (auto own = added.begin(), other = gold.begin(); own != added.end(); ++own, ++other)
+          agreements[name][goldName] += *own == *other ? 1 : 0;
+      }
+    }
+  }
+  for (const auto& [name, byGold] : agreements)
+    features[name] = features[std::ranges::max_element(byGold, {}, [](const auto& each) { return each.second; })->first];
+}
+
+void writeRows(const std::shared_ptr<const arrow::KeyValueMetadata>& metadata,
+               const std::function<std::shared_ptr<arrow::RecordBatch>()>& next, std::ostream& lines) {
   Value features;
   if (metadata && metadata->Contains("huggingface"))
     features = parseJson(valueOrThrow(metadata->Get("huggingface"))).value("/info/features"_json_pointer, Value());
-
-  std::ofstream lines(out, std::ios::binary);
-  const auto batches = valueOrThrow(reader->GetRecordBatchReader());
-  while (const auto batch = valueOrThrow(batches->Next())) {
+  for (bool isFirst = true; const auto batch = next(); isFirst = false) {
     if (const arrow::Status status = batch->ValidateFull(); !status.ok()) throw std::runtime_error(status.message());
     const auto rows = valueOrThrow(batch->ToStructArray());
+    if (isFirst && features.is_object()) nameAddedColumns(features, *rows);
     for (std::int64_t row = 0; row < rows->length(); ++row) {
       Value record = valueAt(*rows, row);
       nameLabels(record, features);
       lines << record << '\n';
     }
   }
-  if (!lines.flush()) throw std::runtime_error("its rows could not be written to a temporary file");
+}
+
+void convert(const std::string& in, std::ostream& lines) {
+  const auto file = valueOrThrow(arrow::io::ReadableFile::Open(in));
+  const std::string start = valueOrThrow(file->ReadAt(0, 4))->ToString();
+  if (const arrow::Status status = file->Seek(0); !status.ok()) throw std::runtime_error(status.message());
+  if (start == "PAR1") {
+    const auto reader = valueOrThrow(parquet::arrow::OpenFile(file, arrow::default_memory_pool()));
+    refuseIfHuge(*reader->parquet_reader()->metadata());
+    const auto batches = valueOrThrow(reader->GetRecordBatchReader());
+    writeRows(
+        reader->parquet_reader()->metadata()->key_value_metadata(), [&] { return valueOrThrow(batches->Next()); },
+        lines);
+  } else if (start == "ARRO") {
+    const auto reader = valueOrThrow(arrow::ipc::RecordBatchFileReader::Open(file));
+    int read = 0;
+    writeRows(
+        reader->schema()->metadata(),
+        [&] { return read < reader->num_record_batches() ? valueOrThrow(reader->ReadRecordBatch(read++)) : nullptr; },
+        lines);
+  } else {
+    const auto reader = valueOrThrow(arrow::ipc::RecordBatchStreamReader::Open(file));
+    writeRows(reader->schema()->metadata(), [&] { return valueOrThrow(reader->Next()); }, lines);
+  }
 }
 
 }  // namespace
@@ -117,8 +160,10 @@ void convert(const std::string& in, const std::string& out) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc != 3) throw std::runtime_error("usage: tagscope-parquet IN OUT");
-    tagscope::convert(argv[1], argv[2]);
+    if (argc < 3) throw std::runtime_error("usage: tagscope-parquet IN... OUT");
+    std::ofstream lines(argv[argc - 1], std::ios::binary);
+    for (int i = 1; i + 1 < argc; ++i) tagscope::convert(argv[i], lines);
+    if (!lines.flush()) throw std::runtime_error("its rows could not be written to a temporary file");
     return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

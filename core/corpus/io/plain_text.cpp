@@ -2,49 +2,190 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/strings.h"
+#include "corpus/io/foreign_formats.h"
+#include "corpus/io/tag_spelling.h"
+#include "corpus/offsets.h"
+#include "corpus/tokenising.h"
 
 namespace tagscope {
 namespace {
 
-/// Rows of equal width that have tabs or end in tags; or single tokens, one a line.
-bool looksLikeColumns(const std::deque<std::string>& sample, Task task) {
+/// Rows of equal width whose last fields are tags, or single tokens in sentences that empty lines end.
+bool looksLikeColumns(const LineSample& sample, const ReadOptions& options) {
+  constexpr int kFewestRows = 20, kLongestToken = 16;
   std::map<std::size_t, int> widths;
-  const auto isLowerOrWide = [](unsigned char c) { return (c >= 'a' && c <= 'z') || c >= 0x80; };
-  int rows = 0, tagged = 0;
+  std::map<std::string_view, int> lasts;
+  int rows = 0, tags = 0, gaps = 0, single = 0;
   std::vector<std::string_view> fields;
   for (const std::string& line : sample) {
     splitAtBlanks(line, fields);
-    if (fields.empty() || fields[0][0] == '#') continue;
+    gaps += fields.empty() ? 1 : 0;
+    if (fields.empty() || fields[0] == "#" || documentMarkIn(fields)) continue;
     ++rows;
     ++widths[fields.size()];
-    const bool isRow = fields.size() == 1
-                           ? task != Task::Cws && characters(fields[0]).size() < 16
-                           : parseTag(fields.back()) || line.find('\t') != std::string::npos ||
-                                 (fields.size() <= 3 && std::ranges::none_of(fields.back(), isLowerOrWide));
-    tagged += isRow ? 1 : 0;
+    ++lasts[fields.back()];
+    tags += fields.size() > 1 && (fields.back() == "O" || isLabelledTag(fields.back())) ? 1 : 0;
+    single +=
+        fields.size() == 1 && characters(fields[0]).size() < (options.task == Task::Cws ? 2 : kLongestToken) ? 1 : 0;
   }
-  const auto dominant = [&](const auto& width) { return width.second * 10 >= rows * 9; };
-  return rows > 1 && tagged * 4 >= rows * 3 && std::ranges::any_of(widths, dominant);
+  if (rows < 2 || std::ranges::none_of(widths, [&](const auto& width) { return width.second * 10 >= rows * 9; }))
+    return false;
+  if (single * 10 >= rows * 9) return gaps > 0 && 2 * gaps < rows;
+  // Other tags show by being few, in sentences that empty lines end.
+  const bool hasFewLasts =
+      rows >= kFewestRows && 3 * std::ssize(lasts) < rows && gaps > 0 && 4 * gaps < rows && widths[1] < rows;
+  return 2 * tags > rows || lasts["O"] * 2 > rows || hasFewLasts;
 }
+
+/// Prose may have a line such as "Words, tags and more" near its start, which would pass for a header.
+bool looksLikeTable(const LineSample& sample) {
+  const auto isTable = [&](char delimiter) {
+    const auto header = std::ranges::count(sample.front(), delimiter);
+    const auto fitting = std::ranges::count_if(sample, [&](const std::string& line) {
+      return line.empty() || std::ranges::count(line, delimiter) == header || line.find('"') != std::string::npos;
+    });
+    return header > 0 && sample.size() > 1 && 10 * fitting >= 8 * std::ssize(sample) &&
+           sample.front().find(std::string{delimiter, ' '}) == std::string::npos;
+  };
+  return std::ranges::any_of(std::string_view(",\t;|"), isTable);
+}
+
+bool isPlainlyCorpus(LineReader& reader, const ReadRequest& request) {
+  const ReadOptions& options = request.options;
+  if (!options.format.empty() || options.tokenColumn > 0 || !options.tokenField.empty())
+    return options.format != "text";
+  const Format& format = formatOf(reader, request);
+  if (format.name == "csv") return looksLikeTable(reader.sample());
+  return !format.likeProse || (format.name == "conll" && looksLikeColumns(reader.sample(), options));
+}
+
+/// Gathers short documents into parts, and cuts long ones where a paragraph or a sentence ends.
+class PartMaker {
+ public:
+  PartMaker(TokenHabits habits, const std::function<void(const TextPart&)>& take)
+      : habits_(std::move(habits)), take_(take) {}
+
+  void add(Document document) {
+    const std::string text = std::exchange(document.text, {});
+    open_ = std::move(document);
+    for (std::size_t at = 0; at < text.size(); at += kPartBytes) addText(std::string_view(text).substr(at, kPartBytes));
+    endDocument();
+  }
+
+  void addLines(LineReader& reader, std::string id) {
+    open_ = {.id = std::move(id)};
+    for (std::string_view line; reader.next(line);) {
+      addText(line);
+      addText(reader.lineEnd());
+    }
+    endDocument();
+  }
+
+  void flush() {
+    if (part_.text.tokenCount() > 0) take_(part_);
+    part_ = {};
+    bytes_ = 0;
+  }
+
+ private:
+  static constexpr std::size_t kPartBytes = 1 << 17;
+
+  void addText(std::string_view text) {
+    for (open_.text += text; open_.text.size() > 2 * kPartBytes;) {
+      const std::size_t end = endOfPart();
+      addPart(end);
+      offset_ += OffsetMap(std::string_view(open_.text).substr(0, end)).length();
+      open_.text.erase(0, end);
+      flush();
+    }
+  }
+
+  std::size_t endOfPart() const {
+    const std::string_view text = std::string_view(open_.text).substr(0, 2 * kPartBytes);
+    for (const std::string_view end : {"\n\n", "\n\r\n", ".\n", ".\r\n", "\n", ". ", "。", " "}) {
+      if (const std::size_t at = text.find(end, kPartBytes); at != std::string_view::npos) return at + end.size();
+    }
+    std::size_t end = kPartBytes;
+    while ((static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) ++end;
+    return end;
+  }
+
+  void addPart(std::size_t bytes) {
+    Text text = tokenise(std::string_view(open_.text).substr(0, bytes), habits_);
+    if (text.tokenCount() == 0) return;
+    text.documents()[0].id = open_.id;
+    text.documents()[0].metadata = open_.metadata;
+    if (part_.text.tokenCount() == 0) part_.offset = offset_;
+    part_.text.append(text, {0, text.sentenceCount()});
+    bytes_ += bytes;
+  }
+
+  void endDocument() {
+    addPart(open_.text.size());
+    offset_ = 0;
+    if (bytes_ >= kPartBytes) flush();
+  }
+
+  TokenHabits habits_;
+  const std::function<void(const TextPart&)>& take_;
+  Document open_;            ///< With the text that is in no part yet.
+  std::int64_t offset_ = 0;  ///< Of that text.
+  TextPart part_;
+  std::size_t bytes_ = 0;
+};
 
 }  // namespace
 
-Text readTextToTag(const std::filesystem::path& path, const ReadOptions& options, const TokenHabits& habits) {
-  const ReadRequest request{options, ReadRequest::Columns::TokensOnly};
-  if (std::error_code ignored; std::filesystem::is_directory(path, ignored) || isParquet(path))
-    return readRows(path, request).text;
-  LineReader reader(path, options.encoding);
-  if (options.format.empty() ? looksLikeColumns(reader.sample(), options.task) || !formatOf(reader, request).likeProse
-                             : options.format != "text") {
-    return readRows(reader, request).text;
-  }
-  std::string text;
-  for (std::string_view line; reader.next(line);) (text += line) += '\n';
+std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
+                                        const TokenHabits& habits, const std::function<void(const TextPart&)>& take) {
   TokenHabits chosen = habits;
   chosen.splitsCharacters = options.task == Task::Cws;
-  return tokenise(text, chosen);
+  PartMaker parts(std::move(chosen), take);
+  const ReadRequest request{.options = options,
+                            .columns = ReadRequest::Columns::TokensOnly,
+                            .takeText = [&](Document document) { parts.add(std::move(document)); }};
+  const auto addRows = [&](TaggedRows rows) {
+    if (rows.text.tokenCount() > 0) parts.flush();
+    if (rows.text.tokenCount() > 0) take({std::move(rows.text)});
+    return rows.layout;
+  };
+  const auto addFile = [&](const std::filesystem::path& file, const std::string& id) -> std::string {
+    if (isParquet(file)) return addRows(readRows(file, request));
+    refuseForeignBytes(file);
+    LineReader reader(file, options.encoding);
+    reader.allowLongLines();
+    if (isPlainlyCorpus(reader, request)) return addRows(readRows(reader, request));
+    parts.addLines(reader, id);
+    return "plain text";
+  };
+
+  std::vector<std::string> notes;
+  for (const std::filesystem::path& path : paths) {
+    std::map<std::string, int> layouts;
+    if (std::error_code ignored; !std::filesystem::is_directory(path, ignored) || isParquet(path)) {
+      notes.push_back(path.string() + ": " + addFile(path, paths.size() > 1 ? path.string() : ""));
+      continue;
+    }
+    for (const std::filesystem::path& file : filesIn(path)) {
+      // brat keeps these beside its texts.
+      if (file.extension() != ".ann" && file.extension() != ".conf")
+        ++layouts[addFile(file, (paths.size() > 1 ? file : file.lexically_relative(path)).generic_string())];
+    }
+    for (const auto& [layout, count] : layouts)
+      notes.push_back(fmt::format("{}: {}, {}", path.string(), counted(count, "file"), layout));
+  }
+  parts.flush();
+  return notes;
+}
+
+Text readTextToTag(const std::filesystem::path& path, const ReadOptions& options, const TokenHabits& habits) {
+  Text all;
+  readPartsToTag({path}, options, habits,
+                 [&](const TextPart& part) { all.append(part.text, {0, part.text.sentenceCount()}); });
+  return all;
 }
 
 }  // namespace tagscope

@@ -1,14 +1,24 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
-#include "corpus/corpus.h"
 #include "corpus/io/format.h"
-#include "corpus/tokenising.h"
+#include "corpus/token_habits.h"
 
 namespace tagscope {
 
-/// Reads a corpus file's tokens, or else plain text. The format "text" asks for the latter.
+/// Some documents of the input to a tagger. The first may go on from the part before.
+struct TextPart {
+  Text text;
+  std::int64_t offset = 0;  ///< Of the first, in code points from its start.
+};
+
+/// Streams files and folders, as text unless they plainly are corpora. The format "text" asks for the former.
+/// Returns how each was read.
+std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
+                                        const TokenHabits& habits, const std::function<void(const TextPart&)>& take);
+/// All the parts at once.
 Text readTextToTag(const std::filesystem::path& path, const ReadOptions& options, const TokenHabits& habits = {});
 
 }  // namespace tagscope

@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "corpus/alignment.h"
+#include "corpus/corpus_check.h"
 #include "corpus/label_map.h"
 
 namespace tagscope {
@@ -182,7 +183,8 @@ AlignedRows readAligned(const std::filesystem::path& path, const Split& split, R
                         const Progress& progress, const std::vector<Tagging>& otherGold = {}) {
   options.splitSentences = true;  // The corpus has the sentences.
   options.attributeColumns.clear();
-  AlignedRows aligned{readRows(path, {options, ReadRequest::Columns::Predicted, split.gold.labels}, progress)};
+  AlignedRows aligned{
+      readRows(path, {options, ReadRequest::Columns::Predicted, split.gold.labels, split.text.tokenCount()}, progress)};
   TaggedRows& rows = aligned.rows;
   std::optional<CharacterAlignment::Difference> difference;
   if (rows.hasTokens && options.task != Task::Pos && (rows.hasOffsets || !isCutAlike(rows.text, split.text))) {
@@ -263,6 +265,7 @@ ScoredText readScoredText(const std::filesystem::path& gold, const std::filesyst
 
   if (options.splitSentences) cutIntoSentences(scored.split, goldRows, options.task);
   report.add(goldRows, goldScheme);
+  std::ranges::move(lookAlikeLabels(scored.split.gold.labels.strings()), std::back_inserter(report.warnings));
   if (!oneFile) report.add(otherFile.rows, scheme);
   return scored;
 }

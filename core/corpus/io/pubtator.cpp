@@ -53,6 +53,25 @@ void addPubTatorMention(const LineReader& reader, std::string_view line, Annotat
                                  std::string(fields[3]), reader.lineNumber()});
 }
 
+/// After a title that ends in spaces, some tools count the character before the abstract and some do not.
+AnnotatedDocument withSpacesAsCounted(AnnotatedDocument document) {
+  std::string& text = document.about.text;
+  if (document.breaks.empty() || document.breaks[0] == 0 || text[document.breaks[0] - 1] != ' ') return document;
+  const OffsetMap map(text);
+  int& gap = document.breaks[0];
+  const int spaces = gap - static_cast<int>(text.find_last_not_of(' ', gap) + 1);
+  const auto first =
+      std::ranges::find_if(document.mentions, [&](const Mark& mark) { return map.byteAt(mark.end) > gap; });
+  for (int uncounted = 0; first != document.mentions.end() && uncounted <= spaces; ++uncounted) {
+    const std::optional<int> byte = map.byteAt(std::min<std::int64_t>(first->begin, map.length()) + uncounted);
+    if (!byte || !std::string_view(text).substr(*byte).starts_with(first->quote.value_or(""))) continue;
+    text.erase(gap - uncounted, uncounted);
+    for (int& each : document.breaks) each -= uncounted;
+    break;
+  }
+  return document;
+}
+
 TaggedRows readPubTator(LineReader& reader, const ReadRequest& request) {
   AnnotatedDocuments documents;
   std::optional<AnnotatedDocument> open;
@@ -60,7 +79,7 @@ TaggedRows readPubTator(LineReader& reader, const ReadRequest& request) {
     const std::optional<Section> section = sectionIn(line);
     if (trimBlanks(line).empty() || (!section && line.starts_with('#'))) continue;
     if (section && section->isTitle) {
-      if (open) documents.add(std::move(*open));
+      if (open) documents.add(withSpacesAsCounted(std::move(*open)));
       open = {{std::string(section->id), std::string(section->text)}, {reader.name(), reader.lineNumber()}};
     } else if (!open || (section && section->id != open->about.id)) {
       reader.fail(fmt::format("found {}, but expected its title before it, as ID|t|TITLE", inQuotes(line)));
@@ -72,7 +91,7 @@ TaggedRows readPubTator(LineReader& reader, const ReadRequest& request) {
       addPubTatorMention(reader, line, *open);
     }
   }
-  if (open) documents.add(std::move(*open));
+  if (open) documents.add(withSpacesAsCounted(std::move(*open)));
   TaggedRows rows;
   rows.layout = "PubTator";
   return toRows(std::move(documents), {}, request, std::move(rows));

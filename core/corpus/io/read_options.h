@@ -1,11 +1,24 @@
 #pragma once
 
+#include <array>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "corpus/corpus.h"
 
 namespace tagscope {
+
+/// What the two numbers of a span count.
+struct SpanUnit {
+  static constexpr std::array kNames{"characters", "characters-inclusive", "tokens", "tokens-inclusive"};
+
+  bool countsTokens = false;
+  bool includesEnd = false;
+
+  static SpanUnit parse(std::string_view name);
+  const char* name() const { return kNames[(countsTokens ? 2 : 0) + (includesEnd ? 1 : 0)]; }
+};
 
 /// What the user says about a file. Whatever is empty or zero is detected. Columns count from 1.
 struct ReadOptions {
@@ -25,6 +38,7 @@ struct ReadOptions {
   std::string annotator;  ///< Whose annotations, where a document has several: an id, an address or "first".
   bool splitSentences = false;
   std::map<std::string, std::string> attributeColumns;  ///< By the attribute's name: a number, or a field's name.
+  std::optional<SpanUnit> spanUnit;
 };
 
 /// Adds "NAME=VALUE". `setting` is named if it is anything else.

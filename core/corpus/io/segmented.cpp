@@ -9,6 +9,7 @@ namespace {
 /// Columns have one width throughout, and end in an ASCII tag unless there is only one.
 bool looksSegmented(const LineSample& sample, const ReadRequest& request) {
   if (request.options.task != Task::Cws) return false;
+  if (wordJoinerOf(sample) != '\0') return true;
   std::map<std::size_t, int> tagged;
   int lines = 0;
   std::vector<std::string_view> fields;
@@ -28,9 +29,15 @@ TaggedRows readSegmented(LineReader& reader, const ReadRequest& request) {
   const Task task = request.options.task;
   if (task != Task::Cws && request.columns != ReadRequest::Columns::TokensOnly)
     throw InputError({reader.name()}, "segmented text has no tags", {{"use", "task", "cws"}});
+  const char joiner = wordJoinerOf(reader.sample());
   return readSentenceLines(
-      reader, "segmented text, one sentence a line", false,
-      [&](TaggedRows& rows, std::string_view word) { rows.add(reader, word, {}, request.options); });
+      reader, "segmented text, one sentence a line", false, [&](TaggedRows& rows, std::string_view words) {
+        // The joiner is a word too where another follows it.
+        for (std::size_t end = 0; !words.empty(); words.remove_prefix(std::min(end + 1, words.size()))) {
+          end = std::min(words.find(joiner, 1), words.size());
+          if (words != std::string_view(&joiner, 1)) rows.add(reader, words.substr(0, end), {}, request.options);
+        }
+      });
 }
 
 }  // namespace

@@ -32,6 +32,21 @@ inline bool hasOneWordALine(const std::deque<std::string>& sample) {
   return single > 2;
 }
 
+/// The "/" or "|" that stands between the words of segmented text, or zero.
+inline char wordJoinerOf(const std::deque<std::string>& sample) {
+  for (const char joiner : {'/', '|'}) {
+    std::ptrdiff_t joins = 0, spaces = 0;
+    for (const std::string& line : sample) {
+      const auto own = std::ranges::count(line, ' ');
+      spaces += own;
+      for (std::size_t at = 0; (at = line.find(joiner, at + 1)) < line.size();)
+        joins += line[at + 1] == ' ' || (own == 0 && static_cast<unsigned char>(line[at + 1]) >= 0x80) ? 1 : 0;
+    }
+    if (joins > std::ssize(sample) && 3 * joins > spaces) return joiner;
+  }
+  return '\0';
+}
+
 /// Calls `add(rows, word)` for each word, and sees to sentences and documents. If they `wrap`, only an empty line ends
 /// a sentence.
 template <class Add>
@@ -40,10 +55,7 @@ TaggedRows readSentenceLines(LineReader& reader, std::string layout, bool wrap, 
   rows.layout = std::move(layout);
   for (std::string_view line; reader.next(line);) {
     const std::vector<std::string_view> words = wordsOfLine(line);
-    if (const auto id = documentMarkIn(words)) {
-      rows.startDocument(*id);
-      continue;
-    }
+    if (rows.takesDocumentMark(words)) continue;
     for (const std::string_view word : words) add(rows, word);
     if (!wrap || words.empty()) rows.text.endSentence();
   }

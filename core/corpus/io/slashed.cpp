@@ -38,15 +38,21 @@ class SlashedReader {
     if (const char found = joinerOf(reader.sample())) joiner_ = found;
     wrap_ = hasOneWordALine(reader.sample());
     std::ptrdiff_t fewest = 2;
+    bool hasPositions = true;
     for (const std::string& line : reader.sample()) {
       const std::vector<std::string_view> items = wordsOfLine(line);
       if (documentMarkIn(items)) continue;
       for (const std::string_view item : items) {
         wrap_ = wrap_ || isLayout(item);
+        const std::size_t last = item.rfind(joiner_);
+        hasPositions = hasPositions && parseTag(item.substr(last + 1)).value_or(Tag()).mark != 'O' &&
+                       characters(item.substr(0, last)).size() == 1;
         if (hasTag(item, joiner_)) fewest = std::min(fewest, std::ranges::count(item, joiner_));
       }
     }
     hasPartsOfSpeech_ = joiner_ == '|' && fewest == 2;
+    wantsTags_ =
+        (request.options.task != Task::Cws || hasPositions) && request.columns != ReadRequest::Columns::TokensOnly;
   }
 
   TaggedRows read() {
@@ -76,21 +82,24 @@ class SlashedReader {
     // The People's Daily brackets its compounds: [word/tag word/tag]TAG.
     if (item.size() > 1 && item[0] == '[' && static_cast<unsigned char>(item[1]) >= 0x80) item.remove_prefix(1);
     if (const std::size_t close = tag.find(']'); close > 0 && tag[0] != '[') tag = tag.substr(0, close);
-    const bool wantsTags = task != Task::Cws && request_.columns != ReadRequest::Columns::TokensOnly;
-    rows.add(reader_, item, {&tag, wantsTags ? 1UL : 0UL}, request_.options);
+    rows.add(reader_, item, {&tag, wantsTags_ ? 1UL : 0UL}, request_.options);
   }
 
   LineReader& reader_;
   const ReadRequest& request_;
   char joiner_ = '/';
   bool wrap_ = false;
+  bool wantsTags_ = false;
   bool hasPartsOfSpeech_ = false;
 };
 
 }  // namespace
 
 Format slashedFormat() {
-  return {"slashed", [](const LineSample& sample, const ReadRequest&) { return joinerOf(sample) != '\0'; },
+  return {"slashed",
+          [](const LineSample& sample, const ReadRequest& request) {
+            return joinerOf(sample) != '\0' && (request.options.task != Task::Cws || wordJoinerOf(sample) == '\0');
+          },
           [](LineReader& reader, const ReadRequest& request) { return SlashedReader(reader, request).read(); },
           Format::Unit::Word, true};
 }

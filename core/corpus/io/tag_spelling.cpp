@@ -49,18 +49,48 @@ TagColumn levelOfStacks(const TagColumn& stacks, std::size_t level) {
   return column;
 }
 
+/// "I" after "B-PER" is "I-PER".
+TagColumn withBareMarksLabelled(const TagColumn& column) {
+  const auto isBare = [](const std::string& tag) { return tag == "I" || tag == "M" || tag == "E" || tag == "L"; };
+  const std::vector<std::string>& tags = column.tags.strings();
+  if (std::ranges::none_of(tags, isBare) || std::ranges::none_of(tags, isLabelledTag)) return column;
+  TagColumn labelled;
+  for (int i = 0; i < std::ssize(column.tokens); ++i)
+    labelled.add(isBare(column[i]) && i > 0 && isLabelledTag(labelled[i - 1]) ? column[i] + labelled[i - 1].substr(1)
+                                                                              : column[i]);
+  return labelled;
+}
+
 }  // namespace
 
-RespelledTags respellSpanTags(const TagColumn& column) {
+std::optional<int> numberOfTag(std::string_view tag) {
+  constexpr std::string_view kUnnamed = "LABEL_";
+  return parseNumber<int>(tag.starts_with(kUnnamed) ? tag.substr(kUnnamed.size()) : tag);
+}
+
+std::vector<Remedy> remediesForTags(const TagColumn& column) {
+  std::vector<std::size_t> counts(column.tags.size());
+  for (const int id : column.tokens) ++counts[id];
+  const auto most = std::ranges::max_element(counts);
+  const std::string& commonest = column.tags[static_cast<int>(most - counts.begin())];
+  if (numberOfTag(commonest)) return {{"say what the numbers stand for with", "labels"}};
+  if (2 * *most < column.tokens.size() || parseTag(commonest)) return {};
+  return {{fmt::format("if {} stands for O, use", inQuotes(commonest)), "map", commonest + "=O"}};
+}
+
+RespelledTags respellSpanTags(const TagColumn& column, const LabelMap& map) {
   const std::vector<std::string>& given = column.tags.strings();
   const bool numbered =
       std::ranges::any_of(given, [](const std::string& tag) { return parseNumber<int>(tag).value_or(0) != 0; });
   const auto isOutside = [&](std::string_view tag) {
-    return tag == "O" || tag == "o" || tag == "-" || (tag == "0" && !numbered);
+    // Beside a plain O, "B-O" is a mention whose label is O.
+    const bool isMarkedOutside = withMarkFirst(tag).value_or(Tag()).label == "O" && !column.tags.contains("O");
+    return tag == "O" || map.drops(tag) || tag == "o" || tag == "-" || (tag == "0" && !numbered) || isMarkedOutside;
   };
   const auto inside = std::ssize(given) - std::ranges::count_if(given, isOutside);
   const auto countOf = [&](auto parse) {
-    return std::ranges::count_if(given, [&](const std::string& tag) { return parse(tag).has_value(); });
+    return std::ranges::count_if(given,
+                                 [&](const std::string& tag) { return !isOutside(tag) && parse(tag).has_value(); });
   };
   // A majority is enough for the usual order, so that a mistyped tag gets the blame.
   const auto first = countOf(withMarkFirst);
@@ -84,6 +114,7 @@ RespelledTags respellSpanTags(const TagColumn& column) {
   }
   result.column.tokens = column.tokens;
   for (int& id : result.column.tokens) id = ids[id];
+  result.column = withBareMarksLabelled(result.column);
   return result;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/errors.h"
+#include "corpus/label_map.h"
 #include "corpus/schemes.h"
 
 namespace tagscope {
@@ -11,7 +13,15 @@ struct RespelledTags {
 
 /// Writes span tags as "O" and "B-PER", from "o", "0", "-", "b.PER", "PER_B" and their like. It takes a whole column,
 /// since "e-mail" is a label among bare labels and a tag among tags.
-RespelledTags respellSpanTags(const TagColumn& column);
+RespelledTags respellSpanTags(const TagColumn& column, const LabelMap& map = LabelMap());
+
+/// The options that could make tags of a column that has none.
+std::vector<Remedy> remediesForTags(const TagColumn& column);
+
+/// PyTorch's loss skips the tokens that have it.
+inline constexpr std::string_view kIgnoredTag = "-100";
+/// Of "3" or "LABEL_3".
+std::optional<int> numberOfTag(std::string_view tag);
 
 /// Without the invisible characters that editors leave around a tag.
 std::string_view trimTag(std::string_view tag);

@@ -14,9 +14,9 @@ namespace {
 }
 
 /// Gives the warning at the first place only.
-void warnOnce(std::vector<std::string>& warnings, const LineReader& reader, std::string_view text) {
+void warnOnce(std::vector<std::string>& warnings, const Place& place, std::string_view text) {
   if (std::ranges::none_of(warnings, [&](const std::string& given) { return given.ends_with(text); }))
-    warnings.push_back(fmt::format("{}:{}: {}", reader.name(), reader.lineNumber(), text));
+    warnings.push_back(fmt::format("{}: {}", place.text(), text));
 }
 
 }  // namespace
@@ -33,14 +33,20 @@ bool TaggedRows::addTag(TagColumn& column, std::string_view tag, Task task) {
 
 void TaggedRows::add(const LineReader& reader, std::string_view token, std::span<const std::string_view> tags,
                      const ReadOptions& options) {
+  add(reader.name(), reader.lineNumber(), token, tags, options);
+}
+
+void TaggedRows::add(const std::string& name, int line, std::string_view token, std::span<const std::string_view> tags,
+                     const ReadOptions& options) {
   if (token == "-X-") return text.endSentence();  // conlleval's boundary.
   if (!tags.empty() && isSpecialSymbol(token) && isSpecialSymbol(tags.front()))
-    return warnOnce(warnings, reader, "left out rows of symbols such as [CLS] that are their own tags, the first here");
+    return warnOnce(warnings, {name, line},
+                    "left out rows of symbols such as [CLS] that are their own tags, the first here");
   if (token.empty()) {
-    warnOnce(warnings, reader, "took blank tokens for no-break spaces, the first here");
+    warnOnce(warnings, {name, line}, "took blank tokens for no-break spaces, the first here");
     token = "\u00A0";
   }
-  addTags(reader.name(), reader.lineNumber(), tags, options);
+  addTags(name, line, tags, options);
   text.addToken(token);
 }
 
@@ -81,6 +87,14 @@ void TaggedRows::startDocument(std::string_view id) {
   hasDocumentMarks = true;
   text.endDocument();
   if (!id.empty()) text.openDocument().id = id;
+}
+
+bool TaggedRows::takesDocumentMark(std::span<const std::string_view> words) {
+  const std::optional<std::string_view> id = documentMarkIn(words);
+  if (!id) return false;
+  text.endSentence();
+  id->empty() || words[0] == "#begin" ? startDocument(*id) : enterDocument(*id);
+  return true;
 }
 
 void TaggedRows::enterDocument(std::string_view id) {

@@ -35,6 +35,10 @@ struct TaggedRows {
   /// Adds a token from the reader's current line, within the limits above.
   void add(const LineReader& reader, std::string_view token, std::span<const std::string_view> tags,
            const ReadOptions& options);
+  void add(const Place& place, std::string_view token, std::span<const std::string_view> tags,
+           const ReadOptions& options) {
+    add(place.file, static_cast<int>(place.line), token, tags, options);
+  }
   /// Adds a token that has its place in the open document's text.
   void add(const Place& place, std::string_view token, Range offsets, std::span<const std::string_view> tags,
            const ReadOptions& options);
@@ -45,6 +49,9 @@ struct TaggedRows {
   /// Gives the newest token the user's own attributes, from the columns of its row.
   void addAttributes(const LineReader& reader, std::span<const std::string_view> fields, const ReadOptions& options);
   void startDocument(std::string_view id = {});
+  /// Takes a line split at blanks, and returns whether it marks a document. Some tools repeat "# newdoc id" for each
+  /// of its sentences.
+  bool takesDocumentMark(std::span<const std::string_view> words);
   /// For formats that repeat the id: starts a document if it is a new one.
   void enterDocument(std::string_view id);
   /// Metadata of the open document. A key that changes within one is about its sentences, and is dropped.
@@ -67,6 +74,8 @@ struct TaggedRows {
     std::int64_t count = 0;
   };
 
+  void add(const std::string& name, int line, std::string_view token, std::span<const std::string_view> tags,
+           const ReadOptions& options);
   void addTags(const std::string& name, int line, std::span<const std::string_view> tags, const ReadOptions& options);
   /// False if that makes too many labels.
   bool addTag(TagColumn& column, std::string_view tag, Task task);

@@ -13,10 +13,13 @@ constexpr std::size_t kFirstAnnotationColumn = 3;
 std::string unescaped(std::string_view text) {
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool isEscape = text[i] == '\\' && i + 1 < text.size() &&
-                          std::string_view("\\[]|_-;*tnr").find(text[i + 1]) != std::string_view::npos;
-    const char c = text[isEscape ? ++i : i];
-    plain += !isEscape ? c : c == 't' ? '\t' : c == 'n' ? '\n' : c == 'r' ? '\r' : c;
+    constexpr std::string_view kLetters = "tnrfb", kControls = "\t\n\r\f\b", kMarks = "\\[]|_-;*";
+    const char next = text[i] == '\\' && i + 1 < text.size() ? text[i + 1] : ' ';
+    const std::size_t letter = kLetters.find(next);
+    const bool isEscape = letter != std::string_view::npos || kMarks.find(next) != std::string_view::npos ||
+                          static_cast<unsigned char>(next) < ' ';
+    i += isEscape ? 1 : 0;
+    plain += letter != std::string_view::npos ? kControls[letter] : text[i];
   }
   return plain;
 }
@@ -146,7 +149,11 @@ class WebAnnoReader {
       gaps_.push_back(start_ - end_);
     }
     end_ = std::max<std::int64_t>(end_, *end);
-    Mark mark{*begin - start_, *end - start_, {}, unescaped(cells[2]), reader_.lineNumber()};
+    // INCEpTION writes the token as it is, and WebAnno escaped it, which makes it longer than its offsets say.
+    const bool isRaw = cells[2].find('\\') == std::string_view::npos ||
+                       OffsetMap(cells[2], {OffsetUnit::Kind::Utf16}).length() == std::int64_t{*end} - *begin;
+    Mark mark{
+        *begin - start_, *end - start_, {}, isRaw ? std::string(cells[2]) : unescaped(cells[2]), reader_.lineNumber()};
     if (!isPart) sentence.tokens.push_back(mark);
     if (column_ == 0 || column_ >= cells.size() || trimBlanks(cells[column_]).empty()) return;
     for (const CellValue& value : valuesIn(trimBlanks(cells[column_]))) {

@@ -11,14 +11,15 @@
 namespace tagscope {
 namespace {
 
-std::string commentsOn(const Document& document) {
+/// "# newdoc" with the id of the document before would only go on with that.
+std::string commentsOn(const Document& document, bool repeatsId) {
   const auto oneLine = [](std::string text) {
     std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
     return text;
   };
   std::string id = oneLine(document.id);
   std::ranges::replace(id, ' ', '_');
-  std::string out = id.empty() ? "# newdoc\n" : "# newdoc id = " + id + '\n';
+  std::string out = id.empty() ? "# newdoc\n" : (repeatsId ? "#begin document " : "# newdoc id = ") + id + '\n';
   for (const auto& [key, value] : document.metadata) {
     std::string name = oneLine(key);
     std::ranges::replace_if(name, [](char c) { return c == ' ' || c == '='; }, '_');
@@ -42,7 +43,8 @@ std::string conllOf(const Text& text, const Tagging* gold, const Tagging* predic
   std::string out;
   for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
     if (const int document = text.documentOf(sentence); withDocuments && text.sentencesOf(document).begin == sentence)
-      out += commentsOn(text.document(document));
+      out += commentsOn(text.document(document),
+                        document > 0 && text.document(document - 1).id == text.document(document).id);
     const Range tokens = text.tokensOf(sentence);
     for (int i = tokens.begin; i < tokens.end; ++i) {
       out += text.token(i);
@@ -54,10 +56,60 @@ std::string conllOf(const Text& text, const Tagging* gold, const Tagging* predic
   return out;
 }
 
+/// An id may be a file's name, which need not be UTF-8.
+std::string lineOf(const Json& record) { return record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+/// Of some sentences of the document that `passage` is, which starts at `offset` in a longer text.
+Json recordOf(const Text& text, const Prediction& prediction, Range sentences, const Passage& passage,
+              const OffsetMap& map, std::int64_t offset) {
+  const int index = text.documentOf(sentences.begin);
+  const Range all = text.tokensOf(text.sentencesOf(index)), tokens = text.tokensOf(sentences);
+  const auto startOf = [&](int token) {
+    return token == all.begin ? 0
+           : token == all.end ? static_cast<int>(passage.text.size())
+                              : passage.tokens[token - all.begin].begin;
+  };
+  const Range own{startOf(tokens.begin), startOf(tokens.end)};
+  const int start = map.offsetAt(own.begin);
+  const auto bytesIn = [&](const Span& span) {
+    const Range bytes = bytesOf(span, passage, all.begin);
+    return Range{bytes.begin, std::min(bytes.end, own.end)};
+  };
+  const auto offsetsOf = [&](const Span& span) {
+    const Range bytes = bytesIn(span);
+    return Json{{"start", map.offsetAt(bytes.begin) - start}, {"end", map.offsetAt(bytes.end) - start}};
+  };
+
+  const Document& document = text.document(index);
+  Json line = document.id.empty() ? Json::object() : Json{{"id", document.id}};
+  if (offset + start > 0) line["offset"] = offset + start;
+  line.update({{"text", partOf(passage.text, own)}, {"meta", document.metadata}, {"spans", Json::array()}});
+  for (const Span& span : spansWithin(prediction.tagging.spans, tokens)) {
+    Json& entry = line["spans"].emplace_back(offsetsOf(span));
+    std::vector<std::string> quotes;
+    for (const Span& part : span.parts()) {
+      quotes.emplace_back(partOf(passage.text, bytesIn(part)));
+      if (!span.fragments.empty()) entry["fragments"].push_back(offsetsOf(part));
+    }
+    entry.update({{"label", prediction.tagging.labels[span.label]}, {"text", join(quotes, " ")}});
+    if (!prediction.probabilities.empty())
+      entry["probability"] = prediction.probabilities[&span - prediction.tagging.spans.data()];
+  }
+  for (int sentence = sentences.begin; sentence < sentences.end; ++sentence)
+    line["sents"].push_back(offsetsOf({text.tokensOf(sentence).begin, text.tokensOf(sentence).end}));
+  Json& list = line["tokens"];
+  for (int token = tokens.begin; token < tokens.end; ++token) list.push_back(offsetsOf({token, token + 1}));
+  return line;
+}
+
 }  // namespace
 
 std::string toConll(const Text& text, const Tagging* gold, const Tagging& predicted, Task task) {
   return conllOf(text, gold, &predicted, task, false);
+}
+
+std::string toConllWithIds(const Text& text, const Tagging& predicted, Task task) {
+  return conllOf(text, nullptr, &predicted, task, true);
 }
 
 std::string toConllDocuments(const Split& split, Task task) {
@@ -87,7 +139,9 @@ std::string toJsonLines(const Text& text, const Prediction& prediction, Task tas
   std::string out;
   for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
     const Range tokens = text.tokensOf(sentence);
-    Json line{{"tokens", Json::array()}, {"tags", Json::array()}, {"spans", Json::array()}};
+    const Document& document = text.document(text.documentOf(sentence));
+    Json line = document.id.empty() || document.text.empty() ? Json::object() : Json{{"document", document.id}};
+    line.update({{"tokens", Json::array()}, {"tags", Json::array()}, {"spans", Json::array()}});
     for (int i = tokens.begin; i < tokens.end; ++i) {
       line["tokens"].push_back(text.token(i));
       line["tags"].push_back(tags[i]);
@@ -101,44 +155,28 @@ std::string toJsonLines(const Text& text, const Prediction& prediction, Task tas
       if (!prediction.probabilities.empty())
         line["spans"].back()["probability"] = prediction.probabilities[&span - prediction.tagging.spans.data()];
     }
-    out += line.dump() + '\n';
+    out += lineOf(line);
   }
   return out;
 }
 
 std::string toOffsetLines(const Text& text, const Prediction& prediction, Task task) {
-  std::string out;
-  for (int index = 0; index < text.documentCount(); ++index) {
-    std::vector<int> sentences(text.sentencesOf(index).size());
-    std::iota(sentences.begin(), sentences.end(), text.sentencesOf(index).begin);
-    const Passage passage = passageOf(text, sentences, task, '\n');
-    const Range tokens = text.tokensOf(text.sentencesOf(index));
-    const OffsetMap map(passage.text);
-    const auto offsetsOf = [&](Range bytes) {
-      return Json{{"start", map.offsetAt(bytes.begin)}, {"end", map.offsetAt(bytes.end)}};
-    };
+  return toOffsetLinesFrom(0, text, prediction, task);
+}
 
-    const Document& document = text.document(index);
-    Json line = document.id.empty() ? Json::object() : Json{{"id", document.id}};
-    line.update({{"text", passage.text}, {"meta", document.metadata}, {"spans", Json::array()}});
-    for (const Span& span : spansWithin(prediction.tagging.spans, tokens)) {
-      const Range bytes = bytesOf(span, passage, tokens.begin);
-      Json& entry = line["spans"].emplace_back(offsetsOf(bytes));
-      std::vector<std::string> quotes;
-      for (const Span& part : span.parts()) {
-        quotes.emplace_back(partOf(passage.text, bytesOf(part, passage, tokens.begin)));
-        if (!span.fragments.empty()) entry["fragments"].push_back(offsetsOf(bytesOf(part, passage, tokens.begin)));
-      }
-      entry.update({{"label", prediction.tagging.labels[span.label]}, {"text", join(quotes, " ")}});
-      if (!prediction.probabilities.empty())
-        entry["score"] = prediction.probabilities[&span - prediction.tagging.spans.data()];
+std::string toOffsetLinesFrom(std::int64_t offset, const Text& text, const Prediction& prediction, Task task) {
+  constexpr int kMostTokensInLine = 50'000;  // Well within the longest record that can be read.
+  std::string out;
+  for (int index = 0; index < text.documentCount(); ++index, offset = 0) {
+    const Range all = text.sentencesOf(index);
+    std::vector<int> sentences(all.size());
+    std::iota(sentences.begin(), sentences.end(), all.begin);
+    const Passage passage = passageOf(text, sentences, task, '\n');
+    const OffsetMap map(passage.text);
+    for (Range part{all.begin, all.begin}; part.end < all.end; part.begin = part.end) {
+      while (part.end < all.end && text.tokensOf(part).size() < kMostTokensInLine) ++part.end;
+      out += lineOf(recordOf(text, prediction, part, passage, map, offset));
     }
-    for (const int sentence : sentences)
-      line["sents"].push_back(
-          offsetsOf(bytesOf({text.tokensOf(sentence).begin, text.tokensOf(sentence).end}, passage, tokens.begin)));
-    for (const Range token : passage.tokens) line["tokens"].push_back(offsetsOf(token));
-    // An id may be a file's name, which need not be UTF-8.
-    out += line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
   }
   return out;
 }

@@ -1,5 +1,7 @@
 #include "nn/models/model.h"
 
+#include <ATen/Context.h>
+
 #include "base/strings.h"
 #include "nn/compute/compute_scope.h"
 #include "nn/models/network.h"
@@ -112,5 +114,7 @@ Fingerprints fingerprintsOf(const Settings& settings, const Progress& progress) 
 }
 
 void checkExecution(const Execution& execution) { deviceOf(execution); }
+
+bool isBuiltWithCuda() { return at::Context::hasCUDART(); }
 
 }  // namespace tagscope

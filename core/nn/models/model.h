@@ -85,5 +85,7 @@ Fingerprints fingerprintsOf(const Settings& settings, const Progress& progress =
 
 /// Throws an InputError if the device is unknown or absent.
 void checkExecution(const Execution& execution);
+/// Whether this build could train on a GPU, on a machine that has one.
+bool isBuiltWithCuda();
 
 }  // namespace tagscope

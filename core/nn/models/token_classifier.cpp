@@ -30,7 +30,7 @@ void checkTagsFit(const std::vector<std::string>& tags, const Corpus& corpus, co
   const auto fits = [&](const std::string& name) {
     const std::optional<Tag> tag = corpus.task == Task::Pos ? std::nullopt : parseTag(name);
     return corpus.task == Task::Cws ? tag && tag->mark != 'O' && tag->label.empty()
-                                    : labels.contains(map(tag ? tag->label : name));
+                                    : labels.size() == 0 || labels.contains(map(tag ? tag->label : name));
   };
   if (std::ranges::any_of(tags, fits)) return;
   throw InputError(

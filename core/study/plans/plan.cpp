@@ -26,7 +26,7 @@ const std::vector<std::string> kCorpusKeys = [] {
   const auto keys = splitAt(
       "task train dev test format encoding separator token-column tag-column scheme token-field "
       "tag-field labels strict map layer annotator split-sentences split-by allow-overlap "
-      "attribute-column attribute-from-id folds",
+      "attribute-column attribute-from-id folds span-unit",
       ' ');
   return std::vector<std::string>(keys.begin(), keys.end());
 }();
@@ -85,6 +85,7 @@ class PlanReader {
     };
     forEach("map",
             [&](const std::string& text) { options.labelMap = LabelMap::checked(options.labelMap + "," + text); });
+    forEach("span-unit", [&](const std::string& text) { options.spanUnit = SpanUnit::parse(text); });
     forEach("layer", [&](const std::string& text) { options.layer = parseSpanLayer(text); });
     forEach("attribute-column",
             [&](const std::string& text) { addNamedValue(options.attributeColumns, text, "attribute-column"); });

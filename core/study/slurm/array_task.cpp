@@ -27,7 +27,8 @@ ArrayTask ArrayTask::load(const std::filesystem::path& folder) {
                      json.at("corpus_fingerprint"),
                      options,
                      json.at("id"),
-                     {json.at("cluster"), json.at("user")}};
+                     {json.at("cluster"), json.at("user")},
+                     json.value("held", false)};
   });
 }
 
@@ -40,7 +41,8 @@ void ArrayTask::save() const {
                             {"slurm", options},
                             {"id", id},
                             {"cluster", queue.cluster},
-                            {"user", queue.user}};
+                            {"user", queue.user},
+                            {"held", isHeld}};
   makeFolder(folder);
   writeFile(folder / "task.json", json.dump(2) + "\n");
 }

@@ -14,6 +14,7 @@ struct ArrayTask {
   SlurmOptions options;
   std::string id;  ///< Slurm's, from when it was last submitted.
   Queue queue;
+  bool isHeld = false;  ///< It is to be submitted once the user's limit of jobs has room.
 
   static ArrayTask load(const std::filesystem::path& folder);
   void save() const;

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "base/sha256.h"
 #include "base/strings.h"
@@ -25,6 +26,8 @@ void writeInput(const Corpus& corpus, const std::filesystem::path& file) {
   makeFolder(file.parent_path());
   writeFile(file, MappedFile(local / "input").bytes());
 }
+
+bool isQueued(const TaskStatus& status) { return status.active() && !status.held(); }
 
 std::string scriptFor(std::span<const ArrayTask> tasks) {
   const std::filesystem::path program = std::filesystem::canonical("/proc/self/exe").parent_path() / "tagscope";
@@ -84,9 +87,11 @@ std::vector<TaskStatus> Cluster::statuses() const {
   for (const ArrayTask& task : all) {
     const std::map<std::string, std::string>& active = byQueue.at(task.queue);
     const std::string state = std::filesystem::exists(task.resultFile()) ? "done"
+                              : task.isHeld                              ? "held"
                               : active.contains(task.id)                 ? active.at(task.id)
                                                                          : "failed";
     TaskStatus& status = result.emplace_back(task, state, lastLineIn(task.logFile()));
+    if (status.held()) status.note = "it waits for room within the limit of jobs";
     if (!status.failed()) continue;
     if (const std::string slurms = lastLineIn(folder_ / "arrays" / (task.id + ".log")); !slurms.empty())
       status.note = slurms;
@@ -96,12 +101,19 @@ std::vector<TaskStatus> Cluster::statuses() const {
 }
 
 int Cluster::submit(const std::vector<RunPlan>& runs, const SlurmOptions& options, const Progress& progress) {
-  if (runs.empty()) return 0;
+  if (runs.empty() && std::ranges::none_of(tasks(), &ArrayTask::isHeld)) return 0;
+  if (options.gpus > 0 && !isBuiltWithCuda())
+    throw InputError(
+        "the plan asks for gpus, but this build of Tagscope has no CUDA, so every task would fail; leave gpus out, or "
+        "build with a LibTorch that has CUDA");
   const int largest = largestArray();  // Asked first, so that nothing is written on a machine without Slurm.
   makeFolder(folder_);
   if (!lock_) lock_.emplace(folder_ / "lock");
   std::set<std::string> taken;
-  for (const TaskStatus& status : statuses()) {
+  std::vector<ArrayTask> tasks;
+  const std::vector<TaskStatus> before = statuses();
+  for (const TaskStatus& status : before) {
+    if (status.held()) tasks.push_back(status.task);
     if (!status.failed())
       taken.insert(status.task.run.title() + status.task.corpusFingerprint +
                    Json(status.task.run.settings.values()).dump());
@@ -110,7 +122,6 @@ int Cluster::submit(const std::vector<RunPlan>& runs, const SlurmOptions& option
   const Contents contents = study_.contents();
 
   std::set<std::string> systems;
-  std::vector<ArrayTask> tasks;
   for (const RunPlan& run : runs) {
     const std::shared_ptr<const Corpus> corpus = study_.corpus(contents.corpus(run.corpus));
     const std::string& fingerprint = fingerprintNow(run.corpus);
@@ -121,46 +132,62 @@ int Cluster::submit(const std::vector<RunPlan>& runs, const SlurmOptions& option
     // This downloads its encoder, since the nodes may have no network.
     if (systems.insert(run.system).second) fingerprintsOf(run.settings, progress);
   }
-  submitTasks(tasks, largest);
-  return static_cast<int>(tasks.size());
+  return submitTasks(tasks, largest, std::ranges::any_of(before, isQueued));
 }
 
-void Cluster::submitTasks(std::vector<ArrayTask> tasks, std::size_t largest) const {
-  if (tasks.empty()) return;
+void Cluster::submitAsArray(std::span<ArrayTask> array) const {
+  for (const ArrayTask& task : array) task.save();
+  const std::filesystem::path script = folder_ / "arrays" / (array[0].folder.filename().string() + ".sh");
+  writeFile(script, scriptFor(array));
+  const auto [job, queue] = submitArray(script, static_cast<int>(array.size()), array[0].options);
+  for (std::size_t i = 0; i < array.size(); ++i) {
+    array[i].id = fmt::format("{}_{}", job, i);
+    array[i].queue = queue;
+    array[i].isHeld = false;
+    array[i].save();
+  }
+}
+
+/// `hasOthers` says that tasks of this study are queued, whose end will make room.
+int Cluster::submitTasks(std::vector<ArrayTask> tasks, std::size_t largest, bool hasOthers) const {
   makeFolder(folder_ / "arrays");
-  for (std::span rest(tasks); !rest.empty();) {
+  std::span rest(tasks);
+  // Users cannot always read their limits, so arrays are halved until not even one task is taken.
+  while (!rest.empty() && largest > 0) {
     std::size_t count = 1;
     while (count < std::min(largest, rest.size()) && rest[count].options == rest[0].options) ++count;
-    const std::span<ArrayTask> array = rest.first(count);
-    for (const ArrayTask& task : array) task.save();
-    const std::filesystem::path script = folder_ / "arrays" / (array[0].folder.filename().string() + ".sh");
-    writeFile(script, scriptFor(array));
-    const auto [job, queue] = submitArray(script, static_cast<int>(count), array[0].options);
-    for (std::size_t i = 0; i < count; ++i) {
-      array[i].id = fmt::format("{}_{}", job, i);
-      array[i].queue = queue;
-      array[i].save();
+    try {
+      submitAsArray(rest.first(count));
+      rest = rest.subspan(count);
+    } catch (const OverLimit&) {
+      largest = count / 2;
+      if (largest == 0 && !hasOthers && rest.size() == tasks.size()) throw;
     }
-    rest = rest.subspan(count);
   }
+  for (ArrayTask& task : rest) {
+    task.isHeld = true;
+    task.save();
+  }
+  return static_cast<int>(tasks.size() - rest.size());
 }
 
 int Cluster::resubmitFailed() {
-  std::vector<ArrayTask> failed;
-  for (const TaskStatus& status : statuses()) {
-    if (status.failed()) failed.push_back(status.task);
+  std::vector<ArrayTask> wanted;
+  const std::vector<TaskStatus> before = statuses();
+  for (const TaskStatus& status : before) {
+    if (status.failed() || status.held()) wanted.push_back(status.task);
   }
-  if (!failed.empty()) submitTasks(failed, largestArray());
-  return static_cast<int>(failed.size());
+  return wanted.empty() ? 0 : submitTasks(wanted, largestArray(), std::ranges::any_of(before, isQueued));
 }
 
 int Cluster::cancel() const {
   std::map<Queue, std::vector<std::string>> ids;
   int count = 0;
-  for (const TaskStatus& status : statuses()) {
+  for (TaskStatus& status : statuses()) {
     if (!status.active()) continue;
-    ids[status.task.queue].push_back(status.task.id);
     ++count;
+    if (isQueued(status)) ids[status.task.queue].push_back(status.task.id);
+    if (std::exchange(status.task.isHeld, false)) status.task.save();
   }
   for (const auto& [queue, some] : ids) cancelTasks(queue, some);
   return count;

@@ -10,11 +10,12 @@ namespace tagscope::slurm {
 
 struct TaskStatus {
   ArrayTask task;
-  std::string state;  ///< "done", "failed", or Slurm's own, such as "pending" and "running".
+  std::string state;  ///< "done", "failed", "held", or Slurm's own, such as "pending" and "running".
   std::string note;   ///< The last line of its log.
 
   bool done() const { return state == "done"; }
   bool failed() const { return state == "failed"; }
+  bool held() const { return state == "held"; }
   bool active() const { return !done() && !failed(); }
 };
 
@@ -30,7 +31,8 @@ class Cluster {
   /// Of all tasks that have not been collected.
   std::vector<TaskStatus> statuses() const;
 
-  /// Leaves out runs that are on the cluster already, and returns how many it submitted.
+  /// Leaves out runs that are on the cluster already, and returns how many it submitted. What the user's limit of jobs
+  /// has no room for is held, and each later call of these two tops up from that.
   int submit(const std::vector<RunPlan>& runs, const SlurmOptions& options, const Progress& progress = {});
   int resubmitFailed();
   int cancel() const;
@@ -45,7 +47,8 @@ class Cluster {
  private:
   std::vector<ArrayTask> tasks() const;
   std::map<std::string, std::string> askFor(const Queue& queue) const;
-  void submitTasks(std::vector<ArrayTask> tasks, std::size_t largest) const;
+  int submitTasks(std::vector<ArrayTask> tasks, std::size_t largest, bool hasOthers) const;
+  void submitAsArray(std::span<ArrayTask> array) const;
   const std::string& fingerprintNow(const std::string& corpus);
 
   Study& study_;

@@ -16,7 +16,10 @@ std::string outputOf(const std::vector<std::string>& arguments, std::string_view
   if (!result) throw InputError(arguments[0] + " was not found; run this on a login node of a Slurm cluster");
   if (result->status == 0) return result->output;
   const std::string& said = result->errors;
-  throw std::runtime_error(fmt::format("{} failed: {}", arguments[0], said.substr(0, said.find_last_not_of('\n') + 1)));
+  const std::string cause = fmt::format("{} failed: {}", arguments[0], said.substr(0, said.find_last_not_of('\n') + 1));
+  if (said.find("SubmitJob") != std::string::npos || said.find("job submit limit") != std::string::npos)
+    throw OverLimit(cause);
+  throw std::runtime_error(cause);
 }
 
 /// The first whole number after `key`.

@@ -25,7 +25,11 @@ struct Submitted {
   std::string job;
   Queue queue;
 };
-/// Runs the script with the indices 0 to `count` − 1.
+/// Slurm counts each task of an array against limits such as MaxSubmitJobs.
+struct OverLimit : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+/// Runs the script with the indices 0 to `count` − 1. Throws OverLimit if fewer might be taken.
 Submitted submitArray(const std::filesystem::path& script, int count, const SlurmOptions& options);
 
 /// The state of each of Tagscope's tasks that is waiting or running there, by an id such as "412_3".

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/sha256.h"
 #include "base/strings.h"
 #include "corpus/folds.h"
@@ -11,15 +10,6 @@
 
 namespace tagscope {
 namespace {
-
-/// And not an outside one.
-bool isSavedModel(const std::filesystem::path& folder) {
-  const std::filesystem::path config = folder / kModelFileNames[0];
-  std::error_code ignored;
-  return std::filesystem::exists(folder / kModelFileNames[1], ignored) ||
-         (std::filesystem::exists(config, ignored) &&
-          nlohmann::json::parse(readFile(config), nullptr, false).contains("tagscope_model"));
-}
 
 /// The seeds of a token classifier are checkpoints with names of their own. The `first` names the system.
 System sharedSystem(const Model& model, std::optional<System>& first) {
@@ -186,11 +176,8 @@ std::vector<RunRecord> loadModels(Study& study, const std::vector<std::filesyste
     std::optional<System> first;
     for (int seed = 1; const std::filesystem::path& folder : folders) {
       const Progress part = progress.part(step++, uses.size() * folders.size());
-      const bool isOurs = isSavedModel(folder);
-      ModelFiles files;
-      for (const char* name : kModelFileNames) {
-        if (isOurs && std::filesystem::exists(folder / name)) files[name] = readFile(folder / name);
-      }
+      const ModelFiles files = savedModelIn(folder);
+      const bool isOurs = !files.empty();
       const std::string name = isOurs ? (folder / "").parent_path().filename().string() : folder.string();
       const Model model = isOurs ? Model::fromFiles(files, folder.string(), use.execution, use.windows, part)
                                  : Model::fromTokenClassifier(name, *corpus, LabelMap(use.labelMap), use.windows,

@@ -1,10 +1,16 @@
 #include "study/taggers/tagging.h"
 
+#include "base/files.h"
 #include "base/strings.h"
 #include "context/mapped_tagger.h"
 #include "store/store.h"
 
 namespace tagscope {
+namespace {
+
+constexpr const char* kHabitsFile = "tokenization.json";
+
+}  // namespace
 
 std::string foldNote(const Contents& contents, const RunRecord& run) {
   const int folds = contents.corpus(run.corpus).folds;
@@ -34,8 +40,46 @@ ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold) {
   return own;
 }
 
+TokenHabits habitsOf(const Study& study, const RunRecord& run) {
+  const Contents contents = study.contents();
+  const auto source = std::ranges::find(contents.runs, run.source, &RunRecord::id);
+  return study.tokenHabits(contents.corpus(source == contents.runs.end() ? run.corpus : source->corpus));
+}
+
+ModelFiles savedModelIn(const std::filesystem::path& folder) {
+  const auto has = [&](const char* name) {
+    std::error_code ignored;
+    return std::filesystem::exists(folder / name, ignored);
+  };
+  const bool isOurs =
+      has(kModelFileNames[1]) ||
+      (has(kModelFileNames[0]) &&
+       nlohmann::json::parse(readFile(folder / kModelFileNames[0]), nullptr, false).contains("tagscope_model"));
+  ModelFiles files;
+  for (const char* name : kModelFileNames) {
+    if (isOurs && has(name)) files[name] = readFile(folder / name);
+  }
+  return files;
+}
+
 void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
-  writeFolder(folder, withChecksums(modelFilesOf(study, run)));
+  ModelFiles files = withChecksums(modelFilesOf(study, run));
+  files[kHabitsFile] = habitsOf(study, run).toJson().dump() + '\n';
+  writeFolder(folder, files);
+}
+
+TextTagger TextTagger::load(const std::filesystem::path& folder, Task task, const Execution& execution,
+                            const Progress& progress) {
+  const ModelFiles files = savedModelIn(folder);
+  const auto model = std::make_shared<Model>(
+      files.empty() ? Model::fromTokenClassifier(folder.string(), {.task = task}, LabelMap(), {}, execution, progress)
+                    : Model::fromFiles(files, folder.string(), execution, {}, progress));
+  model->indexVectors(progress);
+  TextTagger tagger{.run = {model, model->system().window()->rule(model->seed())}, .task = model->task()};
+  const std::filesystem::path habits = folder / kHabitsFile;
+  if (std::error_code ignored; std::filesystem::exists(habits, ignored))
+    tagger.habits = namingFile(habits, [&] { return TokenHabits::fromJson(parseJson(readFile(habits))); });
+  return tagger;
 }
 
 void saveForTransformers(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {

@@ -28,6 +28,10 @@ std::string foldNote(const Contents& contents, const RunRecord& run);
 
 /// Throws an InputError, which says what would work, if the run has no model.
 ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold = 1);
+/// Of the corpus that its model was trained on, if the study has that, or else of its own.
+TokenHabits habitsOf(const Study& study, const RunRecord& run);
+/// The files of a folder that `saveModel` wrote. None if it is any other, such as an outside checkpoint.
+ModelFiles savedModelIn(const std::filesystem::path& folder);
 /// Writes the run's model as a folder of JSON and safetensors.
 void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder);
 /// The same, as a token classifier of transformers.
@@ -63,6 +67,17 @@ struct TaggerUse {
 
 /// Throws an InputError, which says what would work, if the run has no model and no command is given for it.
 RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& use, const Progress& progress = {});
+
+/// All that it takes to tag new text.
+struct TextTagger {
+  RunTagger run;
+  Task task = Task::Ner;
+  TokenHabits habits;
+
+  /// A saved model, or a token classifier for `task` from a folder or the hub.
+  static TextTagger load(const std::filesystem::path& folder, Task task, const Execution& execution,
+                         const Progress& progress = {});
+};
 
 /// Keeps the last few things that were loaded. Any thread may use it.
 template <class Value>

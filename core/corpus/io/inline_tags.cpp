@@ -1,0 +1,129 @@
+// Mentions that are marked in the text: <ENAMEX TYPE="PER">Ann</ENAMEX>, <PER>Ann</PER> or <START:PER> Ann <END>.
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "corpus/io/annotated.h"
+#include "corpus/io/markup.h"
+#include "corpus/io/records/field_names.h"
+
+namespace tagscope {
+namespace {
+
+const NameTiers kDocumentElements{"doc document article"};
+const NameTiers kIdElements{"docno docid"};
+const NameTiers kSentenceElements{"s sent sentence p paragraph headline hl title turn"};
+const NameTiers kOtherElements{"text body root corpus documents docs sentences div header dateline trailer html br"};
+
+std::string typeOf(const MarkupTag& tag) {
+  for (const char* name : {"type", "label", "category", "class"}) {
+    if (tag.attributes.contains(name)) return tag.attributes.at(name);
+  }
+  return tag.name.starts_with("START:") ? tag.name.substr(tag.name.find(':') + 1) : "";
+}
+
+bool isStructure(const MarkupTag& tag) {
+  return isAmong(tag.name, {kDocumentElements[0], kIdElements[0], kSentenceElements[0], kOtherElements[0]});
+}
+
+/// The tags that open a mention and close it within their line, if words stand around them.
+std::vector<MarkupTag> mentionTagsIn(const LineSample& sample) {
+  std::vector<MarkupTag> tags;
+  for (const std::string_view line : sample) {
+    std::vector<MarkupTag> own;
+    const std::vector<std::string_view> parts = splitAt(line, '<');
+    bool hasWords = !trimBlanks(parts[0]).empty();
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+      const std::size_t end = parts[i].find('>') + 1;
+      const MarkupTag tag = parseMarkupTag(fmt::format("<{}", parts[i].substr(0, end))).value_or(MarkupTag());
+      const bool isClosed =
+          i + 1 < parts.size() && (parts[i + 1].starts_with("/" + tag.name) || parts[i + 1].starts_with("END>"));
+      if (tag.opens && isClosed && !isStructure(tag)) own.push_back(tag);
+      hasWords = hasWords || (tag.closes && parts[i].substr(end).find(' ') < trimBlanks(parts[i].substr(end)).size());
+    }
+    if (hasWords && line.find('\t') == std::string::npos) tags.insert(tags.end(), own.begin(), own.end());
+  }
+  return tags;
+}
+
+bool looksLikeInlineTags(const LineSample& sample, const ReadRequest& request) {
+  constexpr std::ptrdiff_t kMostLinesForOne = 50;
+  const auto hasTag = [](const std::string& line) { return line.find('>') != std::string::npos; };
+  return request.options.task != Task::Pos && std::ranges::any_of(sample, hasTag) &&
+         std::ssize(mentionTagsIn(sample)) * kMostLinesForOne >= std::ssize(sample) &&
+         std::ranges::count_if(sample, [](const std::string& line) { return line.ends_with(" O"); }) < 2;
+}
+
+class InlineReader {
+ public:
+  explicit InlineReader(LineReader& reader) : reader_(reader), document_{.place = {reader.name(), 1}} {
+    hasTypes_ =
+        std::ranges::any_of(mentionTagsIn(reader.sample()), [](const MarkupTag& tag) { return !typeOf(tag).empty(); });
+  }
+
+  AnnotatedDocuments read() {
+    const auto addText = [&](std::string_view text) {
+      if (((isInId_ ? document_.about.id : document_.about.text) += text).size() > LineReader::kLongestRecord)
+        reader_.fail("this document is longer than 16 MiB");
+    };
+    scanMarkup(reader_, addText, [&](const MarkupTag& tag) { addTag(tag); });
+    endDocument();
+    return std::move(documents_);
+  }
+
+ private:
+  void endDocument() {
+    if (!open_.empty())
+      document_.fail(open_.back().second, fmt::format("<{}> opens here, and is never closed", open_.back().first));
+    document_.about.id = trimBlanks(document_.about.id);
+    if (document_.about.text.find_first_not_of(" \t\n") != std::string::npos) documents_.add(std::move(document_));
+    document_ = {.place = {reader_.name(), reader_.lineNumber()}};
+  }
+
+  void addTag(const MarkupTag& tag) {
+    if (tag.opens == tag.closes) return;
+    const std::int64_t here = std::ssize(document_.about.text);
+    if (isAmong(tag.name, kDocumentElements)) {
+      endDocument();
+      for (const auto& [name, value] : tag.attributes)
+        (name == "id" || name == "docno" ? document_.about.id : document_.about.metadata[name]) = value;
+    } else if (isStructure(tag)) {
+      isInId_ = tag.opens && isAmong(tag.name, kIdElements);
+      if (!isAmong(tag.name, kSentenceElements)) return;
+      document_.breaks.push_back(static_cast<int>(here));
+      if (here > 0 && document_.about.text.back() != '\n') document_.about.text += '\n';
+    } else if (!open_.empty() && (tag.name == "END" || (tag.closes && tag.name == open_.back().first))) {
+      closeMention(here);
+    } else if (tag.opens && (!hasTypes_ || !typeOf(tag).empty())) {
+      open_.emplace_back(
+          tag.name, Mark{.begin = here, .label = hasTypes_ ? typeOf(tag) : tag.name, .line = reader_.lineNumber()});
+    }
+  }
+
+  void closeMention(std::int64_t end) {
+    Mark& mention = document_.mentions.emplace_back(std::move(open_.back().second));
+    open_.pop_back();
+    const Range bytes = withoutBlankEnds(document_.about.text, {mention.bytes().begin, static_cast<int>(end)});
+    mention.begin = bytes.begin;
+    mention.end = bytes.end;
+  }
+
+  LineReader& reader_;
+  bool hasTypes_ = false;  ///< Then only elements with a type are mentions.
+  bool isInId_ = false;
+  AnnotatedDocuments documents_;
+  AnnotatedDocument document_;
+  std::vector<std::pair<std::string, Mark>> open_;  ///< With their elements' names.
+};
+
+TaggedRows readInlineTags(LineReader& reader, const ReadRequest& request) {
+  TaggedRows rows;
+  rows.layout = "text with inline tags";
+  return toRows(InlineReader(reader).read(), request, std::move(rows));
+}
+
+}  // namespace
+
+Format inlineTagsFormat() { return {"inline", looksLikeInlineTags, readInlineTags, Format::Unit::Unknown, true}; }
+
+}  // namespace tagscope

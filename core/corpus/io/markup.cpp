@@ -1,0 +1,118 @@
+#include "corpus/io/markup.h"
+
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/strings.h"
+
+namespace tagscope {
+namespace {
+
+constexpr std::string_view kMarkupBlanks = " \t\r\n";
+
+/// Zero if it names no character.
+int characterOfEntity(std::string_view name) {
+  static const std::map<std::string_view, char> named{{"amp", '&'}, {"AMP", '&'},  {"lt", '<'},
+                                                      {"gt", '>'},  {"quot", '"'}, {"apos", '\''}};
+  if (!name.starts_with('#')) return named.contains(name) ? named.at(name) : 0;
+  constexpr int kDecimal = 10, kHexadecimal = 16;
+  const bool isHex = name.starts_with("#x");
+  int number = 0;
+  const auto [end, error] = std::from_chars(name.data() + (isHex ? 2 : 1), name.data() + name.size(), number,
+                                            isHex ? kHexadecimal : kDecimal);
+  return end == name.data() + name.size() && U_IS_UNICODE_CHAR(number) ? number : 0;
+}
+
+std::string withoutEntities(std::string_view text) {
+  constexpr std::size_t kLongestName = 10;
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::size_t length = text[i] == '&' ? text.substr(i + 1, kLongestName).find(';') : std::string_view::npos;
+    const int character = length == std::string_view::npos ? 0 : characterOfEntity(text.substr(i + 1, length));
+    if (character <= 0) {
+      plain += text[i];
+      continue;
+    }
+    icu::UnicodeString(character).toUTF8String(plain);
+    i += length + 1;
+  }
+  return plain;
+}
+
+/// Takes it off the front of the text, up to one of these characters or within its quotes.
+std::string_view popWord(std::string_view& text, std::string_view ends) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n="), text.size()));
+  const bool isQuoted = text.starts_with('"') || text.starts_with('\'');
+  const std::string_view word =
+      isQuoted ? text.substr(1, text.find(text[0], 1) - 1) : text.substr(0, text.find_first_of(ends));
+  text.remove_prefix(std::min(word.size() + (isQuoted ? 2 : 0), text.size()));
+  return word;
+}
+
+bool startsTag(std::string_view text) {
+  const std::size_t name = text.starts_with("</") ? 2 : 1;
+  return text.size() > name && text[0] == '<' &&
+         (std::isalpha(static_cast<unsigned char>(text[name])) != 0 || text[1] == '?' || text[1] == '!');
+}
+
+}  // namespace
+
+std::optional<MarkupTag> parseMarkupTag(std::string_view text) {
+  if (!startsTag(text) || !text.ends_with('>') || text.find_first_of("<>", 1) + 1 != text.size()) return std::nullopt;
+  if (text[1] == '?' || text[1] == '!') return MarkupTag();
+  MarkupTag tag{.opens = text[1] != '/', .closes = text[1] == '/' || text.ends_with("/>")};
+  text = text.substr(tag.opens ? 1 : 2);
+  text.remove_suffix(text.ends_with("/>") ? 2 : 1);
+  tag.name = popWord(text, kMarkupBlanks);
+  while (text.find_first_not_of(kMarkupBlanks) != std::string_view::npos) {
+    const std::string name = lowerCase(popWord(text, " \t\r\n="));
+    if (!trimBlanks(text).starts_with('=')) return std::nullopt;
+    tag.attributes[name] = withoutEntities(popWord(text, kMarkupBlanks));
+  }
+  return tag;
+}
+
+bool startsWithMarkup(const LineSample& sample) {
+  const auto first = std::ranges::find_if(sample, [](const std::string& line) { return !trimBlanks(line).empty(); });
+  return first != sample.end() && startsTag(trimBlanks(*first));
+}
+
+void scanMarkup(LineReader& reader, const std::function<void(std::string_view)>& takeText,
+                const std::function<void(const MarkupTag&)>& takeTag) {
+  reader.allowLongLines();
+  for (std::string text, more; reader.nextWhole(text);) {
+    text += '\n';
+    std::size_t given = 0;
+    for (std::size_t at = 0; (at = text.find('<', at)) != std::string::npos; ++at) {
+      const std::string_view start = std::string_view(text).substr(at);
+      if (!startsTag(start)) continue;
+      const bool isData = start.starts_with("<![CDATA[");
+      const std::string_view closer = isData ? "]]>" : start.starts_with("<!--") ? "-->" : "";
+      const auto endFrom = [&](std::size_t from) {
+        return closer.empty() ? text.find_first_of("<>", from) : text.find(closer, from);
+      };
+      std::size_t end = endFrom(at + 1);
+      while (end == std::string::npos && text.size() < LineReader::kLongestRecord && reader.nextWhole(more)) {
+        (text += more) += '\n';
+        end = endFrom(text.size() - more.size() - 1);
+      }
+      if (end == std::string::npos && !closer.empty())
+        reader.fail(fmt::format("found no {} for what was opened", closer));
+      if (end == std::string::npos) break;
+      const std::optional<MarkupTag> tag =
+          closer.empty() ? parseMarkupTag(std::string_view(text).substr(at, end + 1 - at)) : MarkupTag();
+      if (!tag) continue;
+      takeText(withoutEntities(std::string_view(text).substr(given, at - given)));
+      constexpr std::size_t kDataStart = 9;
+      if (isData) takeText(std::string_view(text).substr(at + kDataStart, end - at - kDataStart));
+      takeTag(*tag);
+      given = end + std::max<std::size_t>(closer.size(), 1);
+      at = given - 1;
+    }
+    takeText(withoutEntities(std::string_view(text).substr(given)));
+  }
+}
+
+}  // namespace tagscope

@@ -1,0 +1,27 @@
+#pragma once
+
+// Tags in angle brackets. Corpora in SGML are rarely well-formed XML, so a stray "<" or "&" is text.
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "corpus/io/format.h"
+
+namespace tagscope {
+
+struct MarkupTag {
+  std::string name;
+  std::map<std::string, std::string> attributes;  ///< With their names in lower case.
+  bool opens = false;
+  bool closes = false;  ///< <a/> does both, and a comment or a declaration neither.
+};
+
+/// Nothing unless the text is one whole tag.
+std::optional<MarkupTag> parseMarkupTag(std::string_view text);
+bool startsWithMarkup(const LineSample& sample);
+/// Gives the rest of the file, in order. The text has its entities resolved, and "\n" for its line ends.
+void scanMarkup(LineReader& reader, const std::function<void(std::string_view)>& takeText,
+                const std::function<void(const MarkupTag&)>& takeTag);
+
+}  // namespace tagscope

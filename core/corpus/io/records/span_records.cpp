@@ -1,0 +1,245 @@
+// Records that have a text or its tokens, and spans in them.
+
+#include <algorithm>
+#include <set>
+
+#include "base/strings.h"
+#include "corpus/io/numbered_tags.h"
+#include "corpus/io/records/records.h"
+#include "corpus/io/records/span_shapes.h"
+#include "corpus/io/tag_spelling.h"
+
+namespace tagscope {
+namespace {
+
+/// Gives each string without offsets every place where it stands as whole words, unless a longer one stands there.
+/// A string that comes with several labels has them in turn.
+void placeStrings(std::vector<Mark>& marks, std::string_view text) {
+  std::map<std::string, std::vector<Mark>> byString;
+  for (const Mark& mark : marks) {
+    if (mark.end == FoundSpans::kNoOffset && mark.quote) byString[std::string(trimBlanks(*mark.quote))].push_back(mark);
+  }
+  std::erase_if(marks, [](const Mark& mark) { return mark.end == FoundSpans::kNoOffset && mark.quote; });
+  FieldNames longestFirst;
+  for (const auto& [string, given] : byString) longestFirst.push_back(string);
+  std::ranges::stable_sort(longestFirst, std::greater(), &std::string::size);
+  std::vector<bool> isTaken(byString.empty() ? 0 : text.size());
+  for (const std::string& string : longestFirst) {
+    std::vector<int> free, nested;
+    for (std::size_t at = 0; !string.empty() && (at = text.find(string, at)) != std::string::npos;
+         at += string.size()) {
+      const auto begin = static_cast<int>(at), end = static_cast<int>(at + string.size());
+      if (!isWithinWord(text, begin) && !isWithinWord(text, end))
+        (isTaken[begin] || isTaken[end - 1] ? nested : free).push_back(begin);
+    }
+    const std::vector<Mark>& given = byString[string];
+    const std::vector<int>& places = free.empty() ? nested : free;
+    for (std::size_t i = 0; i < std::max<std::size_t>(places.size(), 1); ++i) {
+      Mark& mark = marks.emplace_back(given[std::min(i, given.size() - 1)]);
+      mark.origin = places.empty() ? Mark::Origin::Nowhere : Mark::Origin::Bytes;
+      mark.begin = places.empty() ? 0 : places[i];
+      mark.end = places.empty() ? 0 : mark.begin + std::ssize(string);
+      std::fill(isTaken.begin() + mark.begin, isTaken.begin() + mark.end, true);
+    }
+  }
+}
+
+/// Makes mentions of marks that are one for each token or piece, with tags such as B-PER for labels.
+void joinTaggedMarks(AnnotatedDocument& document) {
+  const std::string_view text = document.about.text;
+  std::vector<Mark> marks = std::exchange(document.mentions, {});
+  std::ranges::stable_sort(marks, {}, [](const Mark& mark) { return std::pair(mark.column, mark.begin); });
+  bool isOpen = false;
+  for (Mark& mark : marks) {
+    const Tag tag = parseTag(mark.label).value_or(Tag());
+    Mark* last = document.mentions.empty() ? nullptr : &document.mentions.back();
+    const bool touches = last && last->column == mark.column && last->label == tag.label && last->end <= mark.begin &&
+                         withoutBlankEnds(text, {last->bytes().end, mark.bytes().begin}).size() == 0;
+    const bool starts = tag.mark == 'B' || tag.mark == 'S' || tag.mark == 'U';
+    if (touches && ((isOpen && !starts) || isWithinWord(text, mark.bytes().begin))) {
+      last->end = mark.end;
+      if (parseNumber<float>(mark.confidence) < parseNumber<float>(last->confidence))
+        last->confidence = mark.confidence;
+    } else if (tag.mark != 'O') {
+      document.mentions.push_back(mark);
+      document.mentions.back().label = tag.label;
+    }
+    isOpen = tag.mark == 'B' || tag.mark == 'I' || tag.mark == 'M';
+  }
+}
+
+class SpanRecords : public RecordSink {
+ public:
+  SpanRecords(RecordFields fields, OffsetUnit documented, const ReadRequest& request, TaggedRows& rows)
+      : fields_(std::move(fields)),
+        documented_(documented),
+        request_(request),
+        names_(request.options.labels),
+        rows_(rows) {}
+
+  void add(const JsonValue& record, const Place& place, int number) override {
+    if (record.is_null()) return;
+    open_ = {.place = place, .record = number};
+    if (!fields_.text.empty() && !memberOf(record, fields_.text).is_string())
+      open_.fail({}, "found no text in " + inQuotes(fields_.text), {{"name its field with", "token-field"}});
+    open_.about = {
+        .id = fields_.document.empty() ? firstText(record, {"id"}) : scalarText(memberOf(record, fields_.document)),
+        .text = textOfRecord(record, fields_)};
+    for (const JsonValue* holder : {&record, &memberOf(record, "meta"), &memberOf(record, "metadata")})
+      addMetadata(*holder);
+    addTokens(record);
+    if (request_.takeText && open_.tokens.empty()) return request_.takeText(std::move(open_.about));
+    for (int column = 0; column < std::ssize(fields_.annotations); ++column) addMentions(record, column);
+    parts_.push_back({parseNumber<std::int64_t>(firstText(record, {"offset"})).value_or(-1), isOneSentence(record)});
+    documents_.add(std::move(open_));
+  }
+
+  void finish() override {
+    const SpanUnit unit = request_.options.spanUnit ? *request_.options.spanUnit
+                                                    : chooseSpanUnit(documents_, documented_, !fields_.text.empty());
+    const OffsetUnit characters = resolveOffsets(documents_, documented_, unit);
+    rows_.layout += ", offsets in " + (unit.countsTokens ? "tokens" : characters.describe());
+    if (unit.includesEnd) rows_.layout += ", with the end included";
+    if (hasTagsForLabels_ && request_.options.task != Task::Pos) std::ranges::for_each(documents_, joinTaggedMarks);
+    const bool hasDocuments = !fields_.document.empty() || !std::ranges::all_of(parts_, &Part::isSentence);
+    if (fields_.annotations.size() > 1) rows_.mentionsOf(1);
+    rows_ = toRows(joinedParts(), request_, std::move(rows_));
+    rows_.hasDocumentMarks = hasDocuments;
+  }
+
+ private:
+  /// Where a record may be a part of a document.
+  struct Part {
+    std::int64_t offset = -1;
+    bool isSentence = false;
+  };
+
+  bool isOneSentence(const JsonValue& record) const {
+    const JsonValue& tokens = memberOf(record, fields_.tokens);
+    return fields_.text.empty() && tokens.is_array() && std::ranges::none_of(tokens, &JsonValue::is_structured);
+  }
+
+  void addMetadata(const JsonValue& holder) {
+    if (!holder.is_object()) return;
+    for (const auto& [key, value] : holder.items()) {
+      if (std::string text = scalarText(value); !text.empty() && fields_.leaves(key) && !isBookkeeping(key))
+        open_.about.metadata[key] = std::move(text);
+    }
+  }
+
+  std::vector<Mark> marksIn(const JsonValue& value, bool needsLabel) {
+    FoundSpans found = finder_.spansIn(value, open_.about.text);
+    for (const Mark& mark : found.marks) {
+      if (needsLabel && mark.label.empty()) found.misfits.push_back(fmt::format("[{},{}]", mark.begin, mark.end));
+    }
+    if (!found.misfits.empty())
+      open_.fail({}, fmt::format("found {}, but expected a start, an end{}", inQuotes(found.misfits.front()),
+                                 needsLabel ? " and a label" : ""));
+    return std::move(found.marks);
+  }
+
+  void addTokens(const JsonValue& record) {
+    if (record.contains("sents") && fields_.leaves("sents")) open_.sentences = marksIn(record["sents"], false);
+    const JsonValue& tokens = memberOf(record, fields_.tokens);
+    if (!tokens.is_array() || tokens.empty()) return;
+    if (!tokens[0].is_object()) return findWords(tokens, isOneSentence(record));
+    open_.tokens = marksIn(tokens, false);
+    const std::string& given = request_.options.tagField;
+    for (std::size_t i = 0; request_.options.task == Task::Pos && i < std::min(tokens.size(), open_.tokens.size());
+         ++i) {
+      Mark mark = open_.tokens[i];
+      mark.label = given.empty() ? firstText(tokens[i], {"pos", "tag"}) : firstText(tokens[i], {given.c_str()});
+      if (!mark.label.empty() && mark.label != "SPACE" && mark.label != "_SP")
+        open_.mentions.push_back(std::move(mark));
+    }
+  }
+
+  /// Tokens that are strings, alone or by sentence. If the text does not have them, it is cut anew.
+  void findWords(const JsonValue& tokens, bool isSentence) {
+    std::int64_t end = 0;
+    if (isSentence) open_.sentences.push_back({.origin = Mark::Origin::Bytes});
+    for (const JsonValue& item : tokens) {
+      if (item.is_array()) open_.sentences.push_back({.begin = end, .end = end, .origin = Mark::Origin::Bytes});
+      for (const std::string& word : item.is_array() ? itemsOf(item) : std::vector{scalarText(item)}) {
+        const std::size_t begin = open_.about.text.find(word, end);
+        if (begin == std::string::npos) {
+          open_.tokens = open_.sentences = {};
+          return rows_.count(open_.place, "record", "had tokens that its text lacks, and was cut anew");
+        }
+        end = static_cast<std::int64_t>(begin + word.size());
+        open_.tokens.push_back({.begin = static_cast<std::int64_t>(begin), .end = end, .origin = Mark::Origin::Bytes});
+      }
+    }
+  }
+
+  void addMentions(const JsonValue& record, int column) {
+    const JsonValue& value = memberOf(record, fields_.annotations[column]);
+    std::vector<Mark> marks = marksIn(value, request_.options.task != Task::Cws);
+    placeStrings(marks, open_.about.text);
+    const bool isPredicted = column == 1 || request_.columns == ReadRequest::Columns::Predicted;
+    for (Mark& mark : marks) {
+      if (mark.origin == Mark::Origin::Nowhere && !isPredicted)
+        open_.fail(mark, fmt::format("the text does not have the mention {}", inQuotes(mark.quote.value_or(""))));
+      mark.column = column;
+      mark.label = atPlace(open_.place, [&] { return names_.nameOf(mark.label); });
+      hasTagsForLabels_ = hasTagsForLabels_ && (mark.label == "O" || isLabelledTag(mark.label));
+      open_.mentions.push_back(std::move(mark));
+    }
+    const JsonValue& sentences = memberOf(record, fields_.tokens);
+    if (open_.sentences.size() > 1 && sentences.is_array() && value.is_array() && value.size() == sentences.size())
+      refuseCountingBySentence(value, sentences);
+  }
+
+  /// Lists of spans by sentence count through the whole document, as DyGIE's do.
+  void refuseCountingBySentence(const JsonValue& spans, const JsonValue& sentences) {
+    std::int64_t first = 0;
+    for (std::size_t i = 0; i < spans.size() && spans[i].is_array(); first += std::ssize(sentences[i++])) {
+      if (spans[i].empty() || spans[i][0].is_primitive()) continue;
+      for (const Mark& mark : marksIn(spans[i], false)) {
+        if (mark.begin >= 0 && mark.begin < first)
+          open_.fail(mark, "the spans count from the start of their sentence; give each sentence a record of its own");
+      }
+    }
+  }
+
+  /// Records in a row are one document if they share a document's id, or go on at an offset, or are bare sentences.
+  std::vector<AnnotatedDocument> joinedParts() {
+    constexpr std::int64_t kWidestGap = 100;
+    std::vector<AnnotatedDocument> whole;
+    std::int64_t end = 0;
+    for (std::size_t i = 0; i < documents_.size(); ++i) {
+      AnnotatedDocument& part = documents_[i];
+      const std::int64_t offset = parts_[i].offset, length = offset < 0 ? 0 : OffsetMap(part.about.text).length();
+      const bool isBare = fields_.document.empty() && parts_[i].isSentence;
+      if (isBare) part.about = {.text = std::move(part.about.text)};
+      const bool sharesId = !whole.empty() && whole.back().about.id == part.about.id;
+      if (sharesId && (isBare || offset > 0 || (!fields_.document.empty() && !part.about.id.empty()))) {
+        whole.back().append(std::move(part), offset < end || offset < 0 ? 1 : std::min(offset - end, kWidestGap));
+      } else {
+        whole.push_back(std::move(part));
+      }
+      end = offset + length;
+    }
+    return whole;
+  }
+
+  RecordFields fields_;
+  OffsetUnit documented_;
+  const ReadRequest& request_;
+  NumberedTags names_;
+  TaggedRows& rows_;
+  SpanFinder finder_;
+  AnnotatedDocuments documents_;
+  std::vector<Part> parts_;  ///< One for each of those.
+  AnnotatedDocument open_;
+  bool hasTagsForLabels_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordSink> makeSpanRecords(const RecordFields& fields, OffsetUnit documented,
+                                            const ReadRequest& request, TaggedRows& rows) {
+  return std::make_unique<SpanRecords>(fields, documented, request, rows);
+}
+
+}  // namespace tagscope

@@ -1,0 +1,281 @@
+#include "corpus/token_habits.h"
+
+#include <unicode/uchar.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <limits>
+
+#include "base/strings.h"
+#include "corpus/offsets.h"
+#include "corpus/tokenising.h"
+
+namespace tagscope {
+namespace {
+
+std::string withStraightQuotes(std::string_view text) {
+  std::string straight(text);
+  for (const auto& [curly, plain] :
+       {std::pair<std::string_view, const char*>("’", "'"), {"‘", "'"}, {"“", "\""}, {"”", "\""}}) {
+    for (std::size_t at = 0; (at = straight.find(curly, at)) != std::string::npos;)
+      straight.replace(at, curly.size(), plain);
+  }
+  return straight;
+}
+
+std::string habitKeyOf(std::string_view token) { return lowerCase(withStraightQuotes(token)); }
+
+struct WordPiece {
+  Range bytes;
+  std::string
+      kind;  ///< "a" for letters, "x" for one letter, "0" for digits, or else the character, twice if it repeats.
+
+  bool isWordy() const { return kind == "a" || kind == "x" || kind == "0"; }
+};
+
+/// The bytes of a web or mail address that starts here, without the punctuation after it, or 0.
+std::size_t addressAt(std::string_view rest) {
+  const auto isOfName = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '+';
+  };
+  constexpr std::size_t kLongestName = 64;
+  const std::string_view head = rest.substr(0, kLongestName);
+  const auto name = static_cast<std::size_t>(std::ranges::find_if_not(head, isOfName) - head.begin());
+  std::size_t end = 0;
+  if (rest.starts_with("http://") || rest.starts_with("https://") || rest.starts_with("ftp://") ||
+      rest.starts_with("www.")) {
+    end = std::min(rest.find_first_of("<>\""), rest.size());
+  } else if (name + 1 < rest.size() && rest[name] == '@' &&
+             std::isalpha(static_cast<unsigned char>(rest[name + 1])) != 0) {
+    end = std::find_if_not(rest.begin() + name + 1, rest.end(), isOfName) - rest.begin();
+  }
+  return end == 0 ? 0 : rest.find_last_not_of(".,;:!?)]'", end - 1) + 1;
+}
+
+std::vector<WordPiece> piecesOfWord(std::string_view text, Range word) {
+  text = text.substr(0, word.end);
+  std::vector<WordPiece> pieces;
+  int previous = 0;
+  for (std::size_t at = word.begin; at < text.size();) {
+    const auto begin = static_cast<int>(at);
+    const int character = nextCodePoint(text, at);
+    const std::string_view rest = text.substr(begin);
+    const bool isLetter = u_isalpha(character), goesOn = !pieces.empty() && pieces.back().isWordy();
+    const bool isNegation = (rest.starts_with("n't") || rest.starts_with("n’t") || rest.starts_with("N'T"));
+    if (const std::size_t address = !goesOn && u_isalnum(character) ? addressAt(rest) : 0; address > 0) {
+      at = begin + address;
+      pieces.push_back({{begin, begin}, "address"});
+    } else if (!pieces.empty() && ((U_GET_GC_MASK(character) & (U_GC_M_MASK | U_GC_CF_MASK)) != 0 ||
+                                   previous == 0x200D || u_hasBinaryProperty(character, UCHAR_EMOJI_MODIFIER))) {
+      // It belongs to the character before it.
+    } else if (isLetter && goesOn && pieces.back().kind != "0" && !isNegation) {
+      pieces.back().kind = "a";
+    } else if (isLetter || u_isdigit(character)) {
+      if (isLetter || !goesOn || pieces.back().kind != "0") pieces.push_back({{begin, begin}, isLetter ? "x" : "0"});
+    } else if (const std::string own = withStraightQuotes(rest.substr(0, at - begin));
+               character == previous && !pieces.empty()) {
+      pieces.back().kind = own + own;
+    } else {
+      pieces.push_back({{begin, begin}, own});
+    }
+    pieces.back().bytes.end = static_cast<int>(at);
+    previous = character;
+  }
+  return pieces;
+}
+
+/// A handle or a hashtag is one shape, whatever its name, and "a-a-a" is "a-a".
+std::string shapeOfPieces(std::span<const WordPiece> pieces) {
+  const auto isOfName = [](const WordPiece& piece) { return piece.isWordy() || piece.kind[0] == '_'; };
+  if (pieces.size() > 1 && (pieces[0].kind == "@" || pieces[0].kind == "#") &&
+      std::ranges::all_of(pieces.subspan(1), isOfName) && (pieces.size() > 2 || pieces[1].kind != "0"))
+    return pieces[0].kind + "a";
+  std::string shape;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const bool repeats = i >= 2 && i + 1 < pieces.size() && pieces[i].kind == pieces[i - 2].kind &&
+                         pieces[i + 1].kind == pieces[i - 1].kind;
+    if (repeats) {
+      ++i;
+    } else {
+      shape += pieces[i].kind;
+    }
+  }
+  return shape;
+}
+
+/// What Unicode's rules keep whole, such as 3.50 and can't, may be a token even if a small corpus has no such one.
+bool isOneByUnicode(std::span<const WordPiece> pieces) {
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (pieces[i].isWordy()) continue;
+    if (i == 0 || i + 1 == pieces.size() || !pieces[i + 1].isWordy()) return pieces.size() == 1;
+    const bool inNumber = pieces[i - 1].kind == "0" && pieces[i + 1].kind == "0";
+    if (pieces[i].kind != "_" && (inNumber ? pieces[i].kind != "." && pieces[i].kind != "," : pieces[i].kind != "'"))
+      return false;
+  }
+  return true;
+}
+
+/// Corpora do not say where their text had no space, so these are fixed. A cut between a letter and a digit is rare,
+/// and punctuation is seldom followed by a word at once.
+float costOfCut(std::span<const WordPiece> pieces, std::size_t at) {
+  constexpr float kBetweenLetterAndDigit = 6, kAfterInnerMark = 1;
+  if (at == 0 || !pieces[at].isWordy()) return 0;
+  if (!pieces[at - 1].isWordy()) return at > 1 ? kAfterInnerMark : 0;
+  return (pieces[at - 1].kind == "0") != (pieces[at].kind == "0") ? kBetweenLetterAndDigit : 0;
+}
+
+bool hasNoSpaces(int character) {
+  return (u_isalpha(character) && u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH) == U_EA_WIDE &&
+          u_getIntPropertyValue(character, UCHAR_HANGUL_SYLLABLE_TYPE) == 0) ||
+         u_getIntPropertyValue(character, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT;
+}
+
+using Counts = std::map<std::string, double, std::less<>>;
+
+/// How often each of the words is found cut into two or three tokens.
+Counts countsWhenCut(const Text& text, const std::vector<std::string>& keys, const Counts& words) {
+  Counts counts;
+  for (int i = 0; i < text.tokenCount(); ++i) {
+    std::string joined = keys[text.typeOf(i)];
+    for (int next = i + 1; next < std::min(i + 3, text.tokenCount()); ++next) {
+      if (words.contains(joined += keys[text.typeOf(next)])) ++counts[joined];
+    }
+  }
+  return counts;
+}
+
+void learnClitics(const Text& text, const std::vector<std::string>& keys, Counts& whole, TokenHabits& habits) {
+  const Vocabulary clitics({"nt", "s", "m", "ve", "ll", "re", "na", "ta", "not"});
+  std::map<std::pair<std::string, std::string>, int> pairs;
+  for (int i = 1; i < text.tokenCount() && whole["n't"] > 0; ++i) {
+    if (clitics.contains(keys[text.typeOf(i)])) ++pairs[{keys[text.typeOf(i - 1)], keys[text.typeOf(i)]}];
+  }
+  for (const auto& [pair, count] : pairs) {
+    const auto& [stem, clitic] = pair;
+    if (count > 1 && count > whole[stem + clitic] && (clitic != "not" || stem == "can"))
+      habits.clitics[stem + clitic] = clitic;
+  }
+}
+
+void learnWeights(const Text& text, TokenHabits& habits) {
+  const auto keys = mapped<std::string>(text.types().strings(), habitKeyOf);
+  Counts whole, repeated, ofShape, ofPiece, ofKind;
+  std::vector<int> ofType(keys.size());
+  for (int i = 0; i < text.tokenCount(); ++i) ++ofType[text.typeOf(i)];
+  for (std::size_t type = 0; type < keys.size(); ++type) whole[keys[type]] += ofType[type];
+  const auto piecesOf = [](const std::string& key) { return piecesOfWord(key, {0, static_cast<int>(key.size())}); };
+  for (const auto& [key, count] : whole) {
+    const std::vector<WordPiece> pieces = piecesOf(key);
+    for (const WordPiece& piece : pieces) {
+      ofPiece[std::string(partOf(key, piece.bytes))] += count;
+      ofKind[piece.kind] += count;
+    }
+    // One that is frequent says more about itself than about its shape.
+    const bool isOwn = pieces.size() > 1 && count > 1;
+    if (pieces.size() > 1 && (count > 1 || !pieces[0].isWordy() || key == "n't")) repeated[key] = count;
+    ofShape[shapeOfPieces(pieces)] += isOwn ? 0 : count;
+  }
+  const double total = text.tokenCount();
+  Counts cut = countsWhenCut(text, keys, repeated);
+  for (const auto& [key, count] : repeated) {
+    double weight = std::log(count / total);
+    // A shape's probability leaves out how its pieces are spelt, so this must too.
+    for (const WordPiece& piece : piecesOf(key))
+      weight -= std::log(ofPiece[std::string(partOf(key, piece.bytes))] / ofKind[piece.kind]);
+    if (count > cut[key]) habits.words[key] = static_cast<float>(std::min(weight, 0.0));
+  }
+  for (const auto& [shape, count] : ofShape) {
+    if (count > 0) habits.shapes[shape] = static_cast<float>(std::log(count / total));
+  }
+  habits.rarest = static_cast<float>(std::log(0.5 / total));
+  learnClitics(text, keys, whole, habits);
+}
+
+}  // namespace
+
+TokenHabits TokenHabits::of(const Corpus& corpus) {
+  if (corpus.task == Task::Cws) return {.splitsCharacters = true};
+  const Text& text = (corpus.train.empty() ? corpus.test : corpus.train).text;
+  int ideographWords = 0, longUnits = 0;
+  for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
+    const Range tokens = text.tokensOf(sentence);
+    bool hasInnerStop = false;
+    for (int i = tokens.begin; i < tokens.end; ++i) {
+      const std::string& token = text.token(i);
+      ideographWords += hasNoSpaces(firstCodePoint(token)) && characters(token).size() > 1 ? 1 : 0;
+      hasInnerStop = hasInnerStop ||
+                     (i > tokens.begin + 1 && i + 3 < tokens.end && (token == "." || token == "!" || token == "?"));
+    }
+    longUnits += hasInnerStop ? 1 : 0;
+  }
+  const auto isCurly = [](const std::string& token) { return withStraightQuotes(token) != token; };
+  TokenHabits habits{.splitsIdeographs = ideographWords * 20 < text.tokenCount(),
+                     .curlsQuotes = std::ranges::any_of(text.types().strings(), isCurly),
+                     .keepsLines = longUnits * 6 > text.sentenceCount()};
+  learnWeights(text, habits);
+  return habits;
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TokenHabits, splitsCharacters, splitsIdeographs, curlsQuotes, keepsLines, rarest,
+                                   shapes, words, clitics)
+
+TokenHabits TokenHabits::fromJson(const nlohmann::json& json) { return json.get<TokenHabits>(); }
+nlohmann::json TokenHabits::toJson() const { return *this; }
+
+void TokenHabits::cut(std::string_view text, Range word, std::vector<Range>& tokens) const {
+  constexpr std::size_t kMostPieces = 16;
+  const std::string_view spelt = partOf(text, word);
+  bool isUnicodes = shapes.empty() || splitsCharacters;
+  for (std::size_t at = 0; at < spelt.size() && !isUnicodes;) {
+    const int character = nextCodePoint(spelt, at);
+    isUnicodes = character > 0x7F && hasNoSpaces(character);
+  }
+  if (isUnicodes) {
+    // Invisible characters, which those rules skip, stay with a neighbour.
+    tokens.push_back(word);
+    const std::vector<Range> found = unicodeTokensIn(spelt, *this);
+    for (std::size_t i = 1; i < found.size(); ++i)
+      tokens.push_back({tokens.back().end = word.begin + found[i].begin, word.end});
+    return;
+  }
+
+  const std::vector<WordPiece> pieces = piecesOfWord(text, word);
+  const auto weightOf = [&](std::span<const WordPiece> group) {
+    const auto shape = shapes.find(shapeOfPieces(group));
+    const auto own = group.size() == 1
+                         ? words.end()
+                         : words.find(habitKeyOf(partOf(text, {group.front().bytes.begin, group.back().bytes.end})));
+    const float generic = shape != shapes.end()   ? shape->second
+                          : isOneByUnicode(group) ? rarest
+                                                  : -std::numeric_limits<float>::infinity();
+    return own == words.end() ? generic : std::max(generic, own->second);
+  };
+  // From the right: the best weight of the pieces from each on, and where their first token ends.
+  std::vector<std::pair<float, std::size_t>> best(pieces.size() + 1);
+  for (std::size_t first = pieces.size(); first-- > 0;) {
+    best[first] = {-std::numeric_limits<float>::infinity(), first + 1};
+    for (std::size_t end = first + 1; end <= std::min(pieces.size(), first + kMostPieces); ++end)
+      best[first] =
+          std::max(best[first], {weightOf(std::span(pieces).subspan(first, end - first)) + best[end].first, end});
+    best[first].first -= costOfCut(pieces, first);
+  }
+  for (std::size_t first = 0; first < pieces.size(); first = best[first].second) {
+    const Range token{pieces[first].bytes.begin, pieces[best[first].second - 1].bytes.end};
+    const auto clitic = clitics.empty() ? clitics.end() : clitics.find(lowerCase(partOf(text, token)));
+    const int stem = clitic == clitics.end() || !partOf(text, token).ends_with(clitic->second)
+                         ? token.end
+                         : token.end - static_cast<int>(clitic->second.size());
+    for (const Range part : {Range{token.begin, stem}, Range{stem, token.end}}) {
+      if (part.size() > 0) tokens.push_back(part);
+    }
+  }
+}
+
+Text TokenHabits::respelt(const Text& text) const {
+  Text copy = text;
+  if (!curlsQuotes) copy.respell(withStraightQuotes);
+  return copy;
+}
+
+}  // namespace tagscope

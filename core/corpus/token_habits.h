@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+#include "corpus/corpus.h"
+
+namespace tagscope {
+
+/// How a corpus cuts its text into tokens and sentences, as learnt from its tokens. The defaults are Unicode's rules.
+///
+/// A word is made of pieces: runs of letters, of digits, or of one other character. Its tokens are the likeliest way
+/// to group those, by how often the corpus has each group as it is, or others of its shape.
+struct TokenHabits {
+  using Weights = std::map<std::string, float, std::less<>>;
+
+  bool splitsCharacters = false;  ///< For word segmentation.
+  bool splitsIdeographs = true;   ///< Or else ICU's dictionary finds the words.
+  bool curlsQuotes = true;        ///< Whether it has any that are not straight.
+  bool keepsLines = false;        ///< Its units are messages, such as tweets, which may have several sentences.
+  float rarest = 0;               ///< The log probability of a shape that it lacks.
+  Weights shapes;                 ///< Log probabilities of shapes such as "a-a" and "0.0".
+  Weights words;                  ///< The like for tokens of several pieces, such as "mr." and "'s", in lower case.
+  std::map<std::string, std::string, std::less<>> clitics;  ///< What it cuts off a run of letters: "nt" off "dont".
+
+  static TokenHabits of(const Corpus& corpus);
+  static TokenHabits fromJson(const nlohmann::json& json);
+  nlohmann::json toJson() const;
+
+  /// Adds the tokens of a word, which has no blanks. They cover all of it.
+  void cut(std::string_view text, Range word, std::vector<Range>& tokens) const;
+  /// For its taggers: with straight quotes, if those are all that they have seen.
+  Text respelt(const Text& text) const;
+};
+
+}  // namespace tagscope
