@@ -47,7 +47,9 @@ tagscope_tests(data
     core/corpus/offsets_test.cpp
     core/corpus/predictions_test.cpp
     core/corpus/reader_test.cpp
+    core/corpus/records_test.cpp
     core/corpus/schemes_test.cpp
+    core/corpus/spellings_test.cpp
     core/corpus/text_test.cpp
     core/net/hub_test.cpp
     core/settings/settings_test.cpp

@@ -91,7 +91,7 @@ Table errorLabelsTable(const SystemErrors& errors) {
 }
 
 Table errorStringsTable(const SystemErrors& errors) {
-  Table table = titled(errors, "The costliest strings", {"Text", "Errors", "In train, in any case"});
+  Table table = titled(errors, "The costliest strings", {"Text", "Errors", "In train"});
   for (const SystemErrors::String& string : errors.strings) {
     const std::string inTrain = string.inTrain ? labelCounts(*string.inTrain) : "";
     table.rows.push_back({string.text, Entry::count(string.count), inTrain.empty() ? "never" : inTrain});

@@ -230,18 +230,18 @@ Table overviewTable(const Overview& overview) {
                                                            : Entry::gain(std::nullopt));
     tests.push_back(Entry::probability(system.wilcoxonP()));
   }
-  table.rows.insert(table.rows.end(), {means, tests});
+  if (overview.corpora.size() > 1) table.rows.insert(table.rows.end(), {means, tests});
   table.note = "Scores are means over seeds, and a star is that of the system's own comparison.";
   std::set<int> texts;
   for (const auto& [corpus, group] : overview.textGroups) texts.insert(group);
   if (texts.size() < overview.corpora.size())
-    table.note += " Corpora that share test text count as one in the last two rows.";
+    table.note += " Corpora that share test text count as one in the mean and in Wilcoxon's test.";
   for (const std::string& note : overview.notes) table.note += " " + note;
   const auto complete = [&](const SystemResults& system) { return system.scores.size() == overview.corpora.size(); };
   if (!std::ranges::all_of(overview.systems, complete)) {
     table.note += " A dash means that the system or the baseline has no runs there, and is left out of the mean.";
   }
-  if (texts.size() < Overview::kFewestForWilcoxon)
+  if (overview.corpora.size() > 1 && texts.size() < Overview::kFewestForWilcoxon)
     table.note += " With fewer than six corpora, Wilcoxon's p cannot reach 0.05.";
   return table;
 }

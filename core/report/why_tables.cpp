@@ -180,8 +180,8 @@ Table suspectsTable(const Review& review) {
          Entry::count(sentence + 1), Entry::count(tokens.begin - first), Entry::count(tokens.end - first)});
   }
   table.note = fmt::format(
-      "Where most of {} of {} agree against the test split's gold. Many are the taggers' own errors, so read each.",
-      counted(review.runs, "run"), listed(review.systems));
+      "Where {} against the test split's gold. Many are the taggers' own errors, so read each.",
+      review.runs == 1 ? listed(review.systems) + " goes" : fmt::format("most of the {} runs of {} agree", review.runs, listed(review.systems)));
   return table;
 }
 

@@ -70,6 +70,49 @@ TEST_F(Machines, AJobOnAnotherClusterIsFoundWhateverTheEnvironmentSays) {
   EXPECT_EQ(failures, 1);
 }
 
+TEST_F(Machines, AGridAboveTheLimitOfJobsIsSubmittedAsThereIsRoom) {
+  const MockSlurm mock(scratch);
+  const auto study = Study::openOrCreate(scratch / "study");
+  addCorpus(*study, easyCorpus());
+  slurm::Cluster cluster(*study);
+  std::vector<RunPlan> runs;
+  for (int seed = 1; seed <= 7; ++seed) runs.push_back({"easy", "many", tinySettings(), seed});
+  const auto held = [&] { return std::ranges::count_if(cluster.statuses(), &slurm::TaskStatus::held); };
+  if (!isBuiltWithCuda()) {
+    EXPECT_THAT(refusalOf([&] { cluster.submit(runs, {.gpus = 1}); }), testing::HasSubstr("has no CUDA"));
+  }
+  mock.limitTo(0);
+  EXPECT_THROW(cluster.submit(runs, {}), slurm::OverLimit);
+
+  mock.limitTo(3);
+  EXPECT_EQ(cluster.submit(runs, {}), 3);
+  EXPECT_EQ(cluster.submit(runs, {}), 0);
+  EXPECT_EQ(held(), 4);
+  mock.finishAll();
+  EXPECT_EQ(cluster.submit({}, {}), 3);
+  EXPECT_EQ(held(), 1);
+  EXPECT_EQ(cluster.cancel(), 4);
+  EXPECT_EQ(held(), 0);
+}
+
+TEST_F(Machines, ASavedModelTagsFilesFoldersAndPipesWithoutItsStudy) {
+  addCorpus(*Study::openOrCreate(scratch / "study"), easyCorpus());
+  ASSERT_EQ(run("train study --corpus easy --name m --epochs 1 --hidden 4"), 0) << errors;
+  ASSERT_EQ(run("model save study --out model --corpus easy --system m"), 0) << errors;
+  scratch.write("texts/a.txt", "It’s one.\r\nTwo");
+  scratch.write("texts/b.jsonl", R"({"id": "x", "text": "Three"})");
+  const nlohmann::json fromStudy = jsonOf("tag study --corpus easy --system m texts --offsets");
+  std::filesystem::remove(scratch / "study");
+  EXPECT_EQ(jsonOf("tag --model model texts --offsets"), fromStudy);
+  EXPECT_THAT(errors, testing::HasSubstr("1 file, plain text"));
+  ASSERT_EQ(fromStudy["documents"].size(), 2);
+  EXPECT_EQ(fromStudy["documents"][0]["text"], "It’s one.\r\nTwo");
+  EXPECT_EQ(fromStudy["documents"][1]["id"], "x");
+  EXPECT_EQ(run("tag --model model -", "echo Four five |"), 0) << errors;
+  EXPECT_THAT(out, testing::ContainsRegex("^Four .*\nfive "));
+  EXPECT_EQ(run("tag --model model texts/a.txt --out texts/a.txt"), 2);
+}
+
 TEST_F(Machines, AStudyThatLacksItsLastBytesIsRefused) {
   addCorpus(*Study::openOrCreate(scratch / "study"), easyCorpus());
   std::filesystem::resize_file(scratch / "study", std::filesystem::file_size(scratch / "study") - 1);

@@ -36,11 +36,9 @@ std::filesystem::path fileWith(const std::string& bytes) {
 }
 
 void checkSpans(const Text& text, const Tagging& tagging) {
-  int end = 0;
+  if (!std::ranges::is_sorted(tagging.spans)) std::abort();
   for (const Span& span : tagging.spans) {
-    if (span.begin < end || span.end <= span.begin || span.end > text.tokensOf(text.sentenceOf(span.begin)).end)
-      std::abort();
-    end = span.end;
+    if (span.end <= span.begin || span.end > text.tokensOf(text.sentenceOf(span.begin)).end) std::abort();
   }
 }
 
@@ -78,6 +76,15 @@ void fuzzPredictions(const std::string& bytes) {
   for (const Task task : {Task::Ner, Task::Cws}) accepts([&] { readScoredText(file, file, {task}, report); });
 }
 
+void fuzzText(const std::string& bytes) {
+  const Text text = readTextToTag(fileWith(bytes), {});
+  if (text.tokenCount() == 0 || !isValidUtf8(bytes)) return;
+  const Text again = tokenise(bytes, TokenHabits::of({.train = {text}}));
+  std::string words;
+  for (const Range word : wordsBetweenBlanks(bytes)) words += partOf(bytes, word);
+  if (again.joined({0, again.tokenCount()}, "") != words) std::abort();
+}
+
 void fuzzEncoderFiles(const std::string& bytes) {
   accepts([&] { BertConfig::parse(bytes, "config"); });
   accepts([&] { parseTokenizerOptions(bytes, "tokenizer"); });
@@ -106,7 +113,7 @@ std::function<void(const std::string&)> targetNamed(const std::string& name) {
       {"predictions", fuzzPredictions},
       {"answer", fuzzAnswer},
       {"vectors", [](const std::string& bytes) { readVectors(fileWith(bytes), Vocabulary({"a", "b"})); }},
-      {"text", [](const std::string& bytes) { readTextToTag(fileWith(bytes), {}); }},
+      {"text", fuzzText},
       {"safetensors", [](const std::string& bytes) { fromSafetensors(bytes); }},
       {"encoder", fuzzEncoderFiles},
       {"plan", [](const std::string& bytes) { Plan::parse(bytes, "plan"); }}};

@@ -22,6 +22,19 @@ class MockSlurm {
 case "$*" in *--clusters=far*) echo 'CLUSTER: far'; [ -n "$SQUEUE_STATES" ] || echo '101_0 PENDING' ;; esac)");
   }
 
+  /// From now on it takes so many tasks at a time, as under MaxSubmitJobs, and lists them until `finishAll`.
+  void limitTo(int tasks) const {
+    add("sbatch", "limit=" + std::to_string(tasks) + R"sh(
+for word; do case $word in --array=0-*) last=${word#*0-} ;; esac; done
+if [ $(($(wc -l <"$here/queue") + last)) -ge $limit ]; then echo 'sbatch: error: AssocMaxSubmitJobLimit' >&2; exit 1; fi
+job=$(wc -l <"$here/calls")
+for i in $(seq 0 $last); do echo "${job}_$i PENDING" >>"$here/queue"; done
+echo $job)sh");
+    add("squeue", R"(cat "$here/queue")");
+    finishAll();
+  }
+  void finishAll() const { writeFile(folder_ / "queue", ""); }
+
   /// Each call so far, a line each.
   std::string calls() const { return readFile(folder_ / "calls"); }
   void timeOutOnce() const { writeFile(folder_ / "busy", ""); }

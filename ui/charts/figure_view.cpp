@@ -104,9 +104,11 @@ void FigureView::paintEvent(QPaintEvent* event) {
   Canvas canvas(&painter, theme, event->rect().translated(-origin()));
   figure_.draw(canvas, size_.width(), withTitle_);
   QColor shade = theme.accent;
-  shade.setAlphaF(0.28F);
+  shade.setAlphaF(0.14F);  // Any more would turn a highlight under it grey.
   for (const Hotspot& spot : hotspots_) {
-    if (selected_.contains(spot.key)) canvas.box(spot.rect, shade);
+    if (!selected_.contains(spot.key)) continue;
+    canvas.box(spot.rect, shade);
+    canvas.box(spot.rect.adjusted(0, spot.rect.height() - 2, 0, 0), theme.accent);
   }
   if (const QRect rect = rectOf(current_); rect.isValid())
     canvas.box(rect.translated(-origin()).adjusted(-1, -1, 1, 1), {}, 4, QPen(theme.text, 2));

@@ -118,10 +118,13 @@ class LabelsPage : public Page {
                                label == "O"    ? "no span at all"
                                : label.empty() ? "a word"
                                                : label));
+    const auto times = [](int count) { return count == 1 ? "once" : counted(count, "time"); };
     evidence_->setText(qformat(
-        "The gold has {}. {:.0f}% of the runs agree. Elsewhere in the corpus it is labelled so {}, and otherwise {}.",
-        goldAt(corpus, tokens), 100 * suspect.agreement, counted(suspect.suggestedElsewhere, "time"),
-        counted(suspect.otherwiseElsewhere, "time")));
+        "The gold has {}. {}{}", goldAt(corpus, tokens),
+        review_.runs > 1 ? fmt::format("{:.0f}% of the runs agree. ", 100 * suspect.agreement) : "",
+        suspect.suggestedElsewhere + suspect.otherwiseElsewhere == 0 ? "It occurs nowhere else in the corpus."
+        : suspect.suggestedElsewhere == 0 ? fmt::format("It occurs {} elsewhere, never as suggested.", times(suspect.otherwiseElsewhere))
+        : fmt::format("It occurs {} elsewhere, {} as suggested.", times(suspect.suggestedElsewhere + suspect.otherwiseElsewhere), times(suspect.suggestedElsewhere))));
     const int document = text.documentOf(text.sentenceOf(tokens.begin));
     const Split& now = review_.corrected->test;
     const Tagging suggested = corrected(text, spansOfDocument(text, document, now.gold.labels, now.gold.spans),
@@ -167,7 +170,7 @@ class LabelsPage : public Page {
   TableView* list_ = new TableView(tr("Suspects"));
   QLabel* question_ = makeLabel({}, "lead", true);
   QLabel* evidence_ = makeLabel({}, "muted", true);
-  QLineEdit* search_ = makeLineEdit(tr("Find"), tr("Find text or a label"));
+  QLineEdit* search_ = makeLineEdit(tr("Find"), tr("Text or label"));
   QLabel* scores_ = makeLabel({}, "strong", true);
   DocumentView* document_ = new DocumentView(session());
 };

@@ -64,8 +64,7 @@ class WelcomePage : public Page {
     }
     for (const QString& path : Session::recentStudies()) {
       const QFileInfo file(path);
-
-      if (recent_->isEmpty()) recent_->addWidget(makeLabel(tr("Recent studies"), "strong"));
+      if (recent_->count() == 0) recent_->addWidget(makeLabel(tr("Recent studies"), "strong"));
       const QString folder = fontMetrics().elidedText(file.absolutePath(), Qt::ElideMiddle, 480);
       QPushButton* link = makeButton(
           file.completeBaseName().replace("&", "&&"), [this, path] { session().open(pathOf(path)); }, "link");

@@ -97,7 +97,7 @@ void GoldEditor::showSelection() {
   view_->setSelected(keys);
   choices_->setVisible(!keys.isEmpty());
   if (!corpus_) undo_->hide();
-  hint_->setText(keys.isEmpty() ? tr("Select words to correct the gold")
+  hint_->setText(keys.isEmpty() ? tr("Select words to relabel")
                                 : qformat("“{}”: {}", wordsAt(*corpus_, split().text, selected_),
                                           goldLabelAt(split(), selected_)));
 }

@@ -13,10 +13,10 @@ constexpr std::size_t kFirstAnnotationColumn = 3;
 std::string unescaped(std::string_view text) {
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    constexpr std::string_view kLetters = "tnrfb", kControls = "\t\n\r\f\b", kMarks = "\\[]|_-;*";
+    constexpr std::string_view kLetters = "tnrfb", kControls = "\t\n\r\f\b", kEscaped = "\\[]|_-;*";
     const char next = text[i] == '\\' && i + 1 < text.size() ? text[i + 1] : ' ';
     const std::size_t letter = kLetters.find(next);
-    const bool isEscape = letter != std::string_view::npos || kMarks.find(next) != std::string_view::npos ||
+    const bool isEscape = letter != std::string_view::npos || kEscaped.find(next) != std::string_view::npos ||
                           static_cast<unsigned char>(next) < ' ';
     i += isEscape ? 1 : 0;
     plain += letter != std::string_view::npos ? kControls[letter] : text[i];

@@ -132,14 +132,6 @@ TEST_F(Offsets, AbbreviationsEndNoSentenceButWordsThatEndLikeThemDo) {
   EXPECT_EQ(tokenise("It binds DNA. The rest is open.").sentenceCount(), 2);
 }
 
-TEST_F(Offsets, NewTextIsCutAsItsCorpusWas) {
-  const auto cutLike = [](const std::string& corpus) {
-    return spell(tokenise("Dr. Lee's well-read son didn't go", TokenHabits::of({.train = splitFrom(corpus)})), {});
-  };
-  EXPECT_EQ(cutLike("Mr. Ray 's all-in bet did n't pay"), "Dr. Lee 's well-read son did n't go");
-  EXPECT_EQ(cutLike("Mr . Ray's all - in bet didn't pay"), "Dr . Lee's well - read son didn't go");
-}
-
 TEST_F(Offsets, ProdigyKeepsItsTokensAndOnlyAcceptedAnswers) {
   const Split split = read(
       R"({"text": "A-1 won", "tokens": [{"text": "A-1", "start": 0, "end": 3}, {"start": 4, "end": 7}], "answer": "accept", "meta": {"source": "web"}}

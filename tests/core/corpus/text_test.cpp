@@ -2,6 +2,7 @@
 #include "corpus/io/plain_text.h"
 #include "corpus/tokenising.h"
 #include "tests/support/support.h"
+#include "corpus/offsets.h"
 
 namespace tagscope {
 namespace {
@@ -38,6 +39,54 @@ TEST(PlainText, IsToldFromACorpusFile) {
   EXPECT_EQ(read("Ann\nran\n\nYes\n"), "Ann ran | Yes");
   EXPECT_EQ(read("Ann ran home.\nBob did too.\n"), "Ann ran home . | Bob did too .");
   EXPECT_EQ(read("Ann ran home\nBob did too\n"), "Ann ran home | Bob did too");
+  EXPECT_EQ(read("Trips to USA\nSee the UK\nBuilt in 1999\n"), "Trips to USA | See the UK | Built in 1999");
+  EXPECT_EQ(read("Words, tags\nMore of them\n"), "Words , tags | More of them");
+  EXPECT_EQ(read("Ann\tleft early\nBob\tstayed on\n"), "Ann left early | Bob stayed on");
+  EXPECT_EQ(read("{\"id\": \"a\", \"text\": \"Ann ran.\"}\n{\"id\": \"b\", \"text\": \"Yes\"}\n"), "Ann ran . || Yes");
+}
+
+TEST(PlainText, IsCutAsItsCorpusWas) {
+  const auto cutLike = [](const std::string& sentence, const std::string& text) {
+    Corpus corpus{.train = splitFrom(sentence + " | " + sentence + " | it is so")};
+    return spell(tokenise(text, TokenHabits::fromJson(TokenHabits::of(corpus).toJson())), {});
+  };
+  const std::string text = "Dr. Lee’s well-read son didn't pay 3.50.";
+  EXPECT_EQ(cutLike("Dr. Ray 's well-read bet did n't pay .", text), "Dr. Lee ’s well-read son did n't pay 3.50 .");
+  EXPECT_EQ(cutLike("Dr . Lee's all - in bet didn't pay .", text), "Dr . Lee’s well - read son didn't pay 3.50 .");
+  EXPECT_EQ(cutLike("#go @bo :) | @al is #fun", "@ana_b #BigDay (http://example.org/a?b=1) :)"), "@ana_b #BigDay ( http://example.org/a?b=1 ) :)");
+}
+
+TEST(PlainText, LosesNoCharacterButTheBlanks) {
+  const std::vector<std::string> bits{"a", "Zoë", "n't", "'s", "’", ".", "...", "-", "3", "@", "#", "_", " ", " ", "\n", "\r\n", "\t", "\u00A0",
+                                      "\u200B", "\u200D", "\u0301", "😀", "北京", "ก", "http://", "www.", "dont", "(", "\"", "\x01"};
+  const TokenHabits learnt = TokenHabits::of({.train = splitFrom("do n't do nt do nt a-a 's 's @a 3.3 ... a.")});
+  Random random(5);
+  for (int round = 0; round < 1'500; ++round) {
+    std::string text, visible;
+    for (int i = random.below(25); i > 0; --i) text += random.pick(bits);
+    for (std::size_t at = 0, begin = 0; at < text.size(); begin = at) {
+      if (!isBlank(nextCodePoint(text, at))) visible += text.substr(begin, at - begin);
+    }
+    const Text cut = tokenise(text, round % 3 == 0 ? learnt : TokenHabits{.splitsCharacters = round % 3 == 1});
+    ASSERT_EQ(cut.joined({0, cut.tokenCount()}, ""), visible) << text;
+    for (int i = 0; i < cut.tokenCount(); ++i) ASSERT_EQ(partOf(text, cut.offsetsOf(i)), cut.token(i));
+  }
+}
+
+TEST(PlainText, ComesInPartsThatMakeUpAllOfIt) {
+  const Scratch scratch;
+  for (const char* piece : {"Zoë ran home.\r\n", "Zoë-went-on-and-on "}) {
+    std::string text, again;
+    while (text.size() < 600'000) text += piece;
+    int parts = 0;
+    readPartsToTag({scratch.write("in", text)}, {}, {}, [&](const TextPart& part) {
+      EXPECT_EQ(part.offset, OffsetMap(again).length());
+      again += part.text.document(0).text;
+      ++parts;
+    });
+    EXPECT_GT(parts, 2);
+    EXPECT_TRUE(again == text);
+  }
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ bool isBookkeeping(std::string_view name) {
   return name.empty() || name[0] == '_' || std::ranges::count(names, name) > 0;
 }
 
-const JsonValue& memberOf(const JsonValue& object, const std::string& name) {
+const JsonValue& memberOf(const JsonValue& object, std::string_view name) {
   static const JsonValue none;
   const auto found = object.find(name);
   return found == object.end() ? none : *found;

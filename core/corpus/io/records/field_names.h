@@ -33,7 +33,7 @@ bool couldBeHeader(const FieldNames& names, const ReadOptions& options);
 bool isBookkeeping(std::string_view name);
 
 /// Null if the object lacks it.
-const JsonValue& memberOf(const JsonValue& object, const std::string& name);
+const JsonValue& memberOf(const JsonValue& object, std::string_view name);
 /// A string, a number or a truth value as text. Any other value is empty.
 std::string scalarText(const JsonValue& value);
 /// The first of these members that has such a text.

@@ -14,7 +14,7 @@ using Columns = ReadRequest::Columns;
 
 /// What one field holds, over the sample.
 struct Profile {
-  enum class Kind : std::uint8_t { Empty, Scalar, List, Other, Spans };
+  enum class Kind : std::uint8_t { Empty, Scalar, List, Other, Marks };
 
   Kind kind = Kind::Empty;
   std::size_t values = 0;  ///< Those that are not empty.
@@ -49,11 +49,11 @@ class FieldChooser {
     if (!options_.tokenField.empty()) checkHas(options_.tokenField);
     findText();
     for (auto& [name, profile] : profiles_) {
-      if (profile.kind >= Kind::List && holdsSpans(name)) profile.kind = Kind::Spans;
+      if (profile.kind >= Kind::List && holdsSpans(name)) profile.kind = Kind::Marks;
     }
     if (isOfSpans()) {
-      fields_.layout = RecordFields::Layout::Spans;
-      fields_.needsMore = mayGrow && wantsTags() && ofKind(Kind::Spans).empty();
+      fields_.layout = RecordFields::Layout::Standoff;
+      fields_.needsMore = mayGrow && wantsTags() && ofKind(Kind::Marks).empty();
       if (!fields_.needsMore) chooseSpans();
     } else {
       chooseTags();
@@ -161,7 +161,7 @@ class FieldChooser {
   }
 
   bool isOfSpans() const {
-    const bool hasSpans = !ofKind(Kind::Spans).empty();
+    const bool hasSpans = !ofKind(Kind::Marks).empty();
     const bool hasProse = !fields_.text.empty() && profiles_.at(fields_.text).isProse();
     const bool hasTokenList = !fields_.tokens.empty() && profiles_.at(fields_.tokens).kind == Kind::List;
     // Beside spans or prose, a field named "label" may hold the class of the whole text.
@@ -190,7 +190,7 @@ class FieldChooser {
   FieldNames chooseAnnotations(const FieldNames& usable, FieldNames shaped, const NameTiers& goldNames) const {
     const std::string& given = options_.tagField;
     if (!given.empty()) checkHas(given);
-    const bool ofSpans = fields_.layout == RecordFields::Layout::Spans;
+    const bool ofSpans = fields_.layout == RecordFields::Layout::Standoff;
     if (request_.columns == Columns::Tags) {
       if (!given.empty()) return {given};
       std::erase_if(shaped, [](const std::string& name) { return isAmong(name, kPredictedNames); });
@@ -221,9 +221,9 @@ class FieldChooser {
         options_.task == Task::Pos && !fields_.tokens.empty() && profiles_.at(fields_.tokens).kind == Kind::Other;
     if (!wantsTags() || tokensHaveTags) return;
     const FieldNames usable = where([](const std::string& name, const Profile& each) {
-      return each.kind == Kind::Spans || each.kind == Kind::Empty || tierOf(name, kPredictedNames) < 2;
+      return each.kind == Kind::Marks || each.kind == Kind::Empty || tierOf(name, kPredictedNames) < 2;
     });
-    fields_.annotations = chooseAnnotations(usable, ofKind(Kind::Spans), kSpanNames);
+    fields_.annotations = chooseAnnotations(usable, ofKind(Kind::Marks), kSpanNames);
     std::erase(fields_.annotations, "");
     // Tools leave the field out where a text has no spans.
     const bool wasAnnotated = profiles_.contains("answer") || profiles_.contains("annotation_id");
@@ -304,7 +304,7 @@ bool RecordFields::leaves(const std::string& name) const {
 }
 
 std::string RecordFields::describe() const {
-  const char* const what = layout == Layout::Spans ? "spans" : "tags";
+  const char* const what = layout == Layout::Standoff ? "spans" : "tags";
   std::string all;
   if (!tokens.empty() && text.empty()) all += ", tokens in " + inQuotes(tokens);
   if (annotations.size() == 2) all += fmt::format(", gold {} in {}", what, inQuotes(annotations[0]));

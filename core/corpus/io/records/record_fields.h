@@ -10,7 +10,7 @@ struct RecordFields {
   enum class Layout : std::uint8_t {
     Token,     ///< A record is a token with its tags.
     Sentence,  ///< It has a list of tokens, and as many tags.
-    Spans,     ///< It has a text or tokens, and spans in them.
+    Standoff,  ///< It has a text or tokens, and spans in them.
   };
 
   Layout layout = Layout::Token;

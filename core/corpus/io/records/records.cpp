@@ -133,7 +133,7 @@ void RecordReader::settle(bool mayGrow) {
   if (sample.empty()) return;
   const RecordFields fields = atPlace(first, [&] { return chooseFields(sample, request_, mayGrow); });
   if (fields.needsMore) return;
-  const bool ofSpans = fields.layout == RecordFields::Layout::Spans;
+  const bool ofSpans = fields.layout == RecordFields::Layout::Standoff;
   tools_.recognise(sample);
   rows_.layout = (ofSpans ? " (" + tools_.name() + ")" : "") + fields.describe();
   sink_ =
