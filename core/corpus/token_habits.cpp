@@ -34,7 +34,7 @@ struct WordPiece {
   bool isWordy() const { return kind == "a" || kind == "x" || kind == "0"; }
 };
 
-/// The bytes of a web or mail address that starts here, without the punctuation after it, or 0.
+/// The bytes of a web or mail address or a file's name that starts here, without the punctuation after it, or 0.
 std::size_t addressAt(std::string_view rest) {
   const auto isOfName = [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '+';
@@ -49,6 +49,12 @@ std::size_t addressAt(std::string_view rest) {
   } else if (name + 1 < rest.size() && rest[name] == '@' &&
              std::isalpha(static_cast<unsigned char>(rest[name + 1])) != 0) {
     end = std::find_if_not(rest.begin() + name + 1, rest.end(), isOfName) - rest.begin();
+  }
+  for (const std::string_view ending :
+       {".com", ".org", ".net", ".edu", ".gov", ".pdf", ".doc", ".xls", ".txt", ".htm", ".html", ".jpg"}) {
+    const std::string_view bare = head.substr(0, head.find_last_not_of('.', name - 1) + 1);
+    if (end == 0 && name > 0 && bare.ends_with(ending))
+      end = name < rest.size() && rest[name] == '/' ? rest.size() : bare.size();
   }
   return end == 0 ? 0 : rest.find_last_not_of(".,;:!?)]'", end - 1) + 1;
 }
@@ -174,7 +180,7 @@ void learnWeights(const Text& text, TokenHabits& habits) {
     // One that is frequent says more about itself than about its shape.
     const bool isOwn = pieces.size() > 1 && count > 1;
     if (pieces.size() > 1 && (count > 1 || !pieces[0].isWordy() || key == "n't")) repeated[key] = count;
-    ofShape[shapeOfPieces(pieces)] += isOwn ? 0 : count;
+    ofShape[shapeOfPieces(pieces)] += isOwn ? 1 : count;
   }
   const double total = text.tokenCount();
   Counts cut = countsWhenCut(text, keys, repeated);

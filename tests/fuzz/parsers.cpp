@@ -11,6 +11,8 @@
 #include "corpus/io/predictions.h"
 #include "corpus/io/vectors.h"
 #include "corpus/io/writers.h"
+#include "corpus/offsets.h"
+#include "corpus/tokenising.h"
 #include "nn/pretrained/bert_config.h"
 #include "nn/pretrained/safetensors.h"
 #include "study/plans/plan.h"

@@ -113,7 +113,7 @@ TEST_F(Window, TheManualOpensAndFollowsItsLinks) {
   trigger("Manual");
   auto* manual = find<QTextBrowser>("Manual");
   EXPECT_TRUE(manual->toPlainText().startsWith("The window"));
-  Q_EMIT manual->anchorClicked(QUrl("why.md#suspect-labels"));
+  Q_EMIT manual->anchorClicked(QUrl("gold.md#suspect-labels"));
   EXPECT_EQ(manual->textCursor().block().text(), "Suspect labels");
 }
 

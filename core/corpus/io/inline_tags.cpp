@@ -39,7 +39,8 @@ std::vector<MarkupTag> mentionTagsIn(const LineSample& sample) {
       const bool isClosed =
           i + 1 < parts.size() && (parts[i + 1].starts_with("/" + tag.name) || parts[i + 1].starts_with("END>"));
       if (tag.opens && isClosed && !isStructure(tag)) own.push_back(tag);
-      hasWords = hasWords || (tag.closes && parts[i].substr(end).find(' ') < trimBlanks(parts[i].substr(end)).size());
+      hasWords = hasWords || ((tag.closes || tag.name == "END") &&
+                              parts[i].substr(end).find(' ') < trimBlanks(parts[i].substr(end)).size());
     }
     if (hasWords && line.find('\t') == std::string::npos) tags.insert(tags.end(), own.begin(), own.end());
   }

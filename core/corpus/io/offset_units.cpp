@@ -225,7 +225,7 @@ SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetU
   const auto badness = [](const SpanFit& fit) { return std::pair(fit.wrong, fit.punctuated); };
   const SpanFit& best = badness(closedTokens) < badness(tokens) ? closedTokens : tokens;
   const int ofCharacters = std::min(open.wrong, closed.wrong);
-  if (hasText ? best.wrong == 0 && 2 * ofCharacters > mentions : best.wrong <= ofCharacters) {
+  if (hasText ? best.wrong == 0 && 2 * ofCharacters >= mentions : best.wrong <= ofCharacters) {
     const bool isClear = !hasText || !sample[0].tokens.empty() || best.confirmed > 0;
     // Among so many, some would be of one token, and so be empty if their end were included and not taken to be.
     if (isClear && (badness(tokens) != badness(closedTokens) || mentions >= kEnoughMentions || best.wrong > 0))

@@ -74,7 +74,7 @@ std::vector<Remedy> remediesForTags(const TagColumn& column) {
   const auto most = std::ranges::max_element(counts);
   const std::string& commonest = column.tags[static_cast<int>(most - counts.begin())];
   if (numberOfTag(commonest)) return {{"say what the numbers stand for with", "labels"}};
-  if (2 * *most < column.tokens.size() || parseTag(commonest)) return {};
+  if (*most < 2 || 2 * *most < column.tokens.size() || parseTag(commonest)) return {};
   return {{fmt::format("if {} stands for O, use", inQuotes(commonest)), "map", commonest + "=O"}};
 }
 

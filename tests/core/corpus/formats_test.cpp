@@ -201,13 +201,14 @@ TEST_F(Formats, RealFilesReadTheSameHoweverTheyAreSaved) {
 
 TEST_F(Formats, DocumentIdsSplitACorpusIntoGroups) {
   std::string text;
-  for (int i = 0; i < 8; ++i) text += fmt::format("# newdoc id = {}-{}\nw{} O\n\n", i % 2 == 0 ? "web" : "news", i, i);
+  for (int i = 0; i < 8; ++i)
+    text += fmt::format("# newdoc id = {}-{}\nw{} B-X\n\n", i % 2 == 0 ? "web" : "news", i, i);
   CorpusSource source{.name = "c", .train = scratch.write("train", text), .splitBy = "^(\\w+)-"};
   const std::vector<ReadCorpus> corpora = readCorpora(source);
   ASSERT_EQ(corpora.size(), 2);
   EXPECT_EQ(corpora[1].corpus.name, "c-web");
-  EXPECT_EQ(spell(corpora[1].corpus.train), "w0 || w6");
-  EXPECT_EQ(spell(corpora[0].corpus.test), "w5");
+  EXPECT_EQ(spell(corpora[1].corpus.train), "w0/B-X || w6/B-X");
+  EXPECT_EQ(spell(corpora[0].corpus.test), "w5/B-X");
   const auto refusalWith = [&](const char* pattern) {
     source.splitBy = pattern;
     return refusalOf([&] { readCorpora(source); });

@@ -14,7 +14,9 @@ class Records : public ReadingTest {
   static constexpr const char* kRight = "Mia/B-PER Holt/I-PER left Oslo/B-LOC .";
   static constexpr const char* kGold = "Mia B-PER\nHolt I-PER\nleft O\nOslo B-LOC\n. O\n";
 
-  static std::string textWith(const std::string& fields) { return R"({"text": "Mia Holt left Oslo.", )" + fields + "}\n"; }
+  static std::string textWith(const std::string& fields) {
+    return R"({"text": "Mia Holt left Oslo.", )" + fields + "}\n";
+  }
   static std::string tokensWith(const std::string& fields) {
     return R"({"tokens": ["Mia", "Holt", "left", "Oslo", "."], )" + fields + "}\n";
   }
@@ -44,7 +46,7 @@ TEST_F(Records, TheUnitIsTheOneThatFits) {
 
 TEST_F(Records, TwoReadingsAreRefusedWithOptionsThatHelp) {
   const std::string either = tokensWith(R"("ner": [[0, 2, "PER"]])");
-  EXPECT_THAT(refusal(either), AllOf(HasSubstr("--span-unit tokens;"), HasSubstr("--span-unit tokens-inclusive")));
+  EXPECT_THAT(refusal(either), AllOf(HasSubstr("--span-unit tokens,"), HasSubstr("--span-unit tokens-inclusive")));
   EXPECT_EQ(read(either, {.spanUnit = SpanUnit::parse("tokens")}), "Mia/B-PER Holt/I-PER left Oslo .");
   EXPECT_EQ(read(either, {.spanUnit = SpanUnit::parse("tokens-inclusive")}), "Mia/B-PER Holt/I-PER left/I-PER Oslo .");
 
@@ -55,7 +57,8 @@ TEST_F(Records, TwoReadingsAreRefusedWithOptionsThatHelp) {
 }
 
 TEST_F(Records, PredictionsBesideTheGoldAreTheOnesScored) {
-  const std::string both = textWith(R"("entities": [[0, 8, "PER"], [14, 18, "LOC"]], "pred_entities": [[0, 3, "PER"]])");
+  const std::string both =
+      textWith(R"("entities": [[0, 8, "PER"], [14, 18, "LOC"]], "pred_entities": [[0, 3, "PER"]])");
   EXPECT_EQ(predicted(kGold, both), "Mia/B-PER Holt left Oslo .");
   EXPECT_EQ(predicted("", both), "Mia/B-PER Holt left Oslo .");
   EXPECT_EQ(spell(scored("", both).split), kRight);
@@ -65,46 +68,62 @@ TEST_F(Records, PredictionsBesideTheGoldAreTheOnesScored) {
 
 TEST_F(Records, WhatModelsWriteIsRead) {
   EXPECT_EQ(predicted(kGold, R"([["B-PER", "I-PER", "O", "B-LOC", "O"]])"), kRight);
-  EXPECT_EQ(predicted(kGold, textWith(R"("entities": [{"entity": "B-PER", "word": "Mia", "start": 0, "end": 3}, )"
-      R"({"entity": "I-PER", "word": "Ho", "start": 4, "end": 6}, {"entity": "I-PER", "word": "##lt", "start": 6, "end": 8}, )"
-      R"({"entity": "B-LOC", "word": "oslo", "start": 14, "end": 18}])")), kRight);
+  EXPECT_EQ(
+      predicted(
+          kGold,
+          textWith(
+              R"("entities": [{"entity": "B-PER", "word": "Mia", "start": 0, "end": 3}, )"
+              R"({"entity": "I-PER", "word": "Ho", "start": 4, "end": 6}, {"entity": "I-PER", "word": "##lt", "start": 6, "end": 8}, )"
+              R"({"entity": "B-LOC", "word": "oslo", "start": 14, "end": 18}])")),
+      kRight);
   EXPECT_EQ(predicted(kGold, "[CLS] O\nMia B-PER\nHo I-PER\n##lt O\nleft O\nOslo B-LOC\n. O\n[SEP] O\n"), kRight);
-  EXPECT_EQ(predicted(kGold, "Mia LABEL_1\nHolt LABEL_2\nleft LABEL_0\nOslo LABEL_3\n. LABEL_0\n", {.labels = "O,B-PER,I-PER,B-LOC"}), kRight);
-  EXPECT_EQ(predicted("", R"({"tokens": ["<s>", "Mia", "left"], "labels": [-100, 1, 0], "predictions": [1, 0, 1]})", {.labels = "O,B-PER"}),
+  EXPECT_EQ(predicted(kGold, "Mia LABEL_1\nHolt LABEL_2\nleft LABEL_0\nOslo LABEL_3\n. LABEL_0\n",
+                      {.labels = "O,B-PER,I-PER,B-LOC"}),
+            kRight);
+  EXPECT_EQ(predicted("", R"({"tokens": ["<s>", "Mia", "left"], "labels": [-100, 1, 0], "predictions": [1, 0, 1]})",
+                      {.labels = "O,B-PER"}),
             "Mia left/B-PER");
 }
 
 TEST_F(Records, AStringThatTheTextLacksCountsAsWrong) {
-  const ScoredText text = scored("Mia B-PER\nleft O\n", R"({"text": "Mia left", "entities": [{"text": "Bob", "label": "PER"}]})");
+  const ScoredText text =
+      scored("Mia B-PER\nleft O\n", R"({"text": "Mia left", "entities": [{"text": "Bob", "label": "PER"}]})");
   ASSERT_EQ(text.predicted.spans.size(), 1);
   EXPECT_FALSE(text.predicted.spans[0].hasBoundsOf(text.split.gold.spans[0]));
   EXPECT_THAT(report.warnings, Contains(HasSubstr("no place in the text")));
 }
 
 TEST_F(Records, TablesAndPandasLayoutsGiveTheSame) {
-  for (const char* file :
-       {"Sentence,Tags\nMia Holt left Oslo .,B-PER I-PER O B-LOC O\n", "word,tag\nMia,B-PER\nHolt,I-PER\nleft,\nOslo,B-LOC\n.,\n",
-        "id,text,label\n1,\"Mia\r\nHolt left Oslo.\",\"[[0, 9, \"\"PER\"\"], [15, 19, \"\"LOC\"\"]]\"\n",
-        R"({"tokens": {"0": ["Mia", "Holt", "left", "Oslo", "."]}, "tags": {"0": ["B-PER", "I-PER", "O", "B-LOC", "O"]}})",
-        R"({"columns": ["tokens", "tags"], "data": [[["Mia", "Holt", "left", "Oslo", "."], ["B-PER", "I-PER", "O", "B-LOC", "O"]]]})",
-        "{\"token\": \"Mia\", \"tag\": \"B-PER\"}\n{\"token\": \"Holt\", \"tag\": \"I-PER\"}\n{\"token\": \"left\", \"tag\": \"O\"}\n"
-        "{\"token\": \"Oslo\", \"tag\": \"B-LOC\"}\n{\"token\": \".\", \"tag\": \"O\"}\n"})
+  for (
+      const char* file :
+      {"Sentence,Tags\nMia Holt left Oslo .,B-PER I-PER O B-LOC O\n",
+       "word,tag\nMia,B-PER\nHolt,I-PER\nleft,\nOslo,B-LOC\n.,\n",
+       "id,text,label\n1,\"Mia\r\nHolt left Oslo.\",\"[[0, 9, \"\"PER\"\"], [15, 19, \"\"LOC\"\"]]\"\n",
+       R"({"tokens": {"0": ["Mia", "Holt", "left", "Oslo", "."]}, "tags": {"0": ["B-PER", "I-PER", "O", "B-LOC", "O"]}})",
+       R"({"columns": ["tokens", "tags"], "data": [[["Mia", "Holt", "left", "Oslo", "."], ["B-PER", "I-PER", "O", "B-LOC", "O"]]]})",
+       "{\"token\": \"Mia\", \"tag\": \"B-PER\"}\n{\"token\": \"Holt\", \"tag\": \"I-PER\"}\n{\"token\": \"left\", "
+       "\"tag\": \"O\"}\n"
+       "{\"token\": \"Oslo\", \"tag\": \"B-LOC\"}\n{\"token\": \".\", \"tag\": \"O\"}\n"})
     EXPECT_EQ(read(file), kRight) << file;
   EXPECT_THAT(refusal("id,tag\n1,B-PER\n2,O\n"), HasSubstr("--token-field"));
 }
 
 TEST_F(Records, TextsThatNobodyAnnotatedAreNotGold) {
-  EXPECT_EQ(read(R"([{"id": 1, "text": "Bo ran."}, {"id": 2, "annotation_id": 5, "text": "Mia Holt left Oslo.", "ner": )"
-                 R"([{"start": 0, "end": 8, "labels": ["PER"]}, {"start": 14, "end": 18, "labels": ["LOC"]}]}])"), kRight);
+  EXPECT_EQ(
+      read(R"([{"id": 1, "text": "Bo ran."}, {"id": 2, "annotation_id": 5, "text": "Mia Holt left Oslo.", "ner": )"
+           R"([{"start": 0, "end": 8, "labels": ["PER"]}, {"start": 14, "end": 18, "labels": ["LOC"]}]}])"),
+      kRight);
   EXPECT_THAT(report.warnings, Contains(HasSubstr("1 record had not been annotated")));
   EXPECT_THAT(refusal(textWith(R"("label": [])")), HasSubstr("has no spans, so nothing could be scored"));
-  EXPECT_EQ(read("{\"text\": \"Hi.\"}\n" + textWith(R"("label": [[0, 8, "PER"], [14, 18, "LOC"]])")), std::string("Hi . || ") + kRight);
+  EXPECT_EQ(read("{\"text\": \"Hi.\"}\n" + textWith(R"("label": [[0, 8, "PER"], [14, 18, "LOC"]])")),
+            std::string("Hi . || ") + kRight);
 }
 
 TEST_F(Records, MarkupIsRead) {
   EXPECT_EQ(read("<ENAMEX TYPE=\"PER\">Mia Holt</ENAMEX> left <ENAMEX TYPE=\"LOC\">Oslo</ENAMEX>.\n"), kRight);
   EXPECT_EQ(read("<START:PER> Mia Holt <END> left <START:LOC> Oslo <END> .\n"), kRight);
-  EXPECT_THAT(refusal("<PER>Mia</PER> has left <LOC>Oslo.\n"), HasSubstr("in:1: <LOC> opens here, and is never closed"));
+  EXPECT_THAT(refusal("<PER>Mia</PER> has left <LOC>Oslo.\n"),
+              HasSubstr("in:1: <LOC> opens here, and is never closed"));
   const Split bioC = splitIn(R"(<?xml version="1.0"?><collection><document><id>7</id>
 <passage><offset>0</offset><text>R &amp; D</text></passage>
 <passage><offset>6</offset><text>Mia left.</text><annotation><infon key="type">PER</infon>

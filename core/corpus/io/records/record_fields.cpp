@@ -137,14 +137,15 @@ class FieldChooser {
   /// Whether most of its items are spans with labels. Strings without offsets count only if the text has them.
   bool holdsSpans(const std::string& name) {
     if (name == fields_.tokens || name == "sents" || name == "meta" || name == "metadata") return false;
-    const bool needsLabels = options_.task != Task::Cws && name != options_.tagField && !isAmong(name, kSpanNames);
+    const bool isNamed = name == options_.tagField || isAmong(name, kSpanNames),
+               needsLabels = options_.task != Task::Cws && !isNamed;
     std::ptrdiff_t balance = 0, spans = 0;
     for (const JsonValue& record : sample_) {
       const std::string text = textOfRecord(record, fields_);
       const FoundSpans found = finder_.spansIn(memberOf(record, name), text);
       const auto fitting = std::ranges::count_if(found.marks, [&](const Mark& mark) {
         if (mark.end != FoundSpans::kNoOffset) return !needsLabels || !mark.label.empty();
-        return !parseTag(mark.label) && text.find(mark.quote.value_or("\n")) != std::string::npos;
+        return !parseTag(mark.label) && (isNamed || text.find(mark.quote.value_or("\n")) != std::string::npos);
       });
       spans += fitting;
       balance += 2 * fitting - std::ssize(found.marks) - std::ssize(found.misfits);

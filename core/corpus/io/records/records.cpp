@@ -68,7 +68,7 @@ void RecordReader::findPackedFields() {
   std::map<std::string, int> literals;
   for (const Held& held : held_) {
     for (const auto& [name, value] : held.record.items()) {
-      if (value.is_string() && value != "") literals[name] += literalIn(value) ? 1 : -1;
+      if (value.is_string() && value != "") literals[name] += literalIn(value) ? 2 : -1;
     }
   }
   encoded_.clear();
