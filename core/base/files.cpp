@@ -118,6 +118,8 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
   data_.reset(static_cast<char*>(data), [size = size_](char* bytes) { munmap(bytes, size); });
 }
 
+void MappedFile::release() const { madvise(data_.get(), size_, MADV_DONTNEED); }
+
 std::string environmentVariable(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";

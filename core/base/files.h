@@ -62,6 +62,8 @@ class MappedFile {
  public:
   explicit MappedFile(const std::filesystem::path& path);
   std::string_view bytes() const { return {data_.get(), size_}; }
+  /// Lets the system drop what has been read so far from this process's memory. It can still be read.
+  void release() const;
 
  private:
   std::shared_ptr<char> data_;

@@ -137,11 +137,11 @@ bool hasNoSpaces(int character) {
          u_getIntPropertyValue(character, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT;
 }
 
-using Counts = std::map<std::string, double, std::less<>>;
+using WordCounts = std::map<std::string, double, std::less<>>;
 
 /// How often each of the words is found cut into two or three tokens.
-Counts countsWhenCut(const Text& text, const std::vector<std::string>& keys, const Counts& words) {
-  Counts counts;
+WordCounts countsWhenCut(const Text& text, const std::vector<std::string>& keys, const WordCounts& words) {
+  WordCounts counts;
   for (int i = 0; i < text.tokenCount(); ++i) {
     std::string joined = keys[text.typeOf(i)];
     for (int next = i + 1; next < std::min(i + 3, text.tokenCount()); ++next) {
@@ -151,7 +151,7 @@ Counts countsWhenCut(const Text& text, const std::vector<std::string>& keys, con
   return counts;
 }
 
-void learnClitics(const Text& text, const std::vector<std::string>& keys, Counts& whole, TokenHabits& habits) {
+void learnClitics(const Text& text, const std::vector<std::string>& keys, WordCounts& whole, TokenHabits& habits) {
   const Vocabulary clitics({"nt", "s", "m", "ve", "ll", "re", "na", "ta", "not"});
   std::map<std::pair<std::string, std::string>, int> pairs;
   for (int i = 1; i < text.tokenCount() && whole["n't"] > 0; ++i) {
@@ -166,7 +166,7 @@ void learnClitics(const Text& text, const std::vector<std::string>& keys, Counts
 
 void learnWeights(const Text& text, TokenHabits& habits) {
   const auto keys = mapped<std::string>(text.types().strings(), habitKeyOf);
-  Counts whole, repeated, ofShape, ofPiece, ofKind;
+  WordCounts whole, repeated, ofShape, ofPiece, ofKind;
   std::vector<int> ofType(keys.size());
   for (int i = 0; i < text.tokenCount(); ++i) ++ofType[text.typeOf(i)];
   for (std::size_t type = 0; type < keys.size(); ++type) whole[keys[type]] += ofType[type];
@@ -183,7 +183,7 @@ void learnWeights(const Text& text, TokenHabits& habits) {
     ofShape[shapeOfPieces(pieces)] += isOwn ? 1 : count;
   }
   const double total = text.tokenCount();
-  Counts cut = countsWhenCut(text, keys, repeated);
+  WordCounts cut = countsWhenCut(text, keys, repeated);
   for (const auto& [key, count] : repeated) {
     double weight = std::log(count / total);
     // A shape's probability leaves out how its pieces are spelt, so this must too.

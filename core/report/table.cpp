@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "base/strings.h"
 
@@ -79,6 +80,18 @@ std::string latexOf(const Table::Entry& entry) {
          (entry.details.empty()
               ? ""
               : "\\,{\\scriptsize " + replaceCharacters(typeset(entry.text.substr(end + 1)), {{" ", "\\,"}}) + "}");
+}
+
+/// Of each column in characters, with the space after it. Details are set smaller.
+std::vector<int> printedWidths(const Table& table) {
+  constexpr int kBetweenColumns = 1;
+  std::vector<int> widths(table.header.size());
+  linesOf(table, "", [&](const Table::Entry& entry, std::size_t column) {
+    widths[column] =
+        std::max(widths[column], displayWidth(entry.text) * (entry.details.empty() ? 4 : 3) / 4 + kBetweenColumns);
+    return "";
+  });
+  return widths;
 }
 
 /// Whether pdfLaTeX can set it with its default fonts.
@@ -167,8 +180,17 @@ std::string Table::toLatex() const {
 std::string Table::latexEnvironment() const {
   std::string alignment;
   for (const bool numeric : numericColumns(*this)) alignment += numeric ? 'r' : 'l';
-  const std::vector<std::string> lines =
-      linesOf(*this, " & ", [](const Entry& entry, std::size_t) { return latexOf(entry); });
+  // Squeezed into one of two columns, a wider table would fall below 7 points. Its first column wraps, or it spans
+  // both.
+  constexpr int kCharactersInAColumn = 58, kNarrowestName = 12;
+  const std::vector<int> widths = printedWidths(*this);
+  const int room = kCharactersInAColumn - std::accumulate(widths.begin() + 1, widths.end(), 0);
+  const bool wraps = !label.empty() && widths[0] > room && room >= kNarrowestName,
+             spansColumns = widths[0] > room && !wraps;
+  const std::vector<std::string> lines = linesOf(*this, " & ", [&](const Entry& entry, std::size_t column) {
+    if (!wraps || column > 0) return latexOf(entry);
+    return fmt::format(R"(\parbox[t]{{{}em}}{{\raggedright\hangindent=1em {}\strut}})", room / 2.0, latexOf(entry));
+  });
   const std::string caption = escapeLatex(note.empty() ? title : title + ". " + note) +
                               (label.empty() ? "" : "\\label{" + label + "}"),
                     head = "\\toprule\n" + lines[0] + " \\\\\n\\midrule\n";
@@ -186,22 +208,13 @@ std::string Table::latexEnvironment() const {
     if (header.size() <= kMostUprightColumns) return "% Needs \\usepackage{booktabs,longtable}.\n" + table;
     return "% Needs \\usepackage{booktabs,longtable,lscape}.\n\\begin{landscape}\n" + table + "\\end{landscape}\n";
   }
-  // Squeezed into one of two columns, a wider table would fall below 7 points, so it spans both.
-  constexpr int kCharactersInAColumn = 58, kBetweenColumns = 2;
-  int characters = 0;
-  for (std::size_t column = 0; column < header.size(); ++column) {
-    int widest = displayWidth(header[column]);
-    for (const Row& row : rows)
-      widest = std::max(widest, displayWidth(row[column].text) * (row[column].details.empty() ? 3 : 2) / 3);
-    characters += widest + kBetweenColumns;
-  }
   return fmt::format(
       "% Needs "
       "\\usepackage{{booktabs,graphicx}}.\n\\begin{{{4}}}\n\\centering\\small\\setlength{{\\tabcolsep}}{{4pt}}"
       "\n\\caption{{{0}}}\n\\smallskip\n"
       "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\\begin{{tabular}}{{{1}}}\n{2}{3}"
       "\\bottomrule\n\\end{{tabular}}}}\n\\end{{{4}}}\n",
-      caption, alignment, head, body, characters > kCharactersInAColumn ? "table*" : "table");
+      caption, alignment, head, body, spansColumns ? "table*" : "table");
 }
 
 std::string Table::toHtml() const {

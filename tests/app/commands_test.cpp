@@ -239,7 +239,7 @@ TEST_F(Commands, BadInputExitsWithTwoAndLeavesTheStudyAlone) {
       {"compare s --baseline worse", "--candidate is required"},
       {"gates s --corpus c --system best", "has no gates"},
       {"tag s --corpus c --system best test", "no model"},
-      {"tag s --corpus c --system best empty", "no text"},
+      {"tag s empty", "or else --model"},
       {"model load s . --corpus c --name x", "config.json: is missing"},
       {"export s heatmap --out h.bmp", "expected .svg"},
       {"export s predictions --system best --out s", "is the study itself"},

@@ -111,6 +111,8 @@ TEST_F(Machines, ASavedModelTagsFilesFoldersAndPipesWithoutItsStudy) {
   EXPECT_EQ(run("tag --model model -", "echo Four five |"), 0) << errors;
   EXPECT_THAT(out, testing::ContainsRegex("^Four .*\nfive "));
   EXPECT_EQ(run("tag --model model texts/a.txt --out texts/a.txt"), 2);
+  EXPECT_EQ(run("tag --model model -", "echo |"), 2);
+  EXPECT_THAT(errors, testing::HasSubstr("no text to tag"));
 }
 
 TEST_F(Machines, AStudyThatLacksItsLastBytesIsRefused) {

@@ -104,7 +104,7 @@ void FigureView::paintEvent(QPaintEvent* event) {
   Canvas canvas(&painter, theme, event->rect().translated(-origin()));
   figure_.draw(canvas, size_.width(), withTitle_);
   QColor shade = theme.accent;
-  shade.setAlphaF(0.14F);  // Any more would turn a highlight under it grey.
+  shade.setAlphaF(0.08F);  // Any more would turn a highlight under it grey.
   for (const Hotspot& spot : hotspots_) {
     if (!selected_.contains(spot.key)) continue;
     canvas.box(spot.rect, shade);

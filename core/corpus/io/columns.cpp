@@ -45,8 +45,11 @@ class ColumnChooser {
     }
     if (options.tokenColumn > 0) {
       choice_.token = options.tokenColumn - 1;
+    } else if (sample_.namedToken > 0 && sample_.namedToken + 1 == sample_.width) {
+      choice_.token = sample_.namedToken;
     } else {
       findTokens();
+      if (sample_.namedToken > choice_.token && sample_.namedToken < sample_.width) choice_.token = sample_.namedToken;
       constexpr std::size_t kEnoughRows = 8;
       if (sample_.rows.size() >= kEnoughRows && holdsNumbers(choice_.token))
         fail(fmt::format("found numbers in column {}, but expected words", choice_.token + 1),
@@ -88,8 +91,8 @@ class ColumnChooser {
   template <class Predicate>
   std::vector<int> columnsThat(Predicate qualifies) const {
     std::vector<int> columns;
-    for (int column = choice_.token + 1; column < sample_.width; ++column) {
-      if (qualifies(column)) columns.push_back(column);
+    for (int column = sample_.namedToken > 0 ? 0 : choice_.token + 1; column < sample_.width; ++column) {
+      if (column != choice_.token && qualifies(column)) columns.push_back(column);
     }
     return columns;
   }
@@ -212,7 +215,8 @@ class ColumnChooser {
   // The tags
 
   int tagColumn() {
-    if (sample_.width <= choice_.token + 1) fail("found one column, but expected a token and its tag");
+    if (sample_.width <= choice_.token + 1 && sample_.namedToken <= 0)
+      fail("found one column, but expected a token and its tag");
     if (task_ == Task::Cws) return sample_.width - 1;
     const bool predicted = request_.columns == ReadRequest::Columns::Predicted;
     // A last column of entities that the corpus lacks is still the prediction, and not the gold column before it.

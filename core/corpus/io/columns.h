@@ -14,6 +14,7 @@ struct ColumnSample {
   std::vector<bool> startsSentence;
   int width = 0;
   int firstLine = 1;
+  int namedToken = -1;  ///< The column that a header names as the tokens'. Tags may then come before it.
 };
 
 /// Counted from 0.

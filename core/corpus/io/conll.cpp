@@ -37,9 +37,29 @@ Fields splitAtTabs(std::string_view line) {
   return fields;
 }
 
+/// Spreadsheets can be told to put quotes around every cell.
+bool isAllQuoted(std::string_view line) {
+  return std::ranges::all_of(splitAt(line, '\t'), [](std::string_view cell) {
+    return cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"');
+  });
+}
+
+std::string withoutCellQuotes(std::string_view line) {
+  std::string plain;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const bool isEdge = i == 0 || i + 1 == line.size() || line[i - 1] == '\t' || line[i + 1] == '\t';
+    if (line[i] != '"' || !isEdge) plain += line[line[i] == '"' ? i++ : i];
+  }
+  return plain;
+}
+
 class ConllReader {
  public:
-  ConllReader(LineReader& reader, const ReadRequest& request) : reader_(reader), request_(request) {}
+  ConllReader(LineReader& reader, const ReadRequest& request)
+      : reader_(reader), request_(request), lines_(reader.sample()) {
+    isQuoted_ = std::ranges::all_of(lines_, [](const std::string& line) { return line.empty() || isAllQuoted(line); });
+    if (isQuoted_) std::ranges::transform(lines_, lines_.begin(), withoutCellQuotes);
+  }
 
   TaggedRows read() {
     const ColumnSample sample = detectLayout();
@@ -47,7 +67,9 @@ class ConllReader {
     columns_ = chooseColumns(sample, request_, reader_.name());
     rows_.layout = fmt::format("CoNLL columns separated by {}, {}", tabs_ ? "tabs" : "spaces", columns_.describe());
 
+    std::string plain;
     for (std::string_view line; reader_.next(line);) {
+      if (isQuoted_) line = plain = withoutCellQuotes(line);
       splitAtBlanks(line, fields_);
       switch (kindOf(fields_)) {
         case LineKind::Empty: rows_.text.endSentence(); break;
@@ -99,7 +121,7 @@ class ConllReader {
   void forEachSampleRow(Visit visit) {
     bool startsSentence = true;
     int number = 0;
-    for (const std::string& line : reader_.sample()) {
+    for (const std::string& line : lines_) {
       ++number;
       splitAtBlanks(line, fields_);
       const bool isRow = kindOf(fields_) == LineKind::Row && line != header_;
@@ -157,6 +179,11 @@ class ConllReader {
     }
 
     ColumnSample sample{.width = static_cast<int>(width_)};
+    splitAtBlanks(header_, fields_);
+    const auto named =
+        std::ranges::find_if(fields_, [](std::string_view name) { return isAmong(name, {kTokenNames[0]}); });
+    if (named != fields_.end() && fields_.size() == width_)
+      sample.namedToken = static_cast<int>(named - fields_.begin());
     forEachSampleRow([&](std::string_view line, int number, bool startsSentence) {
       if (!fitToWidth(line)) return;
       if (sample.rows.empty()) sample.firstLine = number;
@@ -250,7 +277,7 @@ class ConllReader {
     rows_.addAttributes(reader_, fields_, request_.options);
     if (columns_.confidence >= 0)
       rows_.text.fillColumn(TaggedRows::kConfidence, fields_[columns_.confidence], rows_.text.tokenCount());
-    endsSentence_ = width_ > 2 && fields_.back().find("EndOfSentence") != std::string_view::npos;
+    endsSentence_ = width_ > 2 && line.find("EndOfSentence", 1) != std::string_view::npos;
     if (endsSentence_ && !tags_.empty()) previous_ = tags_[0];
   }
 
@@ -261,6 +288,8 @@ class ConllReader {
 
   LineReader& reader_;
   const ReadRequest& request_;
+  LineSample lines_;
+  bool isQuoted_ = false;
   bool tabs_ = false;
   std::size_t width_ = 0;
   ColumnChoice columns_;

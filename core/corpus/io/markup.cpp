@@ -63,7 +63,9 @@ std::optional<MarkupTag> parseMarkupTag(std::string_view text) {
   if (!startsTag(text) || !text.ends_with('>') || text.find_first_of("<>", 1) + 1 != text.size()) return std::nullopt;
   if (text[1] == '?' || text[1] == '!') return MarkupTag();
   MarkupTag tag{.opens = text[1] != '/', .closes = text[1] == '/' || text.ends_with("/>")};
-  text = text.substr(tag.opens ? 1 : 2);
+  std::string spaced(text);  // Word processors put in no-break spaces.
+  for (std::size_t at = 0; (at = spaced.find("\u00A0", at)) != std::string::npos;) spaced.replace(at, 2, " ");
+  text = std::string_view(spaced).substr(tag.opens ? 1 : 2);
   text.remove_suffix(text.ends_with("/>") ? 2 : 1);
   tag.name = popWord(text, kMarkupBlanks);
   while (text.find_first_not_of(kMarkupBlanks) != std::string_view::npos) {

@@ -160,7 +160,12 @@ Weights PretrainedFiles::read(const std::function<std::string(const std::string&
   for (const std::filesystem::path& path : weights_) {
     const MappedFile file(path);
     try {
-      all.merge(fromSafetensors(file.bytes(), rename));
+      // Each weight is copied, so keeping those before it mapped would double the memory.
+      const auto next = [&](const std::string& name) {
+        file.release();
+        return rename(name);
+      };
+      all.merge(fromSafetensors(file.bytes(), next));
     } catch (const InputError& error) {
       throw InputError({std::filesystem::canonical(path).string()},
                        fmt::format("{}; delete it and get it again", error.what()));

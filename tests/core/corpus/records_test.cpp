@@ -26,7 +26,7 @@ TEST_F(Records, SpansAreFoundByTheirShapeUnderAnyName) {
   for (const char* spans :
        {R"("found": [[0, 8, "PER"], [14, 18, "LOC"]])", R"("found": [["PER", 0, 8], ["LOC", 14, 18]])",
         R"("x": [{"entity_type": "PER", "start": 0, "end": 8}, {"entity_type": "LOC", "start": 14, "end": 18}])",
-        R"("x": [{"type": "PER", "pos": [0, 8]}, {"type": "LOC", "pos": [14, 18]}])",
+        R"("x": [{"type": "PER", "pos": [0, 8]}, {"type": "LOC", "pos": ["14", "18"]}])",
         R"("x": [{"type": "PER", "offset": 0, "length": 8}, {"type": "LOC", "offset": 14, "length": 4}])",
         R"("x": {"start": [0, 14], "end": [8, 18], "label": ["PER", "LOC"]})",
         R"("label": {"PER": {"Mia Holt": [[0, 7]]}, "LOC": {"Oslo": [[14, 17]]}})",
@@ -97,7 +97,8 @@ TEST_F(Records, TablesAndPandasLayoutsGiveTheSame) {
   for (
       const char* file :
       {"Sentence,Tags\nMia Holt left Oslo .,B-PER I-PER O B-LOC O\n",
-       "word,tag\nMia,B-PER\nHolt,I-PER\nleft,\nOslo,B-LOC\n.,\n",
+       "```csv\nword,tag\nMia,B-PER\nHolt,I-PER\nleft,\nOslo,B-LOC\n.,\n```\n",
+       "id, text, label\n1, Mia Holt left Oslo., \"[(0, 8, 'PER'), (14, 18, 'LOC')]\"\n",
        "id,text,label\n1,\"Mia\r\nHolt left Oslo.\",\"[[0, 9, \"\"PER\"\"], [15, 19, \"\"LOC\"\"]]\"\n",
        R"({"tokens": {"0": ["Mia", "Holt", "left", "Oslo", "."]}, "tags": {"0": ["B-PER", "I-PER", "O", "B-LOC", "O"]}})",
        R"({"columns": ["tokens", "tags"], "data": [[["Mia", "Holt", "left", "Oslo", "."], ["B-PER", "I-PER", "O", "B-LOC", "O"]]]})",

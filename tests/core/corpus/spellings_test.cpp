@@ -13,13 +13,22 @@ using Spellings = ReadingTest;
 
 TEST_F(Spellings, OfTagsGiveTheSameMentions) {
   const std::string right = "Mia/B-PER Holt/I-PER has now left";
-  for (const char* file : {"Mia B-PER\nHolt I\nhas O\nnow O\nleft O\n", "Mia B-PER\nHolt I-PER\nhas B-O\nnow I-O\nleft I-O\n",
-                           "Mia\tB-PER\nHolt\tI-PER\nhas\t\nnow\t\nleft\n", "## id-1\tMia Holt has now left\nMia\tB-PER\nHolt\tI-PER\nhas\tO\nnow\tO\nleft\tO\n"})
+  for (const char* file :
+       {"Mia B-PER\nHolt I\nhas O\nnow O\nleft O\n", "Mia B-PER\nHolt I-PER\nhas B-O\nnow I-O\nleft I-O\n",
+        "Mia\tB-PER\nHolt\tI-PER\nhas\t\nnow\t\nleft\n",
+        "## id-1\tMia Holt has now left\nMia\tB-PER\nHolt\tI-PER\nhas\tO\nnow\tO\nleft\tO\n"})
     EXPECT_EQ(read(file), right) << file;
-  for (const char* file : {"word,tag\nMia,PER\nHolt,PER\nhas,OTHER\nnow,OTHER\nleft,OTHER\n", "Mia PER\nHolt PER\nhas OTHER\nnow OTHER\nleft OTHER\n"}) {
+  for (const char* file : {"word,tag\nMia,PER\nHolt,PER\nhas,OTHER\nnow,OTHER\nleft,OTHER\n",
+                           "Mia PER\nHolt PER\nhas OTHER\nnow OTHER\nleft OTHER\n"}) {
     EXPECT_THAT(refusal(file), HasSubstr("--map OTHER=O"));
     EXPECT_EQ(read(file, {.labelMap = "OTHER=O"}), right);
   }
+}
+
+TEST_F(Spellings, AHeaderSaysWhereTheTokensAre) {
+  for (const char* file : {"MISC\tNE-FINE\tTOKEN\n_\tB-PER\tMia\n_\tO\t\"\n",
+                           "\"TOKEN\"\t\"NE-FINE\"\t\"MISC\"\n\"Mia\"\t\"B-PER\"\t\"_\"\n\"\"\"\"\t\"O\"\t\"_\"\n"})
+    EXPECT_EQ(read(file), "Mia/B-PER \"") << file;
 }
 
 TEST_F(Spellings, InnerTagsMayStandOnTheirRowsAlone) {
@@ -35,24 +44,32 @@ TEST_F(Spellings, OfWordsGiveTheSameSegments) {
                            "{\"chars\": [\"北\", \"京\", \"很\", \"大\"], \"tags\": [\"B\", \"E\", \"S\", \"S\"]}\n"
                            "{\"chars\": [\"我\", \"们\", \"去\"], \"tags\": [\"B\", \"E\", \"S\"]}\n"})
     EXPECT_EQ(read(file, {Task::Cws}), right) << file;
-  EXPECT_THAT(refusal(R"({"text": "北京很大", "label": [[0, 2, "LOC"]]})", {Task::Cws}), HasSubstr("no word covers \"很大\""));
+  EXPECT_THAT(refusal(R"({"text": "北京很大", "label": [[0, 2, "LOC"]]})", {Task::Cws}),
+              HasSubstr("no word covers \"很大\""));
 }
 
 TEST_F(Spellings, OfSentencesAndDocumentsCutNoMention) {
-  EXPECT_EQ(read("Dr\tB-PER\t_\n.\tI-PER\tEndOfSentence\nLee\tI-PER\t_\n.\tO\tEndOfSentence\nYes\tO\t_\n"), "Dr/B-PER ./I-PER Lee/I-PER . | Yes");
+  EXPECT_EQ(read("Dr\tB-PER\t_\n.\tI-PER\tEndOfSentence\nLee\tI-PER\t_\n.\tO\tEndOfSentence\nYes\tO\t_\n"),
+            "Dr/B-PER ./I-PER Lee/I-PER . | Yes");
   EXPECT_EQ(read("# newdoc id = a\nA O\n\n# newdoc id = a\nB O\n\n# newdoc id = b\nC O\n"), "A | B || C");
   const Split parts = splitIn("#begin document (a); part 0\nA O\n\n#begin document (a); part 1\nB O\n");
   EXPECT_EQ(read(toConllDocuments(parts, Task::Ner)), "A || B");
-  EXPECT_EQ(read("<text id=\"t\">\n<s>\nGo\tV\n<g/>\n!\tP\n</s>\n<s>\nNo\tX\n</s>\n</text>\n", {Task::Pos}), "Go/V !/P | No/X");
-  const auto row = [](const std::string& start, const std::string& misc) { return start + "\t_\t_\t_\t_\t_\t_\t_\t" + misc + "\n"; };
-  EXPECT_EQ(read(row("1\tRío", "ner=B-LOC") + row("2-3\tdel", "ner=I-LOC") + row("2\tde", "_") + row("3\tel", "_") + row("4\tOro", "ner=E-LOC")),
+  EXPECT_EQ(read("<text id=\"t\">\n<s>\nGo\tV\n<g/>\n!\tP\n</s>\n<s>\nNo\tX\n</s>\n</text>\n", {Task::Pos}),
+            "Go/V !/P | No/X");
+  const auto row = [](const std::string& start, const std::string& misc) {
+    return start + "\t_\t_\t_\t_\t_\t_\t_\t" + misc + "\n";
+  };
+  EXPECT_EQ(read(row("1\tRío", "ner=B-LOC") + row("2-3\tdel", "ner=I-LOC") + row("2\tde", "_") + row("3\tel", "_") +
+                 row("4\tOro", "ner=E-LOC")),
             "Río/B-LOC de/I-LOC el/I-LOC Oro/I-LOC");
 }
 
 TEST_F(Spellings, OfStandoffFormatsKeepTheirOffsets) {
   for (const char* offsets : {"4\t7", "5\t8"})
     EXPECT_EQ(read(std::string("1|t|Flu \n1|a|Ann ran\n1\t") + offsets + "\tAnn\tPER\n"), "Flu | Ann/B-PER ran");
-  EXPECT_EQ(read("#FORMAT=WebAnno TSV 3.3\n#T_SP=a.NamedEntity|value\n\n#Text=a\\\\n\\fAnn\n1-1\t0-3\ta\\n\t_\n1-2\t4-7\tAnn\tPER\n"), "a\\n Ann/B-PER");
+  EXPECT_EQ(read("#FORMAT=WebAnno TSV "
+                 "3.3\n#T_SP=a.NamedEntity|value\n\n#Text=a\\\\n\\fAnn\n1-1\t0-3\ta\\n\t_\n1-2\t4-7\tAnn\tPER\n"),
+            "a\\n Ann/B-PER");
   scratch.write("brat/a.txt", "Mia\nHolt left");
   scratch.write("brat/a.ann", "T1\tPER 0 8\tMia\nHolt\n");
   EXPECT_EQ(spell(readCorpus({.test = scratch / "brat"}, report).test), "Mia/B-PER Holt/I-PER left");

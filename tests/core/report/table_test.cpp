@@ -32,6 +32,8 @@ TEST(Table, MarkupIsEscaped) {
                              HasSubstr("$-$1.23")));
   EXPECT_THAT((Table{"", {"a"}, {{"b"}}}.toLatex()), HasSubstr("\\begin{table}"));
   EXPECT_THAT((Table{"", {"a"}, {{std::string(70, 'b')}}}.toLatex()), HasSubstr("\\end{table*}"));
+  EXPECT_THAT((Table{.header = {"a"}, .rows = {{std::string(70, 'b')}}, .label = "t"}.toLatex()),
+              testing::AllOf(HasSubstr("\\parbox"), HasSubstr("\\end{table}")));
   EXPECT_THAT(awkwardTable().toHtml(),
               testing::AllOf(HasSubstr("&lt;script&gt;"), HasSubstr("50%_&amp;"), Not(HasSubstr("<script>"))));
 }

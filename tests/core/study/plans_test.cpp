@@ -148,7 +148,7 @@ TEST(ShippedPlans, EveryRunOfThePublicOneIsARunOfThePublishedStudy) {
 
 TEST(Catalog, FilesComeFromAServerOrAFolderAndMustMatchTheirChecksum) {
   const Scratch scratch;
-  const std::string text = "a B-X\n\nb O\n\nc O\n";
+  const std::string text = "a B-X\n\nb B-X\n\nc B-X\n";
   PublicCorpus entry{"tiny",
                      Task::Ner,
                      "About",

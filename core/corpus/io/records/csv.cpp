@@ -17,7 +17,8 @@ struct CsvRecord {
   bool wellQuoted = true;  ///< Nothing follows a closing quote within its cell.
 };
 
-CsvRecord parseRecord(std::string_view text, char delimiter) {
+/// If the table `isSpaced`, a space after the delimiter belongs to that.
+CsvRecord parseRecord(std::string_view text, char delimiter, bool isSpaced = false) {
   CsvRecord record{{""}};
   bool closed = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -32,6 +33,7 @@ CsvRecord parseRecord(std::string_view text, char delimiter) {
     } else if (c == delimiter) {
       record.cells.emplace_back();
       closed = false;
+      i += isSpaced && text.substr(i + 1).starts_with(' ') ? 1 : 0;
     } else if (c == '"' && !closed && trimBlanks(cell).empty()) {
       record.open = true;
       cell.clear();
@@ -48,7 +50,9 @@ Cells trimmedCells(std::string_view line, char delimiter) {
                              [](const std::string& cell) { return std::string(trimBlanks(cell)); });
 }
 
-bool isComment(std::string_view line) { return line.starts_with("# ") || line.starts_with("## "); }
+bool isComment(std::string_view line) {
+  return line.starts_with("# ") || line.starts_with("## ") || line.starts_with("```");
+}
 
 struct CsvHeader {
   int line = 0;
@@ -139,7 +143,8 @@ class CsvReader {
     TaggedRows rows = records.finish(fmt::format("a table separated by {}s", delimiter->second));
     if (!byContent_.empty()) rows.layout = "a table with no header, " + byContent_;
     if (titles_ > 0) rows.layout += fmt::format(", below {}", counted(titles_, "title row"));
-    for (const Place& place : comments) rows.count(place, "line", "started with \"# \", and counted as a comment");
+    for (const Place& place : comments)
+      rows.count(place, "line", "had one cell that started with \"# \" or backticks, and counted as a comment");
     return rows;
   }
 
@@ -153,6 +158,7 @@ class CsvReader {
     if (!header) throw InputError({reader_.name(), 1}, "found no header, but expected one such as sentence,word,tag");
     header_ = *header;
     names_ = header_.names;
+    isSpaced_ = sample[header_.line - 1].find(std::string{header_.delimiter, ' '}) != std::string::npos;
     titles_ = header_.line - 1;
     for (std::string_view line; reader_.lineNumber() < header_.line;) reader_.next(line);
   }
@@ -212,7 +218,7 @@ class CsvReader {
 
   /// As many as the header has.
   Cells cellsOf(std::string_view line) {
-    CsvRecord record = parseRecord(line, header_.delimiter);
+    CsvRecord record = parseRecord(line, header_.delimiter, isSpaced_);
     const std::size_t width = names_.size();
     const Place place{reader_.name(), reader_.lineNumber()};
     if (record.open || !record.wellQuoted || (record.cells.size() != width && header_.delimiter == '\t')) {
@@ -242,7 +248,7 @@ class CsvReader {
          text += reader_.lineEnd()) {
       text += line;
       // Only an odd number of quotes can close the last cell, which saves parsing it again for each line.
-      if (std::ranges::count(line, '"') % 2 == 1) return parseRecord(text, header_.delimiter);
+      if (std::ranges::count(line, '"') % 2 == 1) return parseRecord(text, header_.delimiter, isSpaced_);
     }
     throw InputError({reader_.name(), first}, "a quote opens here, and is never closed");
   }
@@ -251,6 +257,7 @@ class CsvReader {
   ReadRequest request_;
   CsvHeader header_;
   Cells names_;
+  bool isSpaced_ = false;
   int titles_ = 0;
   std::string byContent_;  ///< Which column is what, where there is no header.
 };

@@ -66,9 +66,10 @@ std::string startOf(const std::vector<std::string_view>& lines) {
 }
 
 bool looksLikeJson(const LineSample& sample, const ReadRequest& /*request*/) {
-  const std::vector<std::string_view> lines = filledLines(sample);
-  const std::string start = startOf(lines);
+  std::vector<std::string_view> lines = filledLines(sample);
   // So that a stray line above the objects gets the blame.
+  if (!lines.empty() && (lines[0].starts_with("```") || lines[0].starts_with("// "))) lines.erase(lines.begin());
+  const std::string start = startOf(lines);
   if (lines.size() > 1 && lines[1].starts_with("{\"") && lines[1].find("\":") != std::string::npos) return true;
   // A CoNLL file can start with the token "{", but a quote does not follow it.
   if (std::regex_search(start, std::regex(R"(^(\[{0,2}\{["']|\[\[\[?"))"))) return true;

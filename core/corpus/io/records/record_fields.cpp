@@ -13,7 +13,7 @@ namespace {
 using Columns = ReadRequest::Columns;
 
 /// What one field holds, over the sample.
-struct Profile {
+struct FieldValues {
   enum class Kind : std::uint8_t { Empty, Scalar, List, Other, Marks };
 
   Kind kind = Kind::Empty;
@@ -29,7 +29,7 @@ struct Profile {
   /// Words in a row, or a run of Chinese.
   bool isProse() const { return kind == Kind::Scalar && (2 * items > 3 * values || bytes > 20 * values); }
 };
-using Kind = Profile::Kind;
+using Kind = FieldValues::Kind;
 
 bool isListOfScalars(const JsonValue& value) {
   return value.is_array() &&
@@ -63,7 +63,7 @@ class FieldChooser {
   }
 
  private:
-  void observe(const JsonValue& value, Profile& profile) const {
+  void observe(const JsonValue& value, FieldValues& profile) const {
     if (value.empty() || value == "") return;
     const Kind kind = value.is_primitive() ? Kind::Scalar : isListOfScalars(value) ? Kind::List : Kind::Other;
     profile.kind = std::max(profile.kind, kind);
@@ -80,7 +80,7 @@ class FieldChooser {
     }
   }
 
-  FieldNames where(const std::function<bool(const std::string&, const Profile&)>& holds) const {
+  FieldNames where(const std::function<bool(const std::string&, const FieldValues&)>& holds) const {
     FieldNames names;
     for (const auto& [name, profile] : profiles_) {
       if (holds(name, profile)) names.push_back(name);
@@ -88,14 +88,14 @@ class FieldChooser {
     return names;
   }
   FieldNames ofKind(Kind kind) const {
-    return where([&](const auto&, const Profile& profile) { return profile.kind == kind; });
+    return where([&](const auto&, const FieldValues& profile) { return profile.kind == kind; });
   }
   FieldNames all() const {
     return where([](const auto&, const auto&) { return true; });
   }
   FieldNames spareScalars() const {
     return where(
-        [&](const auto& name, const Profile& each) { return each.kind == Kind::Scalar && fields_.leaves(name); });
+        [&](const auto& name, const FieldValues& each) { return each.kind == Kind::Scalar && fields_.leaves(name); });
   }
   bool wantsTags() const { return request_.columns != Columns::TokensOnly; }
 
@@ -123,8 +123,8 @@ class FieldChooser {
   /// As they would be beside spans.
   void findText() {
     const std::string& given = options_.tokenField;
-    const FieldNames strings = where([](const auto&, const Profile& each) { return each.kind <= Kind::Scalar; });
-    const FieldNames lists = where([](const auto&, const Profile& each) { return each.kind >= Kind::List; });
+    const FieldNames strings = where([](const auto&, const FieldValues& each) { return each.kind <= Kind::Scalar; });
+    const FieldNames lists = where([](const auto&, const FieldValues& each) { return each.kind >= Kind::List; });
     fields_.tokens = firstNamed(lists, kTokenNames);
     if (fields_.tokens.empty()) fields_.tokens = firstNamed(ofKind(Kind::List), kTextNames);
     const FieldNames named = bestNamed(strings, kTextNames);
@@ -154,7 +154,7 @@ class FieldChooser {
   }
 
   /// Whether its values alone show that it holds tags.
-  bool holdsTags(const Profile& profile) const {
+  bool holdsTags(const FieldValues& profile) const {
     if (!profile.isPlain() || profile.items == 0) return false;
     if (options_.task == Task::Cws) return profile.positions == profile.items;
     // Bare labels are not counted, and most tokens are outside.
@@ -166,7 +166,7 @@ class FieldChooser {
     const bool hasProse = !fields_.text.empty() && profiles_.at(fields_.text).isProse();
     const bool hasTokenList = !fields_.tokens.empty() && profiles_.at(fields_.tokens).kind == Kind::List;
     // Beside spans or prose, a field named "label" may hold the class of the whole text.
-    const auto couldBeTags = [&](const Profile& each) {
+    const auto couldBeTags = [&](const FieldValues& each) {
       if (!each.isPlain() || holdsTags(each)) return each.isPlain();
       if (hasSpans) return each.kind == Kind::List && hasTokenList && (options_.task == Task::Pos || each.numbers > 0);
       return !hasProse || each.kind == Kind::List || each.isProse();
@@ -175,11 +175,12 @@ class FieldChooser {
     if (lead.empty() && request_.columns != Columns::Tags)
       lead = firstNamed(all(), {kPredictedNames[0], kPredictedNames[1]});
     if (profiles_.contains(lead) && profiles_.at(lead).kind != Kind::Empty) return !couldBeTags(profiles_.at(lead));
-    if (!bestNamed(where([&](const auto&, const Profile& each) { return couldBeTags(each); }), tagNames(options_.task))
+    if (!bestNamed(where([&](const auto&, const FieldValues& each) { return couldBeTags(each); }),
+                   tagNames(options_.task))
              .empty())
       return false;
     if (hasSpans) return true;
-    if (!where([&](const auto&, const Profile& each) { return holdsTags(each); }).empty()) return false;
+    if (!where([&](const auto&, const FieldValues& each) { return holdsTags(each); }).empty()) return false;
     const auto isEmptyList = [&](const std::string& name) { return memberOf(sample_.front(), name).is_structured(); };
     if (wantsTags() && std::ranges::any_of(bestNamed(ofKind(Kind::Empty), kSpanNames), isEmptyList)) return true;
     return !hasTokenList && !fields_.text.empty() &&
@@ -221,7 +222,7 @@ class FieldChooser {
     const bool tokensHaveTags =
         options_.task == Task::Pos && !fields_.tokens.empty() && profiles_.at(fields_.tokens).kind == Kind::Other;
     if (!wantsTags() || tokensHaveTags) return;
-    const FieldNames usable = where([](const std::string& name, const Profile& each) {
+    const FieldNames usable = where([](const std::string& name, const FieldValues& each) {
       return each.kind == Kind::Marks || each.kind == Kind::Empty || tierOf(name, kPredictedNames) < 2;
     });
     fields_.annotations = chooseAnnotations(usable, ofKind(Kind::Marks), kSpanNames);
@@ -233,12 +234,12 @@ class FieldChooser {
   }
 
   void chooseTags() {
-    const FieldNames plain = where([](const auto&, const Profile& each) { return each.kind <= Kind::List; });
+    const FieldNames plain = where([](const auto&, const FieldValues& each) { return each.kind <= Kind::List; });
     const std::string& given = options_.tokenField;
     fields_.text.clear();
     fields_.tokens = given.empty() ? theOnly(bestNamed(plain, kTokenNames), "tokens", "token-field") : given;
     const bool hasLists = !fields_.tokens.empty() && profiles_.at(fields_.tokens).kind == Kind::List;
-    const FieldNames usable = where([&](const std::string& name, const Profile& each) {
+    const FieldNames usable = where([&](const std::string& name, const FieldValues& each) {
       if (options_.task == Task::Cws && !holdsTags(each) && tierOf(name, tagNames(Task::Cws)) > 0) return false;
       return each.kind <= Kind::List && name != fields_.tokens &&
              (!hasLists || each.kind != Kind::Scalar || holdsTags(each) || each.isProse());
@@ -250,7 +251,7 @@ class FieldChooser {
     if (std::ranges::count(fields_.annotations, fields_.tokens) > 0)
       throw InputError(inQuotes(fields_.tokens) + " cannot hold both the tokens and the tags");
 
-    const Profile tags = fields_.annotations.empty() ? Profile() : profiles_.at(fields_.annotations.back());
+    const FieldValues tags = fields_.annotations.empty() ? FieldValues() : profiles_.at(fields_.annotations.back());
     if (hasLists || tags.kind == Kind::List || (tags.items > tags.values && (holdsTags(tags) || tags.numbers > 0)) ||
         (options_.task == Task::Pos && tags.isProse()))
       fields_.layout = RecordFields::Layout::Sentence;
@@ -266,8 +267,8 @@ class FieldChooser {
   }
 
   /// They are as many as the tags. Predictions may do without.
-  void findUnnamedTokens(const Profile& tags) {
-    const FieldNames fitting = where([&](const std::string& name, const Profile& each) {
+  void findUnnamedTokens(const FieldValues& tags) {
+    const FieldNames fitting = where([&](const std::string& name, const FieldValues& each) {
       return fields_.layout == RecordFields::Layout::Sentence && fields_.leaves(name) && each.isPlain() &&
              each.items == tags.items && each.numbers < each.items && !holdsTags(each);
     });
@@ -292,7 +293,7 @@ class FieldChooser {
   const std::vector<JsonValue>& sample_;
   const ReadRequest& request_;
   const ReadOptions& options_;
-  std::map<std::string, Profile> profiles_;
+  std::map<std::string, FieldValues> profiles_;
   SpanFinder finder_;
   RecordFields fields_;
 };

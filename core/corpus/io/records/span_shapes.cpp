@@ -68,6 +68,7 @@ bool SpanFinder::addTuple(const JsonValue& tuple, const std::string& label) {
   std::vector<std::string> strings;
   Mark mark;
   const bool hasNumbers = std::ranges::any_of(tuple, &JsonValue::is_number);
+  const bool isPair = tuple.size() == 2 && offsetIn(tuple[0]) && offsetIn(tuple[1]) && !occurs(scalarText(tuple[1]));
   const bool hasScalars = std::ranges::any_of(tuple, &JsonValue::is_primitive);
   for (const JsonValue& item : tuple) {
     if (item.is_array() && hasScalars && item.size() == 2 && offsetIn(item[0]) && offsetIn(item[1])) {
@@ -76,7 +77,7 @@ bool SpanFinder::addTuple(const JsonValue& tuple, const std::string& label) {
       return false;
     } else if (item.is_number_float() && numbers.size() >= 2) {
       mark.confidence = item.dump();
-    } else if (item.is_string() && (hasNumbers || tuple.size() < 3 || !label.empty() || !offsetIn(item))) {
+    } else if (item.is_string() && !isPair && (hasNumbers || tuple.size() < 3 || !label.empty() || !offsetIn(item))) {
       strings.emplace_back(trimBlanks(item.get_ref<const std::string&>()));
     } else if (const std::optional<std::int64_t> number = offsetIn(item)) {
       numbers.push_back(*number);
