@@ -131,7 +131,8 @@ std::function<void(const std::string&)> targetNamed(const std::string& name) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const auto target = tagscope::targetNamed(tagscope::environmentVariable("TAGSCOPE_FUZZ"));
   const std::string input(reinterpret_cast<const char*>(data), size);
-  // Parquet is parsed by Arrow, in another process.
-  if (input.find("PAR1") == std::string::npos) tagscope::accepts([&] { target(input); });
+  // Parquet and Arrow files are parsed in another process.
+  const auto has = [&](const char* signature) { return input.find(signature) != std::string::npos; };
+  if (!has("PAR1") && !has("ARROW1") && !has("\xFF\xFF\xFF\xFF")) tagscope::accepts([&] { target(input); });
   return 0;
 }

@@ -15,6 +15,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "base/random.h"
@@ -173,7 +174,63 @@ void roundWeights(const float* values, int rows, int columns, Int8Weights& resul
   rotateAndRound(values, rows, columns, result);
 }
 
+/// With VNNI, a tile's sums fill 24 of AVX-512's 32 registers.
+constexpr std::size_t kVnniVectors = 4, kVnniWidth = kVnniVectors * kLanes, kVnniQuadBytes = kQuad * kVnniWidth;
+
+// Highway's own target for VNNI would compile every other kernel once more.
+#if HWY_TARGET == HWY_AVX3
+bool hasVnni() { return __builtin_cpu_supports("avx512vnni"); }
+HWY_INLINE void addQuads(hn::Vec<Sums>& sums, hn::Vec<Inputs> inputs, hn::Vec<Weights> weights) {
+  asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(inputs.raw), "v"(weights.raw));
+}
+#else
+bool hasVnni() { return false; }
+HWY_INLINE void addQuads(hn::Vec<Sums>& sums, hn::Vec<Inputs> inputs, hn::Vec<Weights> weights) {
+  sums = hn::SumOfMulQuadAccumulate(Sums(), inputs, weights, sums);
+}
+#endif
+
+HWY_INLINE hn::Vec<Inputs> quadAt(const std::uint8_t* in) {
+  std::int32_t bytes = 0;
+  std::memcpy(&bytes, in, kQuad);
+  return hn::BitCast(Inputs(), hn::Set(Sums(), bytes));
+}
+
+/// A panel starts with the sums that cancel kInt8Zero.
+void packForVnni(const Int8Weights& weights, Int8Matrix& matrix) {
+  const std::size_t depth = weights.depth, width = weights.steps.size(), panelBytes = (kQuad + depth) * kVnniWidth;
+  const std::size_t size = partsOf(width, kVnniWidth) * panelBytes;
+  matrix.panels = hwy::AllocateAligned<std::int8_t>(size);
+  std::fill_n(matrix.panels.get(), size, 0);
+  for (std::size_t column = 0; column < width; ++column) {
+    const std::int8_t* const from = &weights.bytes[column * depth];
+    std::int8_t* const to = matrix.panels.get() + column / kVnniWidth * panelBytes + column % kVnniWidth * kQuad;
+    const std::int32_t start = -kInt8Zero * std::accumulate(from, from + depth, 0);
+    std::memcpy(to, &start, kQuad);
+    for (std::size_t i = 0; i < depth; i += kQuad) std::memcpy(to + (kQuad + i) * kVnniWidth, from + i, kQuad);
+  }
+}
+
+HWY_NOINLINE void multiplyVnniTile(const std::uint8_t* in, std::size_t depth, const std::int8_t* panel,
+                                   std::int32_t* out) {
+  const auto load = [&](std::size_t vector) HWY_ATTR { return hn::Load(Weights(), panel + vector * kQuad * kLanes); };
+  hn::Vec<Sums> sums[kRows * kVnniVectors];
+  HWY_UNROLL(24)
+  for (std::size_t i = 0; i < kRows * kVnniVectors; ++i) sums[i] = hn::BitCast(Sums(), load(i % kVnniVectors));
+  for (const std::uint8_t* const end = in + depth; in < end; in += kQuad) {
+    panel += kVnniQuadBytes;
+    const hn::Vec<Weights> weights[kVnniVectors]{load(0), load(1), load(2), load(3)};
+    HWY_UNROLL(24)
+    for (std::size_t i = 0; i < kRows * kVnniVectors; ++i)
+      addQuads(sums[i], quadAt(in + i / kVnniVectors * depth), weights[i % kVnniVectors]);
+  }
+  HWY_UNROLL(24)
+  for (std::size_t i = 0; i < kRows * kVnniVectors; ++i) hn::Store(sums[i], Sums(), out + i * kLanes);
+}
+
 void packInt8(const Int8Weights& weights, Int8Matrix& matrix) {
+  matrix.isForVnni = hasVnni();
+  if (matrix.isForVnni) return packForVnni(weights, matrix);
   const std::size_t depth = weights.depth, width = weights.steps.size(), groups = depth / kGroupDepth;
   const std::size_t size = partsOf(width, kPanelWidth) * groups * kGroupBytes;
   matrix.panels = hwy::AllocateAligned<std::int8_t>(size);
@@ -211,9 +268,7 @@ HWY_NOINLINE void multiplyInt8Tile(const std::uint8_t* in, std::size_t depth, co
       const hn::Vec<Weights> weights[kVectors]{hn::Load(Weights(), panel), hn::Load(Weights(), panel + kVectorBytes)};
       HWY_UNROLL(8)
       for (std::size_t r = 0; r < kRows; ++r) {
-        std::int32_t bytes = 0;
-        std::memcpy(&bytes, in + r * depth, kQuad);
-        const auto factor = hn::BitCast(Inputs(), hn::Set(Sums(), bytes));
+        const auto factor = quadAt(in + r * depth);
         HWY_UNROLL(2)
         for (std::size_t v = 0; v < kVectors; ++v)
           addInPlace(sums[r][v], hn::SatWidenMulPairwiseAdd(Shorts(), factor, weights[v]));
@@ -229,6 +284,13 @@ HWY_NOINLINE void multiplyInt8Tile(const std::uint8_t* in, std::size_t depth, co
 
 void multiplyInt8Rows(const Int8Inputs& in, const Int8Matrix& matrix, const float* bias, float* out) {
   const std::size_t depth = in.depth, panelBytes = depth / kGroupDepth * kGroupBytes;
+  if (matrix.isForVnni) {
+    return multiplyByTiles<kVnniWidth>(in.steps, matrix.steps, depth, bias, out,
+                                       [&](std::size_t row, std::size_t column, std::int32_t* sums) HWY_ATTR {
+                                         multiplyVnniTile(&in.bytes[row * depth], depth,
+                                                          matrix.panels.get() + column * (kQuad + depth), sums);
+                                       });
+  }
   multiplyByTiles(
       in.steps, matrix.steps, depth, bias, out, [&](std::size_t row, std::size_t column, std::int32_t* sums) HWY_ATTR {
         multiplyInt8Tile(&in.bytes[row * depth], depth, matrix.panels.get() + column / kPanelWidth * panelBytes, sums);

@@ -42,11 +42,12 @@ using Int8Weights = RotatedRows<std::int8_t>;
 struct Int8Matrix {
   explicit Int8Matrix(const Int8Weights& weights);
 
+  bool isForVnni = false;
   std::shared_ptr<std::int8_t[]> panels;
   std::vector<float> steps;
 };
 
-/// out = in · matrix + bias, with `out` row-major. It needs no VNNI.
+/// out = in · matrix + bias, with `out` row-major. It uses VNNI with AVX-512, and needs none.
 void multiplyInt8(const Int8Inputs& in, const Int8Matrix& matrix, const float* bias, float* out);
 /// For sums of bytes from elsewhere: row = step × steps × (row − offsets) + bias.
 void dequantise(std::span<float> row, float step, const float* steps, const float* offsets, const float* bias);

@@ -33,22 +33,22 @@ HWY_INLINE void addInPlace(V& sum, V term) {
 }
 
 /// out = rowSteps × columnSteps × sums + bias, where `multiplyTile(row, column, sums)` gives a tile's whole numbers.
-template <class MultiplyTile>
+template <std::size_t Width = kPanelWidth, class MultiplyTile>
 HWY_INLINE void multiplyByTiles(std::span<const float> rowSteps, std::span<const float> columnSteps,
                                 std::size_t rowBytes, const float* bias, float* out, MultiplyTile multiplyTile) {
   const std::size_t count = rowSteps.size(), width = columnSteps.size();
-  HWY_ALIGN std::int32_t sums[kRows * kPanelWidth];
+  HWY_ALIGN std::int32_t sums[kRows * Width];
   for (std::size_t first = 0, end = 0; first < count; first = end) {
     end = std::min(count,
                    first + kRows * nextPart(partsOf(count - first, kRows), partsOf(kBlockBytes, kRows * rowBytes)));
-    for (std::size_t column = 0; column < width; column += kPanelWidth) {
+    for (std::size_t column = 0; column < width; column += Width) {
       for (std::size_t row = first; row < end; row += kRows) {
         multiplyTile(row, column, sums);
         const std::size_t rows = std::min(kRows, end - row);
-        forEachSlice(std::min(kPanelWidth, width - column), [&](auto slice) HWY_ATTR {
+        forEachSlice(std::min(Width, width - column), [&](auto slice) HWY_ATTR {
           const Vector step = slice.load(&columnSteps[column]), start = bias ? slice.load(bias + column) : splat(0);
           for (std::size_t r = 0; r < rows; ++r) {
-            const Vector sum = hn::ConvertTo(Floats(), hn::Load(Sums(), sums + r * kPanelWidth + slice.offset));
+            const Vector sum = hn::ConvertTo(Floats(), hn::Load(Sums(), sums + r * Width + slice.offset));
             slice.store(hn::MulAdd(hn::Mul(sum, step), splat(rowSteps[row + r]), start),
                         out + (row + r) * width + column);
           }

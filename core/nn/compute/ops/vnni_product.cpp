@@ -11,7 +11,7 @@ namespace tagscope {
 namespace {
 
 /// oneDNN compiles code for each number of rows, so they come in few sizes. A block stays in the cache.
-constexpr std::int64_t kQuantisedRows = 144, kRowStep = 16;
+constexpr std::int64_t kQuantisedRows = 288, kRowStep = 16;
 
 const dnnl::engine& processor() {
   static const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
@@ -82,7 +82,8 @@ class VnniProduct::Products {
 
 bool VnniProduct::isFast() {
   using enum dnnl::cpu_isa;
-  return std::ranges::count(std::array{sse41, avx, avx2, avx512_core}, dnnl::get_effective_cpu_isa()) == 0;
+  return std::ranges::count(std::array{sse41, avx, avx2, avx512_core, avx512_core_vnni, avx512_core_bf16},
+                            dnnl::get_effective_cpu_isa()) == 0;
 }
 
 VnniProduct::VnniProduct(const kernels::Int8Weights& weights)

@@ -7,13 +7,13 @@
 
 namespace tagscope {
 
-/// An int8 product through oneDNN, which takes AMX, AVX-512 VNNI or AVX-VNNI. Its sums are those of `multiplyInt8`.
+/// An int8 product through oneDNN, for AMX and AVX-VNNI. Its sums are those of `multiplyInt8`.
 class VnniProduct {
  public:
   explicit VnniProduct(const kernels::Int8Weights& weights);
   Tensor operator()(const kernels::Int8Inputs& in, const Tensor& bias) const;
 
-  /// Without those instructions, oneDNN can be several times slower in bytes than in floats.
+  /// Without those instructions, `multiplyInt8` is faster: by a fifth with AVX-512 VNNI, and many times with AVX2.
   static bool isFast();
 
  private:
