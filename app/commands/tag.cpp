@@ -77,7 +77,8 @@ void runTag(TagArguments& arguments) {
   withProgress("Tagging", [&](const Progress& progress) {
     notes = readPartsToTag(arguments.paths, arguments.options, tagger.habits, [&](const TextPart& part) {
       const Text text = tagger.habits.respelt(part.text);
-      const Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows), progress);
+      if (tokens > 0) progress.report(0, counted(tokens, "token") + " so far");
+      const Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows), tokens > 0 ? Progress{progress.stop} : progress);
       std::string output = outputOf(part, prediction, tagger.task, arguments);
       if (arguments.json) {
         output.pop_back();

@@ -45,7 +45,15 @@ def onnx_runtime():
         example = tokenizer(["two words", "one"], padding=True, return_tensors="pt")
         axes = dict.fromkeys(INPUT_NAMES, [0, 1])
         inputs = tuple(example[name] for name in INPUT_NAMES)
-        torch.onnx.export(LastStates().eval(), inputs, fp32, input_names=INPUT_NAMES, dynamic_axes=axes, dynamo=False, opset_version=17)
+        torch.onnx.export(
+            LastStates().eval(),
+            inputs,
+            fp32,
+            input_names=INPUT_NAMES,
+            dynamic_axes=axes,
+            dynamo=False,
+            opset_version=17,
+        )
         optimizer.optimize_model(fp32, "bert", opt_level=0).save_model_to_file(fp32)
         quantization.quantize_dynamic(fp32, int8, extra_options={"DefaultTensorType": 1})
     options = onnxruntime.SessionOptions()
