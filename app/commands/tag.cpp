@@ -55,6 +55,39 @@ std::string outputOf(const TextPart& part, const Prediction& prediction, Task ta
                        : toConll(text, nullptr, prediction.tagging, task);
 }
 
+/// Takes lines as they come. With --json they become the items of one list.
+class TagOutput {
+ public:
+  explicit TagOutput(const TagArguments& arguments) : arguments_(arguments) {}
+
+  void add(std::string lines) {
+    if (arguments_.json) {
+      lines.pop_back();
+      std::ranges::replace(lines, '\n', ',');  // JSON never has a bare line break inside a value.
+      write(hasStarted_ ? "," : fmt::format("{{\"{}\":[", arguments_.offsets ? "documents" : "sentences"));
+    }
+    write(lines);
+    hasStarted_ = true;
+  }
+
+  void finish() {
+    if (arguments_.json) write("]}\n");
+    if (file_) file_->commit();
+  }
+
+ private:
+  void write(std::string_view bytes) {
+    // It is opened late, so that a folder which is being read does not list it.
+    if (!file_ && !arguments_.out.empty()) file_.emplace(arguments_.out);
+    if (file_) return file_->write(bytes);
+    if (!(std::cout << bytes << std::flush)) throw std::runtime_error("the output could not be written");
+  }
+
+  const TagArguments& arguments_;
+  std::optional<NewFile> file_;
+  bool hasStarted_ = false;
+};
+
 void runTag(TagArguments& arguments) {
   TextTagger tagger;
   withProgress("Loading", [&](const Progress& progress) { tagger = chosenTagger(arguments, progress); });
@@ -64,14 +97,7 @@ void runTag(TagArguments& arguments) {
       throw InputError({path.string()}, "is to be tagged, and would be overwritten", {{"choose another", "out"}});
     if (path == "-") path = "/dev/stdin";
   }
-  std::optional<NewFile> file;
-  const auto write = [&](std::string_view bytes) {
-    // It is opened late, so that a folder which is being read does not list it.
-    if (!file && !arguments.out.empty()) file.emplace(arguments.out);
-    if (file) return file->write(bytes);
-    if (!(std::cout << bytes << std::flush)) throw std::runtime_error("the output could not be written");
-  };
-
+  TagOutput output(arguments);
   std::int64_t tokens = 0, sentences = 0;
   std::vector<std::string> notes;
   withProgress("Tagging", [&](const Progress& progress) {
@@ -79,21 +105,14 @@ void runTag(TagArguments& arguments) {
       const Text text = tagger.habits.respelt(part.text);
       if (tokens > 0) progress.report(0, counted(tokens, "token") + " so far");
       const Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows), tokens > 0 ? Progress{progress.stop} : progress);
-      std::string output = outputOf(part, prediction, tagger.task, arguments);
-      if (arguments.json) {
-        output.pop_back();
-        std::ranges::replace(output, '\n', ',');  // JSON never has a bare line break inside a value.
-        write(tokens > 0 ? "," : fmt::format("{{\"{}\":[", arguments.offsets ? "documents" : "sentences"));
-      }
-      write(output);
+      output.add(outputOf(part, prediction, tagger.task, arguments));
       tokens += text.tokenCount();
       sentences += text.sentenceCount();
     });
   });
   tagger.run.tagger->finish();
   if (tokens == 0) throw InputError({arguments.paths.front().string()}, "has no text to tag");
-  if (arguments.json) write("]}\n");
-  if (file) file->commit();
+  output.finish();
   for (const std::string& note : notes) tell(note);
   tell("tagged " + counted(tokens, "token") + " in " + counted(sentences, "sentence"));
 }

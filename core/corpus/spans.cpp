@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
+#include <ranges>
 
 namespace tagscope {
 
@@ -103,10 +104,10 @@ std::vector<int> levelsOf(std::span<const Span> spans, SpanLayer first) {
 int mostFlatSpans(const Spans& spans) {
   // From the right, the span that starts last always leaves the most room.
   int count = 0, limit = spans.empty() ? 0 : std::ranges::max(spans, {}, &Span::end).end;
-  for (auto span = spans.rbegin(); span != spans.rend(); ++span) {
-    if (!span->fitsTokens() || span->end > limit) continue;
+  for (const Span& span : std::views::reverse(spans)) {
+    if (!span.fitsTokens() || span.end > limit) continue;
     ++count;
-    limit = span->begin;
+    limit = span.begin;
   }
   return count;
 }

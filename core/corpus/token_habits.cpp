@@ -145,7 +145,8 @@ WordCounts countsWhenCut(const Text& text, const std::vector<std::string>& keys,
   for (int i = 0; i < text.tokenCount(); ++i) {
     std::string joined = keys[text.typeOf(i)];
     for (int next = i + 1; next < std::min(i + 3, text.tokenCount()); ++next) {
-      if (words.contains(joined += keys[text.typeOf(next)])) ++counts[joined];
+      joined += keys[text.typeOf(next)];
+      if (words.contains(joined)) ++counts[joined];
     }
   }
   return counts;

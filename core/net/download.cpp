@@ -169,7 +169,8 @@ std::string fetchText(const Address& address, const Progress& progress) {
   for (int attempt = 1;; ++attempt) {
     std::string text;
     const auto keep = [&](std::string_view bytes) {
-      if ((text += bytes).size() > kLongestText) throw NetworkError(address.url + ": the answer is too long");
+      text += bytes;
+      if (text.size() > kLongestText) throw NetworkError(address.url + ": the answer is too long");
     };
     Transfer transfer(address, keep, progress);
     if (transfer.run() == CURLE_OK) return text;

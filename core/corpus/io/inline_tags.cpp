@@ -64,7 +64,9 @@ class InlineReader {
 
   AnnotatedDocuments read() {
     const auto addText = [&](std::string_view text) {
-      if (((isInId_ ? document_.about.id : document_.about.text) += text).size() > LineReader::kLongestRecord)
+      std::string& whole = isInId_ ? document_.about.id : document_.about.text;
+      whole += text;
+      if (whole.size() > LineReader::kLongestRecord)
         reader_.fail("this document is longer than 16 MiB");
     };
     scanMarkup(reader_, addText, [&](const MarkupTag& tag) { addTag(tag); });

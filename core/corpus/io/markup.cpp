@@ -57,6 +57,18 @@ bool startsTag(std::string_view text) {
          (std::isalpha(static_cast<unsigned char>(text[name])) != 0 || text[1] == '?' || text[1] == '!');
 }
 
+/// Adds lines to the text until it has the `closer` or, if that is empty, the next angle bracket.
+std::size_t endOfTag(std::string& text, std::size_t start, std::string_view closer, LineReader& reader) {
+  const auto endFrom = [&](std::size_t from) { return closer.empty() ? text.find_first_of("<>", from) : text.find(closer, from); };
+  std::size_t end = endFrom(start + 1);
+  for (std::string more; end == std::string::npos && text.size() < LineReader::kLongestRecord && reader.nextWhole(more);) {
+    (text += more) += '\n';
+    end = endFrom(text.size() - more.size() - 1);
+  }
+  if (end == std::string::npos && !closer.empty()) reader.fail(fmt::format("found no {} for what was opened", closer));
+  return end;
+}
+
 }  // namespace
 
 std::optional<MarkupTag> parseMarkupTag(std::string_view text) {
@@ -84,7 +96,7 @@ bool startsWithMarkup(const LineSample& sample) {
 void scanMarkup(LineReader& reader, const std::function<void(std::string_view)>& takeText,
                 const std::function<void(const MarkupTag&)>& takeTag) {
   reader.allowLongLines();
-  for (std::string text, more; reader.nextWhole(text);) {
+  for (std::string text; reader.nextWhole(text);) {
     text += '\n';
     std::size_t given = 0;
     for (std::size_t at = 0; (at = text.find('<', at)) != std::string::npos; ++at) {
@@ -92,16 +104,7 @@ void scanMarkup(LineReader& reader, const std::function<void(std::string_view)>&
       if (!startsTag(start)) continue;
       const bool isData = start.starts_with("<![CDATA[");
       const std::string_view closer = isData ? "]]>" : start.starts_with("<!--") ? "-->" : "";
-      const auto endFrom = [&](std::size_t from) {
-        return closer.empty() ? text.find_first_of("<>", from) : text.find(closer, from);
-      };
-      std::size_t end = endFrom(at + 1);
-      while (end == std::string::npos && text.size() < LineReader::kLongestRecord && reader.nextWhole(more)) {
-        (text += more) += '\n';
-        end = endFrom(text.size() - more.size() - 1);
-      }
-      if (end == std::string::npos && !closer.empty())
-        reader.fail(fmt::format("found no {} for what was opened", closer));
+      const std::size_t end = endOfTag(text, at, closer, reader);
       if (end == std::string::npos) break;
       const std::optional<MarkupTag> tag =
           closer.empty() ? parseMarkupTag(std::string_view(text).substr(at, end + 1 - at)) : MarkupTag();

@@ -214,7 +214,8 @@ SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetU
   for (const AnnotatedDocument& document : documents) {
     const auto own = static_cast<int>(std::ranges::count(document.mentions, Mark::Origin::File, &Mark::origin));
     if (own > 0) sample.push_back(document);
-    if ((mentions += own) > kSampleMentions) break;
+    mentions += own;
+    if (mentions > kSampleMentions) break;
   }
   const SpanFit open(sample, documented, {});
   if (mentions == 0 || (hasText && open.wrong == 0)) return {};

@@ -102,9 +102,11 @@ TEST_F(Records, TablesAndPandasLayoutsGiveTheSame) {
        "id,text,label\n1,\"Mia\r\nHolt left Oslo.\",\"[[0, 9, \"\"PER\"\"], [15, 19, \"\"LOC\"\"]]\"\n",
        R"({"tokens": {"0": ["Mia", "Holt", "left", "Oslo", "."]}, "tags": {"0": ["B-PER", "I-PER", "O", "B-LOC", "O"]}})",
        R"({"columns": ["tokens", "tags"], "data": [[["Mia", "Holt", "left", "Oslo", "."], ["B-PER", "I-PER", "O", "B-LOC", "O"]]]})",
-       "{\"token\": \"Mia\", \"tag\": \"B-PER\"}\n{\"token\": \"Holt\", \"tag\": \"I-PER\"}\n{\"token\": \"left\", "
-       "\"tag\": \"O\"}\n"
-       "{\"token\": \"Oslo\", \"tag\": \"B-LOC\"}\n{\"token\": \".\", \"tag\": \"O\"}\n"})
+       R"({"token": "Mia", "tag": "B-PER"}
+{"token": "Holt", "tag": "I-PER"}
+{"token": "left", "tag": "O"}
+{"token": "Oslo", "tag": "B-LOC"}
+{"token": ".", "tag": "O"})"})
     EXPECT_EQ(read(file), kRight) << file;
   EXPECT_THAT(refusal("id,tag\n1,B-PER\n2,O\n"), HasSubstr("--token-field"));
 }

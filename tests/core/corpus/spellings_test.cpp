@@ -41,8 +41,8 @@ TEST_F(Spellings, OfWordsGiveTheSameSegments) {
   const std::string right = read("北京 很 大\n我们 去\n", {Task::Cws});
   for (const char* file : {"北/B 京/E 很/S 大/S\n我/B 们/E 去/S\n", "北京/ 很/ 大\n我们/ 去\n", "北京|很|大\n我们|去\n",
                            "北 B-SEG\n京 E-SEG\n很 S-SEG\n大 S-SEG\n\n我 B-SEG\n们 E-SEG\n去 S-SEG\n",
-                           "{\"chars\": [\"北\", \"京\", \"很\", \"大\"], \"tags\": [\"B\", \"E\", \"S\", \"S\"]}\n"
-                           "{\"chars\": [\"我\", \"们\", \"去\"], \"tags\": [\"B\", \"E\", \"S\"]}\n"})
+                           R"({"chars": ["北", "京", "很", "大"], "tags": ["B", "E", "S", "S"]}
+{"chars": ["我", "们", "去"], "tags": ["B", "E", "S"]})"})
     EXPECT_EQ(read(file, {Task::Cws}), right) << file;
   EXPECT_THAT(refusal(R"({"text": "北京很大", "label": [[0, 2, "LOC"]]})", {Task::Cws}),
               HasSubstr("no word covers \"很大\""));

@@ -64,7 +64,7 @@ class FieldChooser {
 
  private:
   void observe(const JsonValue& value, FieldValues& profile) const {
-    if (value.empty() || value == "") return;
+    if (value.empty() || (value.is_string() && scalarText(value).empty())) return;
     const Kind kind = value.is_primitive() ? Kind::Scalar : isListOfScalars(value) ? Kind::List : Kind::Other;
     profile.kind = std::max(profile.kind, kind);
     ++profile.values;

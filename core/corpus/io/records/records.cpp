@@ -64,19 +64,22 @@ void RecordReader::add(const JsonValue& record, int line) {
   if (heldSize_ >= enough_) settle(enough_ < kLargestSample);
 }
 
-void RecordReader::findPackedFields() {
+void RecordReader::findEncodedFields() {
   std::map<std::string, int> literals;
   for (const Held& held : held_) {
     for (const auto& [name, value] : held.record.items()) {
-      if (value.is_string() && value != "") literals[name] += literalIn(value) ? 2 : -1;
+      if (value.is_string() && !scalarText(value).empty()) literals[name] += literalIn(value) ? 2 : -1;
     }
   }
   encoded_.clear();
-  tokenItems_.clear();
-  groups_.clear();
   for (const auto& [name, balance] : literals) {
     if (balance > 0) encoded_.push_back(name);
   }
+}
+
+void RecordReader::findPackedFields() {
+  tokenItems_.clear();
+  groups_.clear();
   SpanFinder finder;
   std::string tokenItems;
   std::map<std::string, std::set<std::string>> groups;
@@ -106,7 +109,7 @@ JsonValue RecordReader::unpacked(JsonValue record) const {
     for (const std::string& key : keys)
       record[key == request_.options.tagField ? key
              : keys.size() == 1               ? name
-                                              : name + "." + key] = memberOf(group, key);
+                                              : fmt::format("{}.{}", name, key)] = memberOf(group, key);
   }
   if (tokenItems_.empty() || !memberOf(record, tokenItems_).is_array()) return record;
   const JsonValue items = std::move(record[tokenItems_]);
@@ -123,6 +126,7 @@ JsonValue RecordReader::unpacked(JsonValue record) const {
 
 void RecordReader::settle(bool mayGrow) {
   enough_ *= 4;
+  findEncodedFields();
   findPackedFields();
   std::vector<JsonValue> sample;
   Place first{place_.file};

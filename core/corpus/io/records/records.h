@@ -40,6 +40,7 @@ class RecordReader {
   };
 
   void settle(bool mayGrow);
+  void findEncodedFields();
   /// Finds the fields that hold what other files have as fields of their own.
   void findPackedFields();
   JsonValue unpacked(JsonValue record) const;

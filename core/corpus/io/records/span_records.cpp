@@ -12,6 +12,16 @@
 namespace tagscope {
 namespace {
 
+/// Where it stands as whole words: outside the bytes that are taken if it can, or else within them.
+std::vector<int> placesOfString(const std::string& string, std::string_view text, const std::vector<bool>& isTaken) {
+  std::vector<int> free, nested;
+  for (std::size_t at = 0; !string.empty() && (at = text.find(string, at)) != std::string::npos; at += string.size()) {
+    const auto begin = static_cast<int>(at), end = static_cast<int>(at + string.size());
+    if (!isWithinWord(text, begin) && !isWithinWord(text, end)) (isTaken[begin] || isTaken[end - 1] ? nested : free).push_back(begin);
+  }
+  return free.empty() ? nested : free;
+}
+
 /// Gives each string without offsets every place where it stands as whole words, unless a longer one stands there.
 /// A string that comes with several labels has them in turn.
 void placeStrings(std::vector<Mark>& marks, std::string_view text) {
@@ -25,15 +35,8 @@ void placeStrings(std::vector<Mark>& marks, std::string_view text) {
   std::ranges::stable_sort(longestFirst, std::greater(), &std::string::size);
   std::vector<bool> isTaken(byString.empty() ? 0 : text.size());
   for (const std::string& string : longestFirst) {
-    std::vector<int> free, nested;
-    for (std::size_t at = 0; !string.empty() && (at = text.find(string, at)) != std::string::npos;
-         at += string.size()) {
-      const auto begin = static_cast<int>(at), end = static_cast<int>(at + string.size());
-      if (!isWithinWord(text, begin) && !isWithinWord(text, end))
-        (isTaken[begin] || isTaken[end - 1] ? nested : free).push_back(begin);
-    }
     const std::vector<Mark>& given = byString[string];
-    const std::vector<int>& places = free.empty() ? nested : free;
+    const std::vector<int> places = placesOfString(string, text, isTaken);
     for (std::size_t i = 0; i < std::max<std::size_t>(places.size(), 1); ++i) {
       Mark& mark = marks.emplace_back(given[std::min(i, given.size() - 1)]);
       mark.origin = places.empty() ? Mark::Origin::Nowhere : Mark::Origin::Bytes;

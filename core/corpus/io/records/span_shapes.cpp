@@ -58,7 +58,7 @@ void SpanFinder::add(const JsonValue& value, const std::string& label, bool isIt
     if (!addObject(value, label, isItem)) addMap(value, label);
   } else if (value.is_primitive()) {
     found_.misfits.push_back(value.dump());
-  } else if (!(isItem || !label.empty()) || !addTuple(value, label)) {
+  } else if ((!isItem && label.empty()) || !addTuple(value, label)) {
     for (const JsonValue& item : value) add(item, label, /*isItem=*/true);
   }
 }

@@ -24,7 +24,8 @@ class SpanFinder {
   FoundSpans spansIn(const JsonValue& value, std::string_view text);
 
  private:
-  enum Role : std::uint8_t { Begin, End, Length, Label, Quote, Parts, Confidence, kRoles };
+  enum Role : std::uint8_t { Begin, End, Length, Label, Quote, Parts, Confidence };
+  static constexpr int kRoles = Confidence + 1;
   using Members = std::array<const JsonValue*, kRoles>;
 
   void add(const JsonValue& value, const std::string& label, bool isItem);
