@@ -104,7 +104,8 @@ void runTag(TagArguments& arguments) {
     notes = readPartsToTag(arguments.paths, arguments.options, tagger.habits, [&](const TextPart& part) {
       const Text text = tagger.habits.respelt(part.text);
       if (tokens > 0) progress.report(0, counted(tokens, "token") + " so far");
-      const Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows), tokens > 0 ? Progress{progress.stop} : progress);
+      const Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows),
+                                                                  tokens > 0 ? Progress{progress.stop} : progress);
       output.add(outputOf(part, prediction, tagger.task, arguments));
       tokens += text.tokenCount();
       sentences += text.sentenceCount();

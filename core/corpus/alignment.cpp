@@ -109,7 +109,8 @@ std::optional<Span> spanOfFragments(std::vector<Range> fragments, const Passage&
   Spans parts;
   for (auto fragment = fragments.begin(); fragment != fragments.end();) {
     Range whole = *fragment;
-    for (++fragment; fragment != fragments.end() && visibleIn(passage.text, {whole.end, fragment->begin}).empty(); ++fragment)
+    for (++fragment; fragment != fragments.end() && visibleIn(passage.text, {whole.end, fragment->begin}).empty();
+         ++fragment)
       whole.end = std::max(whole.end, fragment->end);
     if (const std::optional<Span> part = spanAt(whole, passage)) parts.push_back(*part);
   }

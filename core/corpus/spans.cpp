@@ -4,11 +4,11 @@
 #include <map>
 #include <mutex>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "base/errors.h"
 #include "base/strings.h"
-#include <ranges>
 
 namespace tagscope {
 

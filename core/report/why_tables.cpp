@@ -179,9 +179,10 @@ Table suspectsTable(const Review& review) {
          suspect.decision == Decision::Open ? "" : kDecisionNames[static_cast<std::size_t>(suspect.decision)],
          Entry::count(sentence + 1), Entry::count(tokens.begin - first), Entry::count(tokens.end - first)});
   }
-  table.note = fmt::format(
-      "Where {} against the test split's gold. Many are the taggers' own errors, so read each.",
-      review.runs == 1 ? listed(review.systems) + " goes" : fmt::format("most of the {} runs of {} agree", review.runs, listed(review.systems)));
+  table.note = fmt::format("Where {} against the test split's gold. Many are the taggers' own errors, so read each.",
+                           review.runs == 1
+                               ? listed(review.systems) + " goes"
+                               : fmt::format("most of the {} runs of {} agree", review.runs, listed(review.systems)));
   return table;
 }
 

@@ -12,7 +12,9 @@ class ReadingTest : public testing::Test {
     report = {};
     return readCorpus({.test = scratch.write("in", bytes), .options = options}, report).test;
   }
-  std::string read(const std::string& bytes, const ReadOptions& options = {}) { return spell(splitIn(bytes, options), options.task); }
+  std::string read(const std::string& bytes, const ReadOptions& options = {}) {
+    return spell(splitIn(bytes, options), options.task);
+  }
   std::string refusal(const std::string& bytes, const ReadOptions& options = {}) {
     return refusalOf([&] { readCorpora({.test = scratch.write("in", bytes), .options = options}); });
   }
@@ -20,7 +22,8 @@ class ReadingTest : public testing::Test {
   ScoredText scored(const std::string& gold, const std::string& bytes, const ReadOptions& options = {}) {
     report = {};
     const std::filesystem::path file = scratch.write("in", bytes);
-    return gold.empty() ? readScoredText(file, {}, options, report) : readScoredText(scratch.write("gold", gold), file, options, report);
+    return gold.empty() ? readScoredText(file, {}, options, report)
+                        : readScoredText(scratch.write("gold", gold), file, options, report);
   }
   std::string predicted(const std::string& gold, const std::string& bytes, const ReadOptions& options = {}) {
     const ScoredText text = scored(gold, bytes, options);

@@ -235,7 +235,8 @@ class CorpusDialog : public FormDialog {
         [this, wanted](const ReadCorpora& result) {
           preview_->setFigure(previewOf(result));
           // A file with predictions beside its gold is a test split, whatever its name.
-          if (const Corpus& corpus = result->front().corpus; wanted.test.empty() && corpus.train.empty() && corpus.test.text.foldCount() == 0) {
+          if (const Corpus& corpus = result->front().corpus;
+              wanted.test.empty() && corpus.train.empty() && corpus.test.text.foldCount() == 0) {
             const QSignalBlocker train(files_[0]), test(files_[2]);
             files_[2]->setText(files_[0]->text());
             files_[0]->clear();

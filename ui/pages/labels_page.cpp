@@ -119,12 +119,15 @@ class LabelsPage : public Page {
                                : label.empty() ? "a word"
                                                : label));
     const auto times = [](int count) { return count == 1 ? "once" : counted(count, "time"); };
-    evidence_->setText(qformat(
-        "The gold has {}. {}{}", goldAt(corpus, tokens),
-        review_.runs > 1 ? fmt::format("{:.0f}% of the runs agree. ", 100 * suspect.agreement) : "",
-        suspect.suggestedElsewhere + suspect.otherwiseElsewhere == 0 ? "It occurs nowhere else in the corpus."
-        : suspect.suggestedElsewhere == 0 ? fmt::format("It occurs {} elsewhere, never as suggested.", times(suspect.otherwiseElsewhere))
-        : fmt::format("It occurs {} elsewhere, {} as suggested.", times(suspect.suggestedElsewhere + suspect.otherwiseElsewhere), times(suspect.suggestedElsewhere))));
+    evidence_->setText(
+        qformat("The gold has {}. {}{}", goldAt(corpus, tokens),
+                review_.runs > 1 ? fmt::format("{:.0f}% of the runs agree. ", 100 * suspect.agreement) : "",
+                suspect.suggestedElsewhere + suspect.otherwiseElsewhere == 0 ? "It occurs nowhere else in the corpus."
+                : suspect.suggestedElsewhere == 0
+                    ? fmt::format("It occurs {} elsewhere, never as suggested.", times(suspect.otherwiseElsewhere))
+                    : fmt::format("It occurs {} elsewhere, {} as suggested.",
+                                  times(suspect.suggestedElsewhere + suspect.otherwiseElsewhere),
+                                  times(suspect.suggestedElsewhere))));
     const int document = text.documentOf(text.sentenceOf(tokens.begin));
     const Split& now = review_.corrected->test;
     const Tagging suggested = corrected(text, spansOfDocument(text, document, now.gold.labels, now.gold.spans),

@@ -66,8 +66,7 @@ class InlineReader {
     const auto addText = [&](std::string_view text) {
       std::string& whole = isInId_ ? document_.about.id : document_.about.text;
       whole += text;
-      if (whole.size() > LineReader::kLongestRecord)
-        reader_.fail("this document is longer than 16 MiB");
+      if (whole.size() > LineReader::kLongestRecord) reader_.fail("this document is longer than 16 MiB");
     };
     scanMarkup(reader_, addText, [&](const MarkupTag& tag) { addTag(tag); });
     endDocument();

@@ -59,9 +59,12 @@ bool startsTag(std::string_view text) {
 
 /// Adds lines to the text until it has the `closer` or, if that is empty, the next angle bracket.
 std::size_t endOfTag(std::string& text, std::size_t start, std::string_view closer, LineReader& reader) {
-  const auto endFrom = [&](std::size_t from) { return closer.empty() ? text.find_first_of("<>", from) : text.find(closer, from); };
+  const auto endFrom = [&](std::size_t from) {
+    return closer.empty() ? text.find_first_of("<>", from) : text.find(closer, from);
+  };
   std::size_t end = endFrom(start + 1);
-  for (std::string more; end == std::string::npos && text.size() < LineReader::kLongestRecord && reader.nextWhole(more);) {
+  for (std::string more;
+       end == std::string::npos && text.size() < LineReader::kLongestRecord && reader.nextWhole(more);) {
     (text += more) += '\n';
     end = endFrom(text.size() - more.size() - 1);
   }

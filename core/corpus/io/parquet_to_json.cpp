@@ -111,7 +111,8 @@ void nameAddedColumns(Value& features, const arrow::Array& rows) {
     }
   }
   for (const auto& [name, byGold] : agreements)
-    features[name] = features[std::ranges::max_element(byGold, {}, [](const auto& each) { return each.second; })->first];
+    features[name] =
+        features[std::ranges::max_element(byGold, {}, [](const auto& each) { return each.second; })->first];
 }
 
 void writeRows(const std::shared_ptr<const arrow::KeyValueMetadata>& metadata,

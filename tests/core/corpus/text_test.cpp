@@ -1,8 +1,8 @@
 #include "base/strings.h"
 #include "corpus/io/plain_text.h"
+#include "corpus/offsets.h"
 #include "corpus/tokenising.h"
 #include "tests/support/support.h"
-#include "corpus/offsets.h"
 
 namespace tagscope {
 namespace {
@@ -53,12 +53,15 @@ TEST(PlainText, IsCutAsItsCorpusWas) {
   const std::string text = "Dr. Lee’s well-read son didn't pay 3.50.";
   EXPECT_EQ(cutLike("Dr. Ray 's well-read bet did n't pay .", text), "Dr. Lee ’s well-read son did n't pay 3.50 .");
   EXPECT_EQ(cutLike("Dr . Lee's all - in bet didn't pay .", text), "Dr . Lee’s well - read son didn't pay 3.50 .");
-  EXPECT_EQ(cutLike("#go @bo :) | @al is #fun", "@ana_b #BigDay (http://example.org/a?b=1) :)"), "@ana_b #BigDay ( http://example.org/a?b=1 ) :)");
+  EXPECT_EQ(cutLike("#go @bo :) | @al is #fun", "@ana_b #BigDay (http://example.org/a?b=1) :)"),
+            "@ana_b #BigDay ( http://example.org/a?b=1 ) :)");
 }
 
 TEST(PlainText, LosesNoCharacterButTheBlanks) {
-  const std::vector<std::string> bits{"a", "Zoë", "n't", "'s", "’", ".", "...", "-", "3", "@", "#", "_", " ", " ", "\n", "\r\n", "\t", "\u00A0",
-                                      "\u200B", "\u200D", "\u0301", "😀", "北京", "ก", "http://", "www.", "dont", "(", "\"", "\x01"};
+  const std::vector<std::string> bits{"a",       "Zoë",    "n't",    "'s",     "’",      ".",   "...",  "-",
+                                      "3",       "@",      "#",      "_",      " ",      " ",   "\n",   "\r\n",
+                                      "\t",      "\u00A0", "\u200B", "\u200D", "\u0301", "😀",  "北京", "ก",
+                                      "http://", "www.",   "dont",   "(",      "\"",     "\x01"};
   const TokenHabits learnt = TokenHabits::of({.train = splitFrom("do n't do nt do nt a-a 's 's @a 3.3 ... a.")});
   Random random(5);
   for (int round = 0; round < 1'500; ++round) {

@@ -46,8 +46,7 @@ TaggedRows readBioCXml(LineReader& reader, const ReadRequest& request) {
   std::vector<Element> open(1);
   const auto addText = [&](std::string_view text) {
     if (open.size() > 2) open.back().text += text;
-    if (open.back().text.size() > LineReader::kLongestRecord)
-      reader.fail("this document is longer than 16 MiB");
+    if (open.back().text.size() > LineReader::kLongestRecord) reader.fail("this document is longer than 16 MiB");
   };
   scanMarkup(reader, addText, [&](const MarkupTag& tag) {
     if (tag.opens) open.push_back({tag, tag.attributes, {}, reader.lineNumber()});

@@ -17,7 +17,8 @@ std::vector<int> placesOfString(const std::string& string, std::string_view text
   std::vector<int> free, nested;
   for (std::size_t at = 0; !string.empty() && (at = text.find(string, at)) != std::string::npos; at += string.size()) {
     const auto begin = static_cast<int>(at), end = static_cast<int>(at + string.size());
-    if (!isWithinWord(text, begin) && !isWithinWord(text, end)) (isTaken[begin] || isTaken[end - 1] ? nested : free).push_back(begin);
+    if (!isWithinWord(text, begin) && !isWithinWord(text, end))
+      (isTaken[begin] || isTaken[end - 1] ? nested : free).push_back(begin);
   }
   return free.empty() ? nested : free;
 }
