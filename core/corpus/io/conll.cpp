@@ -277,7 +277,7 @@ class ConllReader {
     rows_.addAttributes(reader_, fields_, request_.options);
     if (columns_.confidence >= 0)
       rows_.text.fillColumn(TaggedRows::kConfidence, fields_[columns_.confidence], rows_.text.tokenCount());
-    endsSentence_ = width_ > 2 && line.find("EndOfSentence", 1) != std::string_view::npos;
+    endsSentence_ = width_ > 2 && line.find("EndOfSentence") != std::string_view::npos;
     if (endsSentence_ && !tags_.empty()) previous_ = tags_[0];
   }
 

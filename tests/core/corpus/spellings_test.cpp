@@ -51,6 +51,7 @@ TEST_F(Spellings, OfWordsGiveTheSameSegments) {
 TEST_F(Spellings, OfSentencesAndDocumentsCutNoMention) {
   EXPECT_EQ(read("Dr\tB-PER\t_\n.\tI-PER\tEndOfSentence\nLee\tI-PER\t_\n.\tO\tEndOfSentence\nYes\tO\t_\n"),
             "Dr/B-PER ./I-PER Lee/I-PER . | Yes");
+  EXPECT_EQ(read("MISC\tNE-FINE\tTOKEN\nEndOfSentence\tB-X\tA\n_\tO\tB\n"), "A/B-X | B");
   EXPECT_EQ(read("# newdoc id = a\nA O\n\n# newdoc id = a\nB O\n\n# newdoc id = b\nC O\n"), "A | B || C");
   const Split parts = splitIn("#begin document (a); part 0\nA O\n\n#begin document (a); part 1\nB O\n");
   EXPECT_EQ(read(toConllDocuments(parts, Task::Ner)), "A || B");
