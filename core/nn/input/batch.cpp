@@ -1,6 +1,7 @@
 #include "nn/input/batch.h"
 
 #include <bit>
+#include <unordered_map>
 
 namespace tagscope {
 

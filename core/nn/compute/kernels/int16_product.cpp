@@ -101,6 +101,16 @@ std::shared_ptr<std::int32_t[]> packPairs(MatrixView matrix, std::vector<float>&
 
 void packInt16(MatrixView values, Int16Matrix& matrix) { matrix.panels = packPairs<kPanelWidth>(values, matrix.steps); }
 
+template <bool HasVnni>
+HWY_INLINE void addPairs(hn::Vec<Sums>& sums, hn::Vec<Shorts> inputs, hn::Vec<Shorts> weights) {
+  if constexpr (HasVnni) {
+    asm("vpdpwssd %2, %1, %0" : "+v"(sums.raw) : "v"(inputs.raw), "v"(weights.raw));
+  } else {
+    addInPlace(sums, hn::WidenMulPairwiseAdd(Sums(), inputs, weights));
+  }
+}
+
+template <bool HasVnni>
 HWY_NOINLINE void multiplyInt16Tile(const std::int32_t* in, const std::int32_t* panel, std::size_t pairs,
                                     std::int32_t* out) {
   hn::Vec<Sums> sums[kRows][kVectors];
@@ -113,8 +123,7 @@ HWY_NOINLINE void multiplyInt16Tile(const std::int32_t* in, const std::int32_t* 
     for (std::size_t r = 0; r < kRows; ++r) {
       const auto factor = hn::BitCast(Shorts(), hn::Set(Sums(), in[r]));
       HWY_UNROLL(2)
-      for (std::size_t v = 0; v < kVectors; ++v)
-        addInPlace(sums[r][v], hn::WidenMulPairwiseAdd(Sums(), factor, weights[v]));
+      for (std::size_t v = 0; v < kVectors; ++v) addPairs<HasVnni>(sums[r][v], factor, weights[v]);
     }
   }
   HWY_UNROLL(16)
@@ -126,9 +135,11 @@ void multiplyInt16Rows(MatrixView in, const Int16Matrix& matrix, const float* bi
   const std::size_t pairs = partsOf(matrix.depth, 2);
   std::vector<float> steps;
   const std::shared_ptr<std::int32_t[]> left = packPairs<kRows>(in.transposed(), steps);
-  multiplyByTiles(steps, matrix.steps, pairs * sizeof(std::int32_t), bias, out,
-                  [&](std::size_t row, std::size_t column, std::int32_t* sums) HWY_ATTR {
-                    multiplyInt16Tile(left.get() + row * pairs, matrix.panels.get() + column * pairs, pairs, sums);
+  const std::size_t rowBytes = pairs * sizeof(std::int32_t);
+  const auto multiplyTile = hasVnni() ? multiplyInt16Tile<HWY_TARGET == HWY_AVX3> : multiplyInt16Tile<false>;
+  multiplyByTiles(steps, matrix.steps, rowBytes, matrix.panels.get(), rowBytes * kPanelWidth, bias, out,
+                  [&](std::size_t row, const void* panel, std::int32_t* sums) HWY_ATTR {
+                    multiplyTile(left.get() + row * pairs, static_cast<const std::int32_t*>(panel), pairs, sums);
                   });
 }
 

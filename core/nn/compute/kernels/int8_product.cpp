@@ -177,14 +177,11 @@ void roundWeights(const float* values, int rows, int columns, Int8Weights& resul
 /// With VNNI, a tile's sums fill 24 of AVX-512's 32 registers.
 constexpr std::size_t kVnniVectors = 4, kVnniWidth = kVnniVectors * kLanes, kVnniQuadBytes = kQuad * kVnniWidth;
 
-// Highway's own target for VNNI would compile every other kernel once more.
 #if HWY_TARGET == HWY_AVX3
-bool hasVnni() { return __builtin_cpu_supports("avx512vnni"); }
 HWY_INLINE void addQuads(hn::Vec<Sums>& sums, hn::Vec<Inputs> inputs, hn::Vec<Weights> weights) {
   asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(inputs.raw), "v"(weights.raw));
 }
 #else
-bool hasVnni() { return false; }
 HWY_INLINE void addQuads(hn::Vec<Sums>& sums, hn::Vec<Inputs> inputs, hn::Vec<Weights> weights) {
   sums = hn::SumOfMulQuadAccumulate(Sums(), inputs, weights, sums);
 }
@@ -283,18 +280,16 @@ HWY_NOINLINE void multiplyInt8Tile(const std::uint8_t* in, std::size_t depth, co
 }
 
 void multiplyInt8Rows(const Int8Inputs& in, const Int8Matrix& matrix, const float* bias, float* out) {
-  const std::size_t depth = in.depth, panelBytes = depth / kGroupDepth * kGroupBytes;
+  const std::size_t depth = in.depth;
   if (matrix.isForVnni) {
-    return multiplyByTiles<kVnniWidth>(in.steps, matrix.steps, depth, bias, out,
-                                       [&](std::size_t row, std::size_t column, std::int32_t* sums) HWY_ATTR {
-                                         multiplyVnniTile(&in.bytes[row * depth], depth,
-                                                          matrix.panels.get() + column * (kQuad + depth), sums);
-                                       });
+    return multiplyByTiles<kVnniWidth>(in.steps, matrix.steps, depth, matrix.panels.get(), (kQuad + depth) * kVnniWidth,
+                                       bias, out,
+                                       [&](std::size_t row, const std::int8_t* panel, std::int32_t* sums)
+                                           HWY_ATTR { multiplyVnniTile(&in.bytes[row * depth], depth, panel, sums); });
   }
-  multiplyByTiles(
-      in.steps, matrix.steps, depth, bias, out, [&](std::size_t row, std::size_t column, std::int32_t* sums) HWY_ATTR {
-        multiplyInt8Tile(&in.bytes[row * depth], depth, matrix.panels.get() + column / kPanelWidth * panelBytes, sums);
-      });
+  multiplyByTiles(in.steps, matrix.steps, depth, matrix.panels.get(), depth / kGroupDepth * kGroupBytes, bias, out,
+                  [&](std::size_t row, const std::int8_t* panel, std::int32_t* sums)
+                      HWY_ATTR { multiplyInt8Tile(&in.bytes[row * depth], depth, panel, sums); });
 }
 
 void dequantiseRow(std::span<float> row, float step, const float* steps, const float* offsets, const float* bias) {

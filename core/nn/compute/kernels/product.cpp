@@ -108,6 +108,7 @@ struct DepthBlock {
   std::size_t begin;
   std::size_t size;
   std::size_t step;
+  bool isLarge = false;  ///< The matrix and the result are not in the cache.
 };
 
 /// How many of the panels that hold this many vectors come first and have the full width.
@@ -138,6 +139,13 @@ void multiplyBlock(std::span<const float* const> in, const PackedMatrix& matrix,
     }
     for (std::size_t row = 0, rows = 0; row < in.size(); row += rows) {
       rows = nextPart(in.size() - row, kTileRows);
+      if (block.isLarge) {
+        // The tile's own result, and its share of the next panel.
+        const std::size_t size = block.size * vectors * kLanes;
+        for (std::size_t r = row; r < row + rows; ++r) prefetch(out[r] + column, vectors * kLanes * sizeof(float));
+        if (column + 2 * vectors * kLanes <= width)
+          prefetch(panel + depth * vectors * kLanes + size * row / in.size(), size * rows / in.size() * sizeof(float));
+      }
       multiplyTileOfSize(rows, vectors,
                          {in.data() + row, out + row, panel, block.size, block.step, column, width, accumulate});
     }
@@ -153,16 +161,21 @@ void multiplyInBlocks(MatrixView in, const PackedMatrix& matrix, float* out, boo
   const std::size_t count = in.rows, depth = matrix.depth();
   std::array<const float*, kBlockRows> from{};
   std::array<float*, kBlockRows> to{};
+  constexpr std::size_t kLargeMatrix = 1 << 18;
+  const bool isLarge = depth * matrix.width() >= kLargeMatrix;
+  // Rows that lie a power of two apart would compete for a few sets of the cache.
+  std::vector<float> copy(isLarge && in.columnStep == 1 ? std::min(count, kBlockRows) * blockDepth : 0);
   for (std::size_t row = 0, rows = 0; row < count; row += rows) {
     rows = nextPart(count - row, kBlockRows);
     for (std::size_t k = 0, size = 0; k < depth; k += size) {
       size = nextPart(depth - k, blockDepth);
       for (std::size_t i = 0; i < rows; ++i) {
         from[i] = in.values + (row + i) * in.rowStep + k * in.columnStep;
+        if (!copy.empty()) from[i] = std::copy_n(from[i], size, &copy[i * size]) - size;
         to[i] = out + (row + i) * matrix.width();
       }
       multiplyBlock({from.data(), rows}, matrix, to.data(), accumulate || k > 0,
-                    {k, size, static_cast<std::size_t>(in.columnStep)});
+                    {k, size, static_cast<std::size_t>(in.columnStep), isLarge});
     }
   }
 }

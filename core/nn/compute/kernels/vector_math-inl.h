@@ -57,6 +57,12 @@ HWY_INLINE void forEachSlice(std::size_t size, Body body) {
   if (offset < size) body(Slice<true>{offset, size - offset});
 }
 
+/// Starts to fetch memory that will be needed after the next tile, which takes long enough to hide the wait.
+HWY_INLINE void prefetch(const void* start, std::size_t bytes) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < bytes; at += kCacheLine) __builtin_prefetch(static_cast<const char*>(start) + at, 0, 2);
+}
+
 /// Copies `count` values that lie `step` apart, and fills the last vector with zeros.
 HWY_INLINE void copyRow(const float* from, std::size_t step, std::size_t count, float* to) {
   if (step == 1) {
