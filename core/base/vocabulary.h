@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace tagscope {
@@ -18,17 +17,8 @@ class Vocabulary {
     for (const std::string& text : strings) add(text);
   }
 
-  int add(std::string_view text) {
-    if (const int id = find(text); id != kMissing) return id;
-    ids_.emplace(text, size());
-    strings_.emplace_back(text);
-    return size() - 1;
-  }
-
-  int find(std::string_view text) const {
-    const auto found = ids_.find(text);
-    return found == ids_.end() ? kMissing : found->second;
-  }
+  int add(std::string_view text);
+  int find(std::string_view text) const;
 
   bool contains(std::string_view text) const { return find(text) != kMissing; }
   const std::string& operator[](int id) const { return strings_[id]; }
@@ -36,12 +26,18 @@ class Vocabulary {
   const std::vector<std::string>& strings() const { return strings_; }
 
  private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
+  struct Slot {
+    std::uint32_t hash = 0;
+    int id = kMissing;
   };
 
+  /// The one that has the text, or else the free one where it belongs.
+  std::size_t slotOf(std::string_view text, std::uint32_t hash) const;
+
   std::vector<std::string> strings_;
-  std::unordered_map<std::string, int, Hash, std::equal_to<>> ids_;
+  /// A flat table of ids, at most half full. A map would hold each string twice, and miss the cache three times as
+  /// often.
+  std::vector<Slot> slots_;
 };
 
 }  // namespace tagscope
