@@ -32,7 +32,7 @@ OptionValues impliedValues(const Settings& chosen) {
   if (recipe == "default" && optionNamed("layers").appliesTo(chosen)) {
     overlay({{"layers", "auto"}, {"pooling", "mean"}, {"precision", "int8"}, {"shuffle-once", "true"}});
     // At this dropout, the product with the features skips their zeros.
-    if (model.hasAggregator()) overlay({{"patience", "5"}, {"dropout", "0.5"}});
+    if (model.hasAggregator()) overlay({{"epochs", "100"}, {"patience", "10"}, {"dropout", "0.5"}});
   }
   if (model.finetune()) overlay({{"epochs", "10"}, {"dropout", "0.1"}, {"clip", "1"}, {"averaging", "0"}});
   if (recipe == "default" && optionNamed("tags").appliesTo(chosen)) overlay({{"tags", "bio"}});

@@ -25,7 +25,9 @@ double measureFlopsPerSecond() {
 TimeEstimate estimateTraining(const Settings& settings, double trainTokens, double devTokens, double testTokens,
                               const Progress& progress) {
   constexpr double kPiecesPerToken = 1.4, kInt16SpeedUp = 1.6, kInt8SpeedUp = 2.4;
-  const double usualBestEpoch = settings.model.hasEncoder() ? 12 : 18;
+  // A small corpus needs about as many tokens of training as a larger one, and so more epochs.
+  const double usualBestEpoch =
+      settings.model.hasEncoder() ? std::max(12.0, 4e5 / trainTokens) : std::max(18.0, 1e6 / trainTokens);
   // The shares of the processor's peak that each kind of model was measured to reach. The other two stand for the
   // time outside the products, for each token and each update, as floating-point operations.
   constexpr double kFrozenShare = 0.8, kTunedShare = 0.55, kLstmShare = 0.7, kOtherWork = 6e4, kWorkPerUpdate = 1.5e7;
