@@ -83,6 +83,7 @@ tagscope_tests(study
     app/workbench_test.cpp
     core/report/table_test.cpp
     core/store/store_test.cpp
+    core/study/archive_test.cpp
     core/study/folds_test.cpp
     core/study/plans_test.cpp
     core/study/safety_test.cpp
@@ -92,7 +93,7 @@ tagscope_tests(study
   LIBRARIES tagscope_report tagscope_plans torch SQLiteCpp nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(test-study PRIVATE
   TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>" TAGSCOPE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
-  TAGSCOPE_DOCS="${PROJECT_SOURCE_DIR}/docs" TAGSCOPE_RUN="${PROJECT_SOURCE_DIR}/run")
+  TAGSCOPE_RUN="${PROJECT_SOURCE_DIR}/run")
 add_library(no-flock MODULE support/no_flock.cpp)
 target_compile_definitions(test-study PRIVATE TAGSCOPE_NO_FLOCK="$<TARGET_FILE:no-flock>")
 add_dependencies(test-study tagscope no-flock)
@@ -121,5 +122,7 @@ add_executable(tagscope-benchmark
   benchmarks/main.cpp benchmarks/process.cpp benchmarks/training.cpp benchmarks/window.cpp)
 target_link_libraries(tagscope-benchmark PRIVATE tagscope_ui Qt6::Test tagscope_simulation reproc++ torch hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(tagscope-benchmark PRIVATE TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>")
+# The linker would otherwise take its unoptimised copies of templates for the code that it times.
+target_compile_options(tagscope-benchmark PRIVATE -O2)
 add_dependencies(tagscope-benchmark tagscope)
 set_target_properties(tagscope-benchmark PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -1,14 +1,18 @@
 #include "analysis/mention_index.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/strings.h"
 
 namespace tagscope {
 
 MentionIndex::MentionIndex(const Split& split)
-    : split_(split), words_(foldedWords(split.text, folded_)), positions_(folded_.size()) {
-  for (int token = 0; token < split.text.tokenCount(); ++token) positions_[words_[token]].push_back(token);
+    : split_(split), words_(foldedWords(split.text, folded_)), positions_(words_.size()), starts_(folded_.size() + 1) {
+  // A counting sort, which leaves each word's entry at its first position.
+  for (const int word : words_) ++starts_[word];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for (int token = split.text.tokenCount(); token-- > 0;) positions_[--starts_[words_[token]]] = token;
 }
 
 std::vector<Range> MentionIndex::placesOf(const Text& text, Range tokens) const {
@@ -17,10 +21,10 @@ std::vector<Range> MentionIndex::placesOf(const Text& text, Range tokens) const 
   for (int i = tokens.begin; i < tokens.end; ++i) {
     if (words.emplace_back(folded_.find(foldCase(text.token(i)))) == Vocabulary::kMissing) return {};
   }
-  const auto rarest = static_cast<int>(
-      std::ranges::min_element(words, {}, [&](int word) { return positions_[word].size(); }) - words.begin());
+  const auto countOf = [&](int word) { return starts_[word + 1] - starts_[word]; };
+  const auto rarest = static_cast<int>(std::ranges::min_element(words, {}, countOf) - words.begin());
   std::vector<Range> places;
-  for (const int position : positions_[words[rarest]]) {
+  for (const int position : std::span(positions_).subspan(starts_[words[rarest]], countOf(words[rarest]))) {
     const Range place{position - rarest, position - rarest + tokens.size()};
     if (place.begin >= 0 && place.end <= own.tokenCount() &&
         std::equal(words.begin(), words.end(), words_.begin() + place.begin) &&

@@ -23,7 +23,8 @@ class MentionIndex {
   const Split& split_;
   Vocabulary folded_;
   std::vector<int> words_;
-  std::vector<std::vector<int>> positions_;  ///< By word.
+  std::vector<int> positions_;  ///< Sorted by word.
+  std::vector<int> starts_;     ///< Of each word among those, and then their end.
 };
 
 }  // namespace tagscope

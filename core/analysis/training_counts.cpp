@@ -77,17 +77,20 @@ TrainingCounts::TrainingCounts(const Text& text, const std::vector<int>& words, 
 }
 
 void TrainingCounts::countOccurrences(const Text& text, const std::vector<int>& words, const Spans& labels, Task task) {
+  std::vector<int> firstNodes(wordCounts_.size());
+  for (int word = 0; word < std::ssize(firstNodes); ++word) firstNodes[word] = valueOrZero(children_, 0, word);
   for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
     const Range tokens = text.tokensOf(sentence);
+    const std::span<const Span> own = spansWithin(labels, tokens);
     for (int begin = tokens.begin; begin < tokens.end; ++begin) {
-      int node = 0;
-      for (int i = begin; i < tokens.end; ++i) {
-        node = valueOrZero(children_, node, words[i]);
+      for (int i = begin, node = 0; i < tokens.end; ++i) {
+        node = i == begin ? firstNodes[words[i]] : valueOrZero(children_, node, words[i]);
         if (node == 0) break;
         if (phrases_[node].asSpan == 0) continue;
         ++phrases_[node].anywhere;
         if (task == Task::Cws) continue;
-        const std::span<const Span> there = spansWithin(labels, {begin, i + 1});
+        const std::span<const Span> there(std::ranges::lower_bound(own, begin, {}, &Span::begin),
+                                          std::ranges::upper_bound(own, i, {}, &Span::begin));
         for (const Span& first : there) {
           if (first.begin == begin && std::ranges::count(there, first.label, &Span::label) == i + 1 - begin)
             ++phraseLabels_[pairOf(node, first.label)];

@@ -42,17 +42,19 @@ void writeText(const SQLite::Database& database, std::int64_t split, const Text&
 
 Text readText(const SQLite::Database& database, std::int64_t split) {
   Text text;
-  auto rows = sql::query(database,
-                         "SELECT token, CASE WHEN position = 1 THEN document ELSE 0 END, start, stop FROM tokens WHERE "
-                         "split_id = ? ORDER BY item",
-                         split);
+  // Each column costs a tenth of the time, and most corpora have no offsets.
+  const bool hasOffsets =
+      sql::query(database, "SELECT 1 FROM documents WHERE split_id = ? AND text <> ''", split).executeStep();
+  const std::string select = std::string("SELECT token, CASE WHEN position = 1 THEN document ELSE 0 END") +
+                             (hasOffsets ? ", start, stop" : "") + " FROM tokens WHERE split_id = ? ORDER BY item";
+  auto rows = sql::query(database, select.c_str(), split);
   while (rows.executeStep()) {
     if (const int document = rows.getColumn(1).getInt(); document > text.documentCount() + 1) {
       text.endDocument();
     } else if (document > 0) {
       text.endSentence();
     }
-    if (rows.isColumnNull(2)) {
+    if (!hasOffsets || rows.isColumnNull(2)) {
       text.addToken(rows.getColumn(0).getText());
     } else {
       text.addToken(rows.getColumn(0).getText(), {rows.getColumn(2).getInt(), rows.getColumn(3).getInt()});

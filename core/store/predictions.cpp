@@ -55,15 +55,27 @@ std::int64_t Store::predictionOf(std::int64_t run, SplitName split) const {
 }
 
 Prediction Store::loadSpans(std::int64_t run, SplitName split) const {
-  auto rows = sql::query(database_, R"(
-    SELECT start, stop, label, 0, 0, '', probability FROM predicted_spans WHERE prediction_id = ?1
-    UNION ALL SELECT start, stop, label, lead, trail, fragments, probability FROM partial_spans WHERE prediction_id = ?1)",
-                         predictionOf(run, split));
+  const std::int64_t id = predictionOf(run, split);
   Prediction prediction;
   Tagging& tagging = prediction.tagging;
-  while (rows.executeStep()) {
+  const auto addProbability = [&](const SQLite::Statement& row, int column) {
+    if (!row.isColumnNull(column))
+      prediction.probabilities.push_back(static_cast<float>(row.getColumn(column).getDouble()));
+  };
+  for (auto rows = sql::query(
+           database_, "SELECT start, stop, label, probability FROM predicted_spans WHERE prediction_id = ?", id);
+       rows.executeStep();) {
+    tagging.spans.push_back(
+        {rows.getColumn(0).getInt(), rows.getColumn(1).getInt(), tagging.labels.add(rows.getColumn(2).getText())});
+    addProbability(rows, 3);
+  }
+  for (auto rows = sql::query(
+           database_,
+           "SELECT start, stop, label, lead, trail, fragments, probability FROM partial_spans WHERE prediction_id = ?",
+           id);
+       rows.executeStep();) {
     tagging.spans.push_back(sql::spanIn(rows, tagging.labels));
-    if (!rows.isColumnNull(6)) prediction.probabilities.push_back(static_cast<float>(rows.getColumn(6).getDouble()));
+    addProbability(rows, 6);
   }
   prediction.sortSpans();
   return prediction;

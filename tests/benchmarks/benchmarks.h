@@ -15,6 +15,7 @@ struct Setup {
   std::vector<std::string> baseline;  ///< A program and its first arguments. Empty for none.
   int rounds = 3;
   int epochs = 2;
+  bool isHeldToAvx2 = false;
 
   std::string conll(const std::string& split) const { return (data / "conll03" / (split + ".txt")).string(); }
   /// A file that holds another's text several times.

@@ -84,7 +84,8 @@ void seedsWithFolds(const Setup& setup, int folds) {
   addCorpus(
       *study,
       readCorpus({.name = "wikigold", .train = setup.data / "wikigold/wikigold.conll.txt", .folds = folds}, report));
-  runTagscope({"train", study->path(), "--corpus", "wikigold", "--name", "a", "--seeds", "1-10", "--vectors",
+  runTagscope({"train", study->path(), "--corpus", "wikigold", "--name", "a", "--seeds", "1-10", "--hidden", "32",
+               "--chars", "none", "--epochs", "12", "--lr", "0.01", "--vectors",
                setup.data / "vectors/en-100d.txt.gz"});
   const Contents contents = study->contents();
   std::vector<Tagging> runs = study->testTaggings(contents, "wikigold", "a");

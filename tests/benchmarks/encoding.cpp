@@ -53,6 +53,7 @@ void encoding(const Setup& setup) {
   using enum Precision;
   for (const auto& [precision, k, threads] :
        {std::tuple(Fp32, 1, 1), {Fp32, 10, 1}, {Int16, 1, 1}, {Int8, 1, 1}, {Int8, 10, 1}, {Int8, 1, 2}}) {
+    if (setup.isHeldToAvx2 && (precision != Int8 || threads > 1)) continue;
     const std::shared_ptr<const FrozenBert> encoder = frozenBert(files, c10::kCPU, precision);
     const std::vector<Window> windows = windowsOf(text, {.k = k});
     writeFile(setup.scratch / "windows.json", wordsOfWindows(text, windows));

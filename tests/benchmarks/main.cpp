@@ -38,6 +38,7 @@ int run(const std::vector<std::string>& arguments) {
   for (std::ptrdiff_t i = 1; valid && i < dashes - arguments.begin(); i += 2) {
     if (arguments[i] == "--isa" && i + 1 < std::ssize(arguments) && arguments[i + 1] == "avx2") {
       holdToAvx2();
+      setup.isHeldToAvx2 = true;
       continue;
     }
     const int value = i + 1 < std::ssize(arguments) ? parseNumber<int>(arguments[i + 1]).value_or(0) : 0;
