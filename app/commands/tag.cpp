@@ -42,7 +42,7 @@ TextTagger chosenTagger(TagArguments& arguments, const Progress& progress) {
                       {.execution = arguments.execution, .command = arguments.command, .texts = TaggerUse::Texts::Many},
                       progress),
       .task = contents.corpus(run.corpus).task,
-      .habits = habitsOf(*study, run)};
+      .habits = habitsOf(*study, contents, run)};
 }
 
 std::string outputOf(const TextPart& part, const Prediction& prediction, Task task, const TagArguments& arguments) {
@@ -78,7 +78,7 @@ class TagOutput {
  private:
   void write(std::string_view bytes) {
     // It is opened late, so that a folder which is being read does not list it.
-    if (!file_ && !arguments_.out.empty()) file_.emplace(arguments_.out);
+    if (!file_ && !arguments_.out.empty()) file_.emplace(arguments_.out, NewFile::Writers::Several);
     if (file_) return file_->write(bytes);
     if (!(std::cout << bytes << std::flush)) throw std::runtime_error("the output could not be written");
   }

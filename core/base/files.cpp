@@ -24,11 +24,12 @@ std::string uniqueSuffix() { return fmt::format(".{:08x}.part", std::random_devi
 
 }  // namespace
 
-NewFile::NewFile(std::filesystem::path path, const std::string& suffix) : path_(std::move(path)), written_(path_) {
+NewFile::NewFile(std::filesystem::path path, Writers writers) : path_(std::move(path)), written_(path_) {
   // A device, a pipe or a link must be written through, not replaced.
   std::error_code error;
   const auto kind = std::filesystem::symlink_status(path_, error).type();
-  if (kind == std::filesystem::file_type::regular || kind == std::filesystem::file_type::not_found) written_ += suffix;
+  if (kind == std::filesystem::file_type::regular || kind == std::filesystem::file_type::not_found)
+    written_ += writers == Writers::One ? ".part" : uniqueSuffix();
   out_.open(written_, std::ios::binary);
   if (!out_) throw InputError({path_.string()}, "cannot be written: " + lastCause());
 }
@@ -57,7 +58,7 @@ void NewFile::commit() {
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes) {
-  NewFile file(path, uniqueSuffix());
+  NewFile file(path, NewFile::Writers::Several);
   file.write(bytes);
   file.commit();
 }

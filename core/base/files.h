@@ -2,6 +2,7 @@
 
 // Whole files and folders.
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -16,8 +17,10 @@ namespace tagscope {
 /// Writes beside the target and renames, so that the file is never seen half written.
 class NewFile {
  public:
-  /// Writers that may meet need suffixes of their own. A fixed one replaces what a killed writer left.
-  explicit NewFile(std::filesystem::path path, const std::string& suffix = ".part");
+  /// The only writer of a file replaces what a killed one left. Writers that may meet each need a name of their own.
+  enum class Writers : std::uint8_t { One, Several };
+
+  explicit NewFile(std::filesystem::path path, Writers writers = Writers::One);
   /// Removes what was written, unless it was committed.
   ~NewFile();
   NewFile(const NewFile&) = delete;

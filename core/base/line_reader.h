@@ -36,7 +36,7 @@ class LineReader {
   int skippedLines() const { return skippedLines_; }
   /// JSON, XML and prose may be one line of any length. From now on such a line comes in pieces, instead of being
   /// refused.
-  void allowLongLines() { allowsLongLines_ = true; }
+  void allowLongLines(bool allowed = true) { allowsLongLines_ = allowed; }
   /// Whether the next piece belongs to the same line.
   bool lineGoesOn() const { return !lineEnd_; }
   /// In place of lines: all of the text, with its line ends and any byte order mark.

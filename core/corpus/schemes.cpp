@@ -26,9 +26,6 @@ constexpr std::array<SchemeRules, 9> kSchemes{{{"io", "IIII"},
 
 const SchemeRules& rulesOf(Scheme scheme) { return kSchemes[static_cast<std::size_t>(scheme)]; }
 
-bool opens(char mark) { return mark == 'B' || mark == 'S' || mark == 'U'; }
-bool closes(char mark) { return mark == 'E' || mark == 'L' || mark == 'S' || mark == 'U'; }
-
 /// Whether a span of the same label touches this one within its sentence.
 struct Neighbours {
   bool before = false;
@@ -70,8 +67,7 @@ Tagging readLeniently(const Text& text, const TagColumn& column, const std::vect
     Tag previous;
     for (int i = tokens.begin; i < tokens.end; ++i) {
       const Tag& tag = parsed[column.tokens[i]];
-      const bool continues =
-          previous.mark != 'O' && !closes(previous.mark) && !opens(tag.mark) && tag.label == previous.label;
+      const bool continues = previous.mark != 'O' && !previous.closes() && !tag.opens() && tag.label == previous.label;
       if (tag.mark != 'O' && continues) {
         tagging.spans.back().end = i + 1;
       } else if (tag.mark != 'O') {

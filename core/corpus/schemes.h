@@ -25,6 +25,9 @@ Scheme trainedScheme(Task task);
 struct Tag {
   char mark = 'O';  ///< One of B, I, E, S, L, U, M and O.
   std::string_view label;
+
+  bool opens() const { return mark == 'B' || mark == 'S' || mark == 'U'; }
+  bool closes() const { return mark == 'E' || mark == 'L' || mark == 'S' || mark == 'U'; }
 };
 
 /// Reads "O", "B" and "B-label". Anything else is no span tag.

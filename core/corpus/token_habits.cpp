@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "base/strings.h"
+#include "corpus/breaks.h"
 #include "corpus/offsets.h"
 #include "corpus/tokenising.h"
 
@@ -50,9 +51,9 @@ std::size_t addressAt(std::string_view rest) {
              std::isalpha(static_cast<unsigned char>(rest[name + 1])) != 0) {
     end = std::find_if_not(rest.begin() + name + 1, rest.end(), isOfName) - rest.begin();
   }
+  const std::string_view bare = head.substr(0, head.find_last_not_of('.', name - 1) + 1);
   for (const std::string_view ending :
        {".com", ".org", ".net", ".edu", ".gov", ".pdf", ".doc", ".xls", ".txt", ".htm", ".html", ".jpg"}) {
-    const std::string_view bare = head.substr(0, head.find_last_not_of('.', name - 1) + 1);
     if (end == 0 && name > 0 && bare.ends_with(ending))
       end = name < rest.size() && rest[name] == '/' ? rest.size() : bare.size();
   }
@@ -132,9 +133,7 @@ float costOfCut(std::span<const WordPiece> pieces, std::size_t at) {
 }
 
 bool hasNoSpaces(int character) {
-  return (u_isalpha(character) && u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH) == U_EA_WIDE &&
-          u_getIntPropertyValue(character, UCHAR_HANGUL_SYLLABLE_TYPE) == 0) ||
-         u_getIntPropertyValue(character, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT;
+  return isIdeograph(character) || u_getIntPropertyValue(character, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT;
 }
 
 using WordCounts = std::map<std::string, double, std::less<>>;
@@ -163,6 +162,18 @@ void learnClitics(const Text& text, const std::vector<std::string>& keys, WordCo
     if (count > 1 && count > whole[stem + clitic] && (clitic != "not" || stem == "can"))
       habits.clitics[stem + clitic] = clitic;
   }
+}
+
+/// A single letter and a full stop, as in "said I.", may just end a sentence.
+bool isLongAbbreviation(std::string_view word) { return word.size() > 2 && isAbbreviation(word); }
+
+bool keepsMostAbbreviations(const Text& text) {
+  int balance = 0;
+  for (int i = 0; i < text.tokenCount(); ++i) {
+    if (text.token(i) == "." && i > 0) balance -= isLongAbbreviation(text.token(i - 1) + ".") ? 1 : 0;
+    if (text.token(i).ends_with('.')) balance += isLongAbbreviation(text.token(i)) ? 1 : 0;
+  }
+  return balance > 0;
 }
 
 void learnWeights(const Text& text, TokenHabits& habits) {
@@ -219,13 +230,14 @@ TokenHabits TokenHabits::of(const Corpus& corpus) {
   const auto isCurly = [](const std::string& token) { return withStraightQuotes(token) != token; };
   TokenHabits habits{.splitsIdeographs = ideographWords * 20 < text.tokenCount(),
                      .curlsQuotes = std::ranges::any_of(text.types().strings(), isCurly),
-                     .keepsLines = longUnits * 6 > text.sentenceCount()};
+                     .keepsLines = longUnits * 6 > text.sentenceCount(),
+                     .keepsAbbreviations = keepsMostAbbreviations(text)};
   learnWeights(text, habits);
   return habits;
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TokenHabits, splitsCharacters, splitsIdeographs, curlsQuotes, keepsLines, rarest,
-                                   shapes, words, clitics)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TokenHabits, splitsCharacters, splitsIdeographs, curlsQuotes, keepsLines,
+                                   keepsAbbreviations, rarest, shapes, words, clitics)
 
 TokenHabits TokenHabits::fromJson(const nlohmann::json& json) { return json.get<TokenHabits>(); }
 nlohmann::json TokenHabits::toJson() const { return *this; }
@@ -249,10 +261,9 @@ void TokenHabits::cut(std::string_view text, Range word, std::vector<Range>& tok
 
   const std::vector<WordPiece> pieces = piecesOfWord(text, word);
   const auto weightOf = [&](std::span<const WordPiece> group) {
-    const auto shape = shapes.find(shapeOfPieces(group));
-    const auto own = group.size() == 1
-                         ? words.end()
-                         : words.find(habitKeyOf(partOf(text, {group.front().bytes.begin, group.back().bytes.end})));
+    const std::string_view token = partOf(text, {group.front().bytes.begin, group.back().bytes.end});
+    const auto shape = shapes.find(keepsAbbreviations && isLongAbbreviation(token) ? "a" : shapeOfPieces(group));
+    const auto own = group.size() == 1 ? words.end() : words.find(habitKeyOf(token));
     const float generic = shape != shapes.end()   ? shape->second
                           : isOneByUnicode(group) ? rarest
                                                   : -std::numeric_limits<float>::infinity();

@@ -18,13 +18,14 @@ namespace tagscope {
 struct TokenHabits {
   using Weights = std::map<std::string, float, std::less<>>;
 
-  bool splitsCharacters = false;  ///< For word segmentation.
-  bool splitsIdeographs = true;   ///< Or else ICU's dictionary finds the words.
-  bool curlsQuotes = true;        ///< Whether it has any that are not straight.
-  bool keepsLines = false;        ///< Its units are messages, such as tweets, which may have several sentences.
-  float rarest = 0;               ///< The log probability of a shape that it lacks.
-  Weights shapes;                 ///< Log probabilities of shapes such as "a-a" and "0.0".
-  Weights words;                  ///< The like for tokens of several pieces, such as "mr." and "'s", in lower case.
+  bool splitsCharacters = false;    ///< For word segmentation.
+  bool splitsIdeographs = true;     ///< Or else ICU's dictionary finds the words.
+  bool curlsQuotes = true;          ///< Whether it has any that are not straight.
+  bool keepsLines = false;          ///< Its units are messages, such as tweets, which may have several sentences.
+  bool keepsAbbreviations = false;  ///< With their full stop, so that "Mr." also speaks for "Dr.".
+  float rarest = 0;                 ///< The log probability of a shape that it lacks.
+  Weights shapes;                   ///< Log probabilities of shapes such as "a-a" and "0.0".
+  Weights words;                    ///< The like for tokens of several pieces, such as "mr." and "'s", in lower case.
   std::map<std::string, std::string, std::less<>> clitics;  ///< What it cuts off a run of letters: "nt" off "dont".
 
   static TokenHabits of(const Corpus& corpus);

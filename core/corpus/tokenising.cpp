@@ -11,11 +11,6 @@
 namespace tagscope {
 namespace {
 
-bool startsIdeograph(std::string_view token) {
-  const int first = firstCodePoint(token), width = u_getIntPropertyValue(first, UCHAR_EAST_ASIAN_WIDTH);
-  return u_isalpha(first) && width == U_EA_WIDE && u_getIntPropertyValue(first, UCHAR_HANGUL_SYLLABLE_TYPE) == 0;
-}
-
 /// The bytes of "'s" at the end of a word, or 0.
 int possessiveOf(std::string_view word) {
   for (const std::string_view ending : {"'s", "’s"}) {
@@ -57,6 +52,11 @@ std::vector<int> lineBreaksIn(std::string_view text) {
 
 }  // namespace
 
+bool isIdeograph(int character) {
+  return u_isalpha(character) && u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH) == U_EA_WIDE &&
+         u_getIntPropertyValue(character, UCHAR_HANGUL_SYLLABLE_TYPE) == 0;
+}
+
 std::vector<Range> wordsBetweenBlanks(std::string_view text) {
   std::vector<Range> words;
   for (std::size_t at = 0; at < text.size();) {
@@ -84,7 +84,7 @@ std::vector<Range> unicodeTokensIn(std::string_view text, const TokenHabits& hab
     const Range piece = withoutBlankEnds(text, {breaks[i - 1], breaks[i]});
     const std::string_view word = partOf(text, piece);
     if (word.empty() || u_iscntrl(firstCodePoint(word))) continue;
-    if (habits.splitsCharacters || (habits.splitsIdeographs && startsIdeograph(word))) {
+    if (habits.splitsCharacters || (habits.splitsIdeographs && isIdeograph(firstCodePoint(word)))) {
       int begin = piece.begin;
       for (const std::string_view character : characters(word)) {
         tokens.push_back({begin, begin + static_cast<int>(character.size())});

@@ -8,6 +8,9 @@
 
 namespace tagscope {
 
+/// Or a kana.
+bool isIdeograph(int character);
+
 /// In bytes, as all of these are.
 std::vector<Range> wordsBetweenBlanks(std::string_view text);
 /// By Unicode's rules, with "'s" apart. Of the habits, only those for characters and ideographs count.

@@ -87,15 +87,16 @@ class TagPage : public Page {
     const CorpusRecord& corpus = contents().corpus(runs.front().corpus);
     const auto work = [runs, corpus, all = contents(), typed = input_->toPlainText().toStdString(),
                        file = pathOf(file_), study = session().study(), taggers = taggers_](const Progress& progress) {
-      const TokenHabits habits = habitsOf(*study, runs.front());
+      const TokenHabits habits = habitsOf(*study, all, runs.front());
       TaggedInput tagged{
           std::make_shared<Text>(file.empty() ? tokenise(typed, habits) : readTextToTag(file, {corpus.task}, habits)),
           corpus.task};
       if (tagged.text->tokenCount() == 0) return TaggedInput();
+      const Text respelt = habits.respelt(*tagged.text);
       for (const RunRecord& run : runs) {
         tagged.systems.push_back(all.titleOf(run.system) + (foldNote(all, run).empty() ? "" : ", fold 1"));
         const auto load = [&] { return taggerOf(*study, run, {.texts = TaggerUse::Texts::Many}, progress); };
-        tagged.predictions.push_back(taggers->get(run, load).tag(habits.respelt(*tagged.text), progress));
+        tagged.predictions.push_back(taggers->get(run, load).tag(respelt, progress));
       }
       return tagged;
     };

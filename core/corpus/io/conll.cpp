@@ -53,6 +53,33 @@ std::string withoutCellQuotes(std::string_view line) {
   return plain;
 }
 
+/// Rows of equal width whose last fields are tags, or single tokens in sentences that empty lines end.
+bool looksLikeColumns(const LineSample& sample, const ReadOptions& options) {
+  constexpr int kFewestRows = 20, kLongestToken = 16;
+  std::map<std::size_t, int> widths;
+  std::map<std::string_view, int> lasts;
+  int rows = 0, tags = 0, gaps = 0, single = 0;
+  std::vector<std::string_view> fields;
+  for (const std::string& line : sample) {
+    splitAtBlanks(line, fields);
+    gaps += fields.empty() ? 1 : 0;
+    if (fields.empty() || fields[0] == "#" || documentMarkIn(fields)) continue;
+    ++rows;
+    ++widths[fields.size()];
+    ++lasts[fields.back()];
+    tags += fields.size() > 1 && (fields.back() == "O" || isLabelledTag(fields.back())) ? 1 : 0;
+    single +=
+        fields.size() == 1 && characters(fields[0]).size() < (options.task == Task::Cws ? 2 : kLongestToken) ? 1 : 0;
+  }
+  if (rows < 2 || std::ranges::none_of(widths, [&](const auto& width) { return width.second * 10 >= rows * 9; }))
+    return false;
+  if (single * 10 >= rows * 9) return gaps > 0 && 2 * gaps < rows;
+  // Other tags show by being few, in sentences that empty lines end.
+  const bool hasFewLasts =
+      rows >= kFewestRows && 3 * std::ssize(lasts) < rows && gaps > 0 && 4 * gaps < rows && widths[1] < rows;
+  return 2 * tags > rows || lasts["O"] * 2 > rows || hasFewLasts;
+}
+
 class ConllReader {
  public:
   ConllReader(LineReader& reader, const ReadRequest& request)
@@ -313,7 +340,7 @@ class ConllReader {
 Format conllFormat() {
   return {"conll", [](const LineSample&, const ReadRequest&) { return true; },
           [](LineReader& reader, const ReadRequest& request) { return ConllReader(reader, request).read(); },
-          Format::Unit::Line, true};
+          Format::Unit::Line, looksLikeColumns};
 }
 
 }  // namespace tagscope

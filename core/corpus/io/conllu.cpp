@@ -1,6 +1,7 @@
 // CoNLL-U, the format of Universal Dependencies.
 
 #include <algorithm>
+#include <map>
 
 #include "base/strings.h"
 #include "corpus/io/entity_brackets.h"
@@ -48,17 +49,20 @@ std::optional<std::string_view> featureIn(std::string_view misc, std::string_vie
   return std::nullopt;
 }
 
-/// The key of the first feature in MISC whose value is a span tag.
+/// The key of the feature in MISC that holds span tags. A stray value of another, as in MSeg=Australi-an, only looks
+/// so.
 std::optional<std::string> spanKeyIn(const LineSample& sample) {
+  std::map<std::string_view, int> balances;
   for (const std::string& line : sample) {
     const std::vector<std::string_view> fields = conlluFields(line);
     if (fields.size() != kConlluWidth || !parseNumber<int>(fields[0])) continue;
     for (const std::string_view feature : splitAt(fields.back(), '|')) {
-      const std::string_view key = feature.substr(0, feature.find('=') + 1);
-      if (isLabelledTag(feature.substr(key.size()))) return std::string(key);
+      const std::string_view key = feature.substr(0, feature.find('=') + 1), value = feature.substr(key.size());
+      if (value != "O" && value != "_") balances[key] += isLabelledTag(value) ? 1 : -1;
     }
   }
-  return std::nullopt;
+  const auto best = std::ranges::max_element(balances, {}, [](const auto& entry) { return entry.second; });
+  return best != balances.end() && best->second > 0 ? std::optional(std::string(best->first)) : std::nullopt;
 }
 
 bool hasBrackets(const LineSample& sample) {
@@ -102,9 +106,9 @@ struct RangeTag {
 
   std::string ofWord(int index) const {
     if (index < first || index > last || !isLabelledTag(tag)) return "O";
-    const char mark = tag[0], opening = mark == 'B' || mark == 'S' || mark == 'U' ? 'B' : 'I';
-    const char closing = mark == 'S' || mark == 'E' ? 'E' : mark == 'U' || mark == 'L' ? 'L' : 'I';
-    return (index == first ? opening : index == last ? closing : 'I') + tag.substr(1);
+    const Tag whole{tag[0]};
+    const char opening = whole.opens() ? 'B' : 'I', ending = whole.mark == 'U' || whole.mark == 'L' ? 'L' : 'E';
+    return (index == first ? opening : index == last && whole.closes() ? ending : 'I') + tag.substr(1);
   }
 };
 

@@ -91,13 +91,14 @@ Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, 
 /// `group` is empty, or names the part of the files that the corpus has.
 void complete(Corpus& corpus, const CorpusSource& source, const std::string& group, ReadReport& report) {
   corpus.layer = source.options.layer;
-  if (source.folds > 0) return makeFolds(corpus, source.folds, source.allowOverlap, report);
-  if (corpus.train.empty()) {
+  if (source.folds == 0 && corpus.train.empty()) {
     report.notes.emplace_back("Without a train split, this corpus takes outside predictions and loaded models only.");
-  } else {
+  } else if (source.folds == 0) {
     for (std::string& note : atPlace({source.train.string() + group}, [&] { return source.holdOut(corpus); }))
       report.notes.push_back(std::move(note));
   }
+  std::ranges::move(cutToSize(corpus, source.cut), std::back_inserter(report.notes));
+  if (source.folds > 0) return makeFolds(corpus, source.folds, source.allowOverlap, report);
   if (!source.allowOverlap) atPlace({"the corpus " + inQuotes(corpus.name)}, [&] { checkSplitsApart(corpus); });
   for (std::string& warning : checkCorpus(corpus)) report.warnings.push_back(std::move(warning));
 }

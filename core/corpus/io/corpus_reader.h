@@ -6,6 +6,7 @@
 
 #include "base/progress.h"
 #include "corpus/corpus.h"
+#include "corpus/cutting.h"
 #include "corpus/hold_out.h"
 #include "corpus/io/format.h"
 
@@ -22,6 +23,7 @@ struct CorpusSource {
   std::map<std::string, std::string> idAttributes;  ///< By an attribute's name: the like, for its value.
   bool allowOverlap = false;                        ///< Between dev or test and another split.
   int folds = 0;                                    ///< If not zero, all its documents are dealt into so many.
+  TokenLimits cut{};
   std::vector<std::string> (*holdOut)(Corpus&) = holdOutMissingSplits;
 
   const std::filesystem::path& fileOf(SplitName split) const {

@@ -42,13 +42,10 @@ void refuseForeignXml(LineReader& reader) {
   const auto isText = [](const std::string& line) {
     return !trimBlanks(line).empty() && !trimBlanks(line).starts_with('<');
   };
-  const auto has = [&](const char* text) {
-    return std::ranges::any_of(sample, [&](const std::string& line) { return line.find(text) != std::string::npos; });
-  };
   if (!startsWithMarkup(sample) || 5 * std::ranges::count_if(sample, isText) > std::ssize(sample)) return;
-  if (has("xmi:XMI"))
+  if (sampleHas(sample, "xmi:XMI"))
     throw InputError({reader.name()}, "is UIMA XMI; export the project as WebAnno TSV 3 or CoNLL instead");
-  if (has("<?xml"))
+  if (sampleHas(sample, "<?xml"))
     throw InputError(
         {reader.name()},
         "is XML, but neither BioC nor text with inline tags; convert it to JSON Lines with a text and its spans");

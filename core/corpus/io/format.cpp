@@ -206,7 +206,7 @@ TaggedRows readRows(const std::filesystem::path& path, const ReadRequest& reques
 
 TaggedRows readRows(LineReader& reader, const ReadRequest& request) {
   const Format& format = formatOf(reader, request);
-  if (request.options.format.empty() && format.likeProse && format.name != "inline") refuseForeignXml(reader);
+  if (request.options.format.empty() && format.isNoProse && !format.readsMarkup) refuseForeignXml(reader);
   TaggedRows rows = format.read(reader, request);
   rows.layout += ", " + reader.encoding();
   return finished(std::move(rows), reader.name(), request);

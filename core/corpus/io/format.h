@@ -39,8 +39,13 @@ struct Format {
   bool (*recognises)(const LineSample& sample, const ReadRequest& request);
   TaggedRows (*read)(LineReader& reader, const ReadRequest& request);
   Unit unit = Unit::Line;
-  bool likeProse = false;  ///< Whether running text might be recognised as it.
+  /// If running text might be recognised as it: the stricter test for a file that is to be tagged.
+  bool (*isNoProse)(const LineSample& sample, const ReadOptions& options) = nullptr;
+  bool readsMarkup = false;
 };
+
+/// For a format that running text could always pass for.
+inline bool mayBeProse(const LineSample& /*sample*/, const ReadOptions& /*options*/) { return false; }
 
 std::vector<std::string> formatNames();
 const Format& formatOf(LineReader& reader, const ReadRequest& request);

@@ -49,8 +49,7 @@ std::vector<MarkupTag> mentionTagsIn(const LineSample& sample) {
 
 bool looksLikeInlineTags(const LineSample& sample, const ReadRequest& request) {
   constexpr std::ptrdiff_t kMostLinesForOne = 50;
-  const auto hasTag = [](const std::string& line) { return line.find('>') != std::string::npos; };
-  return request.options.task != Task::Pos && std::ranges::any_of(sample, hasTag) &&
+  return request.options.task != Task::Pos && sampleHas(sample, ">") &&
          std::ssize(mentionTagsIn(sample)) * kMostLinesForOne >= std::ssize(sample) &&
          std::ranges::count_if(sample, [](const std::string& line) { return line.ends_with(" O"); }) < 2;
 }
@@ -126,6 +125,8 @@ TaggedRows readInlineTags(LineReader& reader, const ReadRequest& request) {
 
 }  // namespace
 
-Format inlineTagsFormat() { return {"inline", looksLikeInlineTags, readInlineTags, Format::Unit::Unknown, true}; }
+Format inlineTagsFormat() {
+  return {"inline", looksLikeInlineTags, readInlineTags, Format::Unit::Unknown, mayBeProse, /*readsMarkup=*/true};
+}
 
 }  // namespace tagscope

@@ -91,6 +91,10 @@ std::optional<MarkupTag> parseMarkupTag(std::string_view text) {
   return tag;
 }
 
+bool sampleHas(const LineSample& sample, std::string_view text) {
+  return std::ranges::any_of(sample, [&](const std::string& line) { return line.find(text) != std::string::npos; });
+}
+
 bool startsWithMarkup(const LineSample& sample) {
   const auto first = std::ranges::find_if(sample, [](const std::string& line) { return !trimBlanks(line).empty(); });
   return first != sample.end() && startsTag(trimBlanks(*first));

@@ -19,6 +19,7 @@ struct MarkupTag {
 
 /// Nothing unless the text is one whole tag.
 std::optional<MarkupTag> parseMarkupTag(std::string_view text);
+bool sampleHas(const LineSample& sample, std::string_view text);
 bool startsWithMarkup(const LineSample& sample);
 /// Gives the rest of the file, in order. The text has its entities resolved, and "\n" for its line ends.
 void scanMarkup(LineReader& reader, const std::function<void(std::string_view)>& takeText,

@@ -28,7 +28,7 @@ std::string NumberedTags::nameOf(const std::string& tag) const {
 }
 
 void NumberedTags::name(TaggedRows& rows) const {
-  if (labels_.empty()) return;
+  if (labels_.empty() || rows.hasNamedTags) return;
   int token = 0;
   try {
     for (TagColumn& column : rows.columns) {

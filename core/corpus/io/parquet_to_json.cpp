@@ -95,14 +95,14 @@ void refuseIfHuge(const parquet::FileMetaData& file) {
 /// A column that was added later has no names, so predicted numbers get those of the gold that they agree with most.
 void nameAddedColumns(Value& features, const arrow::Array& rows) {
   constexpr std::int64_t kEnoughRows = 200;
+  const std::regex predicted("pred|hat|hyp|guess|output", std::regex::icase);
   std::map<std::string, std::map<std::string, int>> agreements;
   for (std::int64_t row = 0; row < std::min(rows.length(), kEnoughRows); ++row) {
     const Value record = valueAt(rows, row);
     Value named = record;
     nameLabels(named, features);
     for (const auto& [name, added] : record.items()) {
-      if (named[name] != added || !std::regex_search(name, std::regex("pred|hat|hyp|guess|output", std::regex::icase)))
-        continue;
+      if (named[name] != added || !std::regex_search(name, predicted)) continue;
       for (const auto& [goldName, gold] : record.items()) {
         if (named[goldName] == gold || gold.size() != added.size()) continue;
         for (auto own = added.begin(), other = gold.begin(); own != added.end(); ++own, ++other)

@@ -6,60 +6,18 @@
 
 #include "base/strings.h"
 #include "corpus/io/foreign_formats.h"
-#include "corpus/io/tag_spelling.h"
 #include "corpus/offsets.h"
 #include "corpus/tokenising.h"
 
 namespace tagscope {
 namespace {
 
-/// Rows of equal width whose last fields are tags, or single tokens in sentences that empty lines end.
-bool looksLikeColumns(const LineSample& sample, const ReadOptions& options) {
-  constexpr int kFewestRows = 20, kLongestToken = 16;
-  std::map<std::size_t, int> widths;
-  std::map<std::string_view, int> lasts;
-  int rows = 0, tags = 0, gaps = 0, single = 0;
-  std::vector<std::string_view> fields;
-  for (const std::string& line : sample) {
-    splitAtBlanks(line, fields);
-    gaps += fields.empty() ? 1 : 0;
-    if (fields.empty() || fields[0] == "#" || documentMarkIn(fields)) continue;
-    ++rows;
-    ++widths[fields.size()];
-    ++lasts[fields.back()];
-    tags += fields.size() > 1 && (fields.back() == "O" || isLabelledTag(fields.back())) ? 1 : 0;
-    single +=
-        fields.size() == 1 && characters(fields[0]).size() < (options.task == Task::Cws ? 2 : kLongestToken) ? 1 : 0;
-  }
-  if (rows < 2 || std::ranges::none_of(widths, [&](const auto& width) { return width.second * 10 >= rows * 9; }))
-    return false;
-  if (single * 10 >= rows * 9) return gaps > 0 && 2 * gaps < rows;
-  // Other tags show by being few, in sentences that empty lines end.
-  const bool hasFewLasts =
-      rows >= kFewestRows && 3 * std::ssize(lasts) < rows && gaps > 0 && 4 * gaps < rows && widths[1] < rows;
-  return 2 * tags > rows || lasts["O"] * 2 > rows || hasFewLasts;
-}
-
-/// Prose may have a line such as "Words, tags and more" near its start, which would pass for a header.
-bool looksLikeTable(const LineSample& sample) {
-  const auto isTable = [&](char delimiter) {
-    const auto header = std::ranges::count(sample.front(), delimiter);
-    const auto fitting = std::ranges::count_if(sample, [&](const std::string& line) {
-      return line.empty() || std::ranges::count(line, delimiter) == header || line.find('"') != std::string::npos;
-    });
-    return header > 0 && sample.size() > 1 && 10 * fitting >= 8 * std::ssize(sample) &&
-           sample.front().find(std::string{delimiter, ' '}) == std::string::npos;
-  };
-  return std::ranges::any_of(std::string_view(",\t;|"), isTable);
-}
-
 bool isPlainlyCorpus(LineReader& reader, const ReadRequest& request) {
   const ReadOptions& options = request.options;
   if (!options.format.empty() || options.tokenColumn > 0 || !options.tokenField.empty())
     return options.format != "text";
   const Format& format = formatOf(reader, request);
-  if (format.name == "csv") return looksLikeTable(reader.sample());
-  return !format.likeProse || (format.name == "conll" && looksLikeColumns(reader.sample(), options));
+  return !format.isNoProse || format.isNoProse(reader.sample(), options);
 }
 
 /// Gathers short documents into parts, and cuts long ones where a paragraph or a sentence ends.
@@ -157,7 +115,9 @@ std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>
     refuseForeignBytes(file);
     LineReader reader(file, options.encoding);
     reader.allowLongLines();
-    if (isPlainlyCorpus(reader, request)) return addRows(readRows(reader, request));
+    const bool isCorpus = isPlainlyCorpus(reader, request);
+    reader.allowLongLines(!isCorpus);
+    if (isCorpus) return addRows(readRows(reader, request));
     parts.addLines(reader, id);
     return "plain text";
   };

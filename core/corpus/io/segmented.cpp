@@ -42,6 +42,6 @@ TaggedRows readSegmented(LineReader& reader, const ReadRequest& request) {
 
 }  // namespace
 
-Format segmentedFormat() { return {"segmented", looksSegmented, readSegmented, Format::Unit::Word, true}; }
+Format segmentedFormat() { return {"segmented", looksSegmented, readSegmented, Format::Unit::Word, mayBeProse}; }
 
 }  // namespace tagscope

@@ -101,7 +101,7 @@ Format slashedFormat() {
             return joinerOf(sample) != '\0' && (request.options.task != Task::Cws || wordJoinerOf(sample) == '\0');
           },
           [](LineReader& reader, const ReadRequest& request) { return SlashedReader(reader, request).read(); },
-          Format::Unit::Word, true};
+          Format::Unit::Word, mayBeProse};
 }
 
 }  // namespace tagscope

@@ -27,6 +27,6 @@ TaggedRows readTagLines(LineReader& reader, const ReadRequest& request) {
 
 }  // namespace
 
-Format tagLinesFormat() { return {"tags", looksLikeTagLines, readTagLines, Format::Unit::Word, true}; }
+Format tagLinesFormat() { return {"tags", looksLikeTagLines, readTagLines, Format::Unit::Word, mayBeProse}; }
 
 }  // namespace tagscope

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/strings.h"
 
@@ -50,7 +51,7 @@ TagColumn levelOfStacks(const TagColumn& stacks, std::size_t level) {
 }
 
 /// "I" after "B-PER" is "I-PER".
-TagColumn withBareMarksLabelled(const TagColumn& column) {
+TagColumn withBareMarksLabelled(TagColumn column) {
   const auto isBare = [](const std::string& tag) { return tag == "I" || tag == "M" || tag == "E" || tag == "L"; };
   const std::vector<std::string>& tags = column.tags.strings();
   if (std::ranges::none_of(tags, isBare) || std::ranges::none_of(tags, isLabelledTag)) return column;
@@ -114,7 +115,7 @@ RespelledTags respellSpanTags(const TagColumn& column, const LabelMap& map) {
   }
   result.column.tokens = column.tokens;
   for (int& id : result.column.tokens) id = ids[id];
-  result.column = withBareMarksLabelled(result.column);
+  result.column = withBareMarksLabelled(std::move(result.column));
   return result;
 }
 

@@ -28,8 +28,9 @@ struct TaggedRows {
   std::vector<TagColumn> otherLayers;  ///< Further columns of spans, which may be nested in the first.
   std::vector<int> lines;              ///< Of each token.
   bool hasDocumentMarks = false;
-  bool hasTokens = true;    ///< False if the file has tags alone, and `text` only their places.
-  bool hasOffsets = false;  ///< Whether the file marked characters, so that the tags are ours and need no checks.
+  bool hasTokens = true;      ///< False if the file has tags alone, and `text` only their places.
+  bool hasOffsets = false;    ///< Whether the file marked characters, so that the tags are ours and need no checks.
+  bool hasNamedTags = false;  ///< Whether numbers have already been replaced by the labels that they stand for.
   std::vector<std::string> warnings;
 
   /// Adds a token from the reader's current line, within the limits above.

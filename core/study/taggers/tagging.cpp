@@ -40,8 +40,7 @@ ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold) {
   return own;
 }
 
-TokenHabits habitsOf(const Study& study, const RunRecord& run) {
-  const Contents contents = study.contents();
+TokenHabits habitsOf(const Study& study, const Contents& contents, const RunRecord& run) {
   const auto source = std::ranges::find(contents.runs, run.source, &RunRecord::id);
   return study.tokenHabits(contents.corpus(source == contents.runs.end() ? run.corpus : source->corpus));
 }
@@ -64,7 +63,7 @@ ModelFiles savedModelIn(const std::filesystem::path& folder) {
 
 void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
   ModelFiles files = withChecksums(modelFilesOf(study, run));
-  files[kHabitsFile] = habitsOf(study, run).toJson().dump() + '\n';
+  files[kHabitsFile] = habitsOf(study, study.contents(), run).toJson().dump() + '\n';
   writeFolder(folder, files);
 }
 

@@ -29,7 +29,7 @@ std::string foldNote(const Contents& contents, const RunRecord& run);
 /// Throws an InputError, which says what would work, if the run has no model.
 ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold = 1);
 /// Of the corpus that its model was trained on, if the study has that, or else of its own.
-TokenHabits habitsOf(const Study& study, const RunRecord& run);
+TokenHabits habitsOf(const Study& study, const Contents& contents, const RunRecord& run);
 /// The files of a folder that `saveModel` wrote. None if it is any other, such as an outside checkpoint.
 ModelFiles savedModelIn(const std::filesystem::path& folder);
 /// Writes the run's model as a folder of JSON and safetensors.

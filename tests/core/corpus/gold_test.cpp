@@ -44,9 +44,9 @@ const std::string kBankOffsets =
 TEST_F(WholeGold, NestedMentionsAreTheSameInEveryFormat) {
   const std::string conllu = R"(# global.Entity = eid-etype
 1 Bank _ _ _ _ 0 _ _ Entity=(1-ORG
-2 of _ _ _ _ 0 _ _ _
+2 of _ _ _ _ 0 _ _ MSeg=E-mail
 3 Oslo _ _ _ _ 0 _ _ Entity=(2-LOC)1)
-4 in _ _ _ _ 0 _ _ _
+4 in _ _ _ _ 0 _ _ MSeg=Australi-an
 5 Rome _ _ _ _ 0 _ _ Entity=(3-LOC)
 )";
   for (const std::string& file :

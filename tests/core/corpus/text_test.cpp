@@ -51,7 +51,7 @@ TEST(PlainText, IsCutAsItsCorpusWas) {
     return spell(tokenise(text, TokenHabits::fromJson(TokenHabits::of(corpus).toJson())), {});
   };
   const std::string text = "Dr. Lee’s well-read son didn't pay 3.50.";
-  EXPECT_EQ(cutLike("Dr. Ray 's well-read bet did n't pay .", text), "Dr. Lee ’s well-read son did n't pay 3.50 .");
+  EXPECT_EQ(cutLike("Mr. Ray 's all-in bet did n't pay .", text), "Dr. Lee ’s well-read son did n't pay 3.50 .");
   EXPECT_EQ(cutLike("Dr . Lee's all - in bet didn't pay .", text), "Dr . Lee’s well - read son didn't pay 3.50 .");
   EXPECT_EQ(cutLike("#go @bo :) | @al is #fun", "@ana_b #BigDay (http://example.org/a?b=1) :)"),
             "@ana_b #BigDay ( http://example.org/a?b=1 ) :)");

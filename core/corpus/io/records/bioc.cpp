@@ -76,10 +76,7 @@ TaggedRows readBioCXml(LineReader& reader, const ReadRequest& request) {
 }
 
 bool looksLikeBioC(const LineSample& sample, const ReadRequest& /*request*/) {
-  const auto has = [&](const char* text) {
-    return std::ranges::any_of(sample, [&](const std::string& line) { return line.find(text) != std::string::npos; });
-  };
-  return startsWithMarkup(sample) && has("<passage>") && has("<offset>");
+  return startsWithMarkup(sample) && sampleHas(sample, "<passage>") && sampleHas(sample, "<offset>");
 }
 
 }  // namespace

@@ -111,6 +111,19 @@ std::optional<char> delimiterWithoutHeader(const LineSample& sample, const ReadO
   return std::nullopt;
 }
 
+/// Prose may have a line such as "Words, tags and more" near its start, which would pass for a header.
+bool looksLikeTable(const LineSample& sample, const ReadOptions& /*options*/) {
+  const auto isTable = [&](char delimiter) {
+    const auto header = std::ranges::count(sample.front(), delimiter);
+    const auto fitting = std::ranges::count_if(sample, [&](const std::string& line) {
+      return line.empty() || std::ranges::count(line, delimiter) == header || line.find('"') != std::string::npos;
+    });
+    return header > 0 && sample.size() > 1 && 10 * fitting >= 8 * std::ssize(sample) &&
+           sample.front().find(std::string{delimiter, ' '}) == std::string::npos;
+  };
+  return std::ranges::any_of(std::string_view(",\t;|"), isTable);
+}
+
 class CsvReader {
  public:
   CsvReader(LineReader& reader, ReadRequest request) : reader_(reader), request_(std::move(request)) {}
@@ -269,7 +282,8 @@ Format csvFormat() {
           [](const LineSample& sample, const ReadRequest& request) {
             return findHeader(sample, request.options) || delimiterWithoutHeader(sample, request.options);
           },
-          [](LineReader& reader, const ReadRequest& request) { return CsvReader(reader, request).read(); }};
+          [](LineReader& reader, const ReadRequest& request) { return CsvReader(reader, request).read(); },
+          Format::Unit::Line, looksLikeTable};
 }
 
 }  // namespace tagscope

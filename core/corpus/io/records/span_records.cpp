@@ -59,8 +59,7 @@ void joinTaggedMarks(AnnotatedDocument& document) {
     Mark* last = document.mentions.empty() ? nullptr : &document.mentions.back();
     const bool touches = last && last->column == mark.column && last->label == tag.label && last->end <= mark.begin &&
                          withoutBlankEnds(text, {last->bytes().end, mark.bytes().begin}).size() == 0;
-    const bool starts = tag.mark == 'B' || tag.mark == 'S' || tag.mark == 'U';
-    if (touches && ((isOpen && !starts) || isWithinWord(text, mark.bytes().begin))) {
+    if (touches && ((isOpen && !tag.opens()) || isWithinWord(text, mark.bytes().begin))) {
       last->end = mark.end;
       if (parseNumber<float>(mark.confidence) < parseNumber<float>(last->confidence))
         last->confidence = mark.confidence;
@@ -68,7 +67,7 @@ void joinTaggedMarks(AnnotatedDocument& document) {
       document.mentions.push_back(mark);
       document.mentions.back().label = tag.label;
     }
-    isOpen = tag.mark == 'B' || tag.mark == 'I' || tag.mark == 'M';
+    isOpen = tag.mark != 'O' && !tag.closes();
   }
 }
 
@@ -109,6 +108,7 @@ class SpanRecords : public RecordSink {
     if (fields_.annotations.size() > 1) rows_.mentionsOf(1);
     rows_ = toRows(joinedParts(), request_, std::move(rows_));
     rows_.hasDocumentMarks = hasDocuments;
+    rows_.hasNamedTags = true;
   }
 
  private:
