@@ -13,6 +13,7 @@ from pathlib import Path
 import torch
 from safetensors.torch import save_file
 from seqeval import metrics, scheme
+from tokenizers.pre_tokenizers import ByteLevel
 from transformers import AutoModel, AutoModelForTokenClassification, AutoTokenizer
 
 DATA = Path(os.environ["TAGSCOPE_DATA"])
@@ -30,7 +31,11 @@ ENCODERS = [
 
 def tokenizer_of(name):
     """Each word follows a space, as in running text."""
-    return AutoTokenizer.from_pretrained(name, add_prefix_space=True)
+    tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
+    # ModernBERT's tokenizer class ignores that argument.
+    if isinstance(tokenizer.backend_tokenizer.pre_tokenizer, ByteLevel):
+        tokenizer.backend_tokenizer.pre_tokenizer.add_prefix_space = True
+    return tokenizer
 
 
 def sentences_of(path):
