@@ -18,6 +18,7 @@ void addPretrain(CLI::App& app);
 void addModelCommands(CLI::App& app);
 void addTag(CLI::App& app);
 void addStudyCommands(CLI::App& app);
+void addArchiveCommands(CLI::App& app);
 void addCompare(CLI::App& app);
 void addExamples(CLI::App& app);
 void addRecurrenceCommands(CLI::App& app);

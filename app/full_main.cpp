@@ -32,11 +32,29 @@ int run(int argc, char** argv) {
   std::string study;
   app.add_option("study", study, "A study to open in the window");
 
-  for (const auto add : {addDemo,     addScore,         addCorpusCommands, addImport,   addAsk,
-                         addTrain,    addGrid,          addSlurmCommands,  addPretrain, addModelCommands,
-                         addTag,      addStudyCommands, addCompare,        addExamples, addExplainCommands,
-                         addErrors,   addFind,          addGold,           addSuspects, addRecurrenceCommands,
-                         addMeasures, addGates})
+  for (const auto add : {addDemo,
+                         addScore,
+                         addCorpusCommands,
+                         addImport,
+                         addAsk,
+                         addTrain,
+                         addGrid,
+                         addSlurmCommands,
+                         addPretrain,
+                         addModelCommands,
+                         addTag,
+                         addStudyCommands,
+                         addArchiveCommands,
+                         addCompare,
+                         addExamples,
+                         addExplainCommands,
+                         addErrors,
+                         addFind,
+                         addGold,
+                         addSuspects,
+                         addRecurrenceCommands,
+                         addMeasures,
+                         addGates})
     add(app);
   addExport(app, ui::exportWithoutDisplay);
   try {

@@ -6,8 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/files.h"
-#include "study/runs/editing.h"
+#include "study/sample/public_study.h"
 #include "study/sample/sample.h"
 
 namespace tagscope::ui {
@@ -91,16 +90,11 @@ void Session::openSample() {
 
 void Session::openPublicStudy() {
   const auto work = [](const Progress& progress) {
-    const std::filesystem::path file = cacheFolder() / "public.tagscope";
-    const PreparedPlan prepared =
-        preparePlan(contentsOrNothing(file), Plan::parse(shippedPlan("public"), "public"), "", progress);
-    const std::shared_ptr<Study> study = Study::openOrCreate(file);
-    addCorpora(*study, prepared.corpora);
+    const std::shared_ptr<Study> study = rebuildPublicStudy(defaultPublicStudyPath(), {}, progress).study;
     return Opened{study, study->contents()};
   };
-  start(ui::tr("Getting the public corpora"), this, work, [this](Opened opened) {
+  start(ui::tr("Getting the public study"), this, work, [this](Opened opened) {
     adopt(opened.study, std::move(opened.contents));
-    follow(Plan::parse(shippedPlan("public"), "public"));
     Q_EMIT comparisonOffered();
   });
 }

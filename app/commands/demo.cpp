@@ -4,6 +4,7 @@
 #include "app/training.h"
 #include "base/files.h"
 #include "base/job_queue.h"
+#include "study/sample/public_study.h"
 #include "study/sample/sample.h"
 #include "ui/application.h"
 
@@ -14,6 +15,8 @@ struct DemoArguments : JsonArguments {
   std::string study;
   std::filesystem::path charts;
   int threads = availableCores();
+  bool isPublic = false;
+  PublicStudyRequest sources;
 };
 
 void writeCharts(const std::shared_ptr<Study>& study, const CompareRequest& request,
@@ -25,7 +28,21 @@ void writeCharts(const std::shared_ptr<Study>& study, const CompareRequest& requ
   }
 }
 
+void runPublicDemo(const DemoArguments& arguments) {
+  const std::filesystem::path path =
+      arguments.study.empty() ? defaultPublicStudyPath() : std::filesystem::path(arguments.study);
+  PublicStudy rebuilt;
+  withProgress("The public study",
+               [&](const Progress& progress) { rebuilt = rebuildPublicStudy(path, arguments.sources, progress); });
+  for (const std::string& note : rebuilt.notes) tell(note);
+  printComparison(
+      compareOrRefuse(*rebuilt.study, {.baseline = kPublicBaseline, .candidate = kPublicCandidate, .task = Task::Ner}),
+      arguments.json);
+  tell("The study is " + path.string());
+}
+
 void runDemo(DemoArguments& arguments) {
+  if (arguments.isPublic) return runPublicDemo(arguments);
   const std::filesystem::path path =
       arguments.study.empty() ? defaultSamplePath() : std::filesystem::path(arguments.study);
   if (arguments.study.empty() && arguments.charts.empty()) arguments.charts = path.parent_path() / "sample-charts";
@@ -51,12 +68,22 @@ void runDemo(DemoArguments& arguments) {
 }  // namespace
 
 void addDemo(CLI::App& app) {
-  const Command command(app, "demo", "Build the sample study and print its comparison",
+  const Command command(app, "demo", "Build the sample study, or the public one, and print its comparison",
                         "demo sample.tagscope --charts charts", runDemo);
   command.app.add_option("study", command->study,
                          "The study file; by default one in your cache folder, with its charts beside it");
   command.app.add_option("--charts", command->charts, "A folder to write its charts to")->type_name("FOLDER");
   addThreads(command.app, command->threads);
+  CLI::Option* isPublic = command.app
+                              .add_flag("--public", command->isPublic,
+                                        "Fetch real corpora, and add the runs of the manual's Results without training")
+                              ->excludes("--charts");
+  addMirror(command.app, command->sources.mirror);
+  command.app.get_option("--mirror")->needs(isPublic);
+  command.app
+      .add_option("--conll03", command->sources.conll03, "Your own files of CoNLL-2003, which cannot be fetched")
+      ->type_name("FOLDER")
+      ->needs(isPublic);
 }
 
 void runDefaultDemo() {

@@ -137,7 +137,7 @@ void addGrid(CLI::App& app) {
 
   const Command plan(app, "plan", "Print a plan that ships, to start your own from", "plan fu2021 > plan.toml",
                      runPlan);
-  plan.app.add_option("name", plan->name, "public, fu2021 or zhang2018")->required();
+  plan.app.add_option("name", plan->name, "public, results, fu2021 or zhang2018")->required();
 }
 
 }  // namespace tagscope::cli

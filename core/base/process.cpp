@@ -7,9 +7,16 @@
 
 namespace tagscope {
 
-std::filesystem::path helperProgram(const std::string& name) {
-  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / "libexec/tagscope" / name;
+namespace {
+
+std::filesystem::path installPrefix() {
+  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
 }
+
+}  // namespace
+
+std::filesystem::path helperProgram(const std::string& name) { return installPrefix() / "libexec/tagscope" / name; }
+std::filesystem::path sharedFile(const std::string& name) { return installPrefix() / "share/tagscope" / name; }
 
 std::optional<ProgramResult> runProgram(const std::vector<std::string>& arguments, std::string_view hiddenPrefix) {
   reproc::options options;

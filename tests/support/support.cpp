@@ -124,4 +124,15 @@ std::filesystem::path realData() {
   return std::filesystem::is_directory(folder) ? folder : "";
 }
 
+std::filesystem::path mirrorOfRealData(const Scratch& scratch) {
+  std::filesystem::path mirror = scratch / "mirror";
+  makeFolder(mirror);
+  for (const char* part : {".", "../offset-data", "../more-data"}) {
+    for (const auto& entry : std::filesystem::directory_iterator(realData() / part)) {
+      if (entry.is_directory()) create_directory_symlink(absolute(entry.path()), mirror / entry.path().filename());
+    }
+  }
+  return mirror;
+}
+
 }  // namespace tagscope

@@ -65,5 +65,7 @@ std::string refusalOf(const std::function<void()>& action);
 
 /// The folder of real corpora that TAGSCOPE_DATA names, or an empty path.
 std::filesystem::path realData();
+/// One folder with the corpora of that folder and of those beside it.
+std::filesystem::path mirrorOfRealData(const Scratch& scratch);
 
 }  // namespace tagscope

@@ -34,9 +34,8 @@ class WelcomePage : public Page {
     QBoxLayout* cards = rowOf({
         makeCard(commands().openSample, "compare", tr("Open the sample study"),
                  tr("Five synthetic corpora. The taggers train while you watch, in about a minute.")),
-        makeCard(
-            commands().openPublicStudy, "runs", tr("Run the public study"),
-            tr("Downloads four real corpora (9 MB), and tries two kinds of context. Results appear as runs finish.")),
+        makeCard(commands().openPublicStudy, "runs", tr("Open the public study"),
+                 tr("Our results on real text, for all four tasks. It downloads the corpora, and needs no training.")),
     });
     QBoxLayout* more = rowOf({
         makeCard(commands().addCorpus, "corpora", tr("Add your own corpus"),

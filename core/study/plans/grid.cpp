@@ -116,6 +116,31 @@ void checkUnchanged(const Contents& contents, const PlacedName& name, CorpusSour
   refuse("is not what the plan's files and reading options give now");
 }
 
+/// A plan cuts only what it reads, and must not pass off a whole corpus as a cut one.
+void checkWithin(const CorpusRecord& stored, const Place& place, const TokenLimits& limits) {
+  for (const SplitName split : kSplitNames) {
+    const int limit = limits[static_cast<std::size_t>(split)], tokens = stored.sizeForModel(split).tokens;
+    if (limit > 0 && tokens > limit)
+      throw InputError(place,
+                       fmt::format("the study's corpus {} has {} in {}, but the plan cuts that to {}; use another "
+                                   "study, or leave out [cut]",
+                                   inQuotes(stored.name), counted(tokens, "token"), nameOf(split), withCommas(limit)));
+  }
+}
+
+/// About what is left of it after the cut.
+auto sizesWithin(const PublicCorpus& entry, const TokenLimits& limits) {
+  auto sizes = entry.sizes;
+  for (std::size_t split = 0; split < sizes.size(); ++split) {
+    SplitSize& size = sizes[split];
+    if (limits[split] == 0 || size.tokens <= limits[split]) continue;
+    const double share = static_cast<double>(limits[split]) / size.tokens;
+    for (int* count : {&size.documents, &size.sentences, &size.tokens, &size.spans})
+      *count = std::max(1, static_cast<int>(*count * share));
+  }
+  return sizes;
+}
+
 std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& plan) {
   std::vector<PlacedName> missing = corporaOf(plan);
   std::erase_if(missing, [&](const PlacedName& corpus) { return contents.findCorpus(corpus.name); });
@@ -138,7 +163,9 @@ PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optiona
   const std::vector<PlacedName> missing = checkedMissing(contents, plan);
   for (const PlacedName& corpus : corporaOf(plan)) {
     const CorpusSource* source = sourceOf(plan, corpus.name);
-    if (source && contents.findCorpus(corpus.name)) checkUnchanged(contents, corpus, *source, progress);
+    const CorpusRecord* stored = contents.findCorpus(corpus.name);
+    if (stored && source) checkUnchanged(contents, corpus, *source, progress);
+    if (stored && !source) checkWithin(*stored, corpus.place, plan.cut);
   }
 
   std::vector<ReadCorpus> read;
@@ -154,9 +181,9 @@ PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optiona
         throw InputError(corpus.place, unknownName("corpus", corpus.name, names.strings()));
       read.push_back(groups[names.find(corpus.name)]);
     } else if (mirror) {
-      read.push_back(fetchCorpus(*findPublicCorpus(corpus.name), *mirror, part));
+      read.push_back(fetchCorpus(*findPublicCorpus(corpus.name), *mirror, part, plan.cut));
     } else {
-      contents.corpora.push_back({.name = corpus.name, .sizes = findPublicCorpus(corpus.name)->sizes});
+      contents.corpora.push_back({.name = corpus.name, .sizes = sizesWithin(*findPublicCorpus(corpus.name), plan.cut)});
     }
   }
 

@@ -15,6 +15,9 @@ namespace {
 constexpr const char* kPublicPlan =
 #include "plans/public.toml.inc"
     ;
+constexpr const char* kResultsPlan =
+#include "plans/results.toml.inc"
+    ;
 constexpr const char* kFuPlan =
 #include "plans/fu2021.toml.inc"
     ;
@@ -42,8 +45,9 @@ class PlanReader {
       : root_(document, file.string()), folder_(file.parent_path()) {}
 
   Plan read() {
-    root_.allowOnly({"corpora", "seeds", "settings", "systems", "corpus", "slurm"});
+    root_.allowOnly({"corpora", "seeds", "settings", "systems", "corpus", "cut", "slurm"});
     readSeeds();
+    if (root_.has("cut")) readCut(root_.tableAt(root_.at("cut")));
     if (root_.has("corpus")) readSources();
     OptionValues shared;
     if (root_.has("settings")) {
@@ -70,6 +74,13 @@ class PlanReader {
     for (const toml::node* node : root_.list("seeds")) parts.push_back(root_.textOf(*node));
     if (!parts.empty())
       plan_.seeds = atPlace(root_.placeOf(root_.at("seeds")), [&] { return parseSeeds(join(parts, ",")); });
+  }
+
+  void readCut(const TomlTable& table) {
+    constexpr int kFewestTokens = 100, kMostTokens = 1'000'000'000;
+    table.allowOnly({"train", "dev", "test"});
+    for (const SplitName split : kSplitNames)
+      plan_.cut[static_cast<std::size_t>(split)] = table.number(nameOf(split), kFewestTokens, kMostTokens, 0);
   }
 
   static void readFurtherOptions(const TomlTable& table, CorpusSource& source) {
@@ -115,6 +126,7 @@ class PlanReader {
                         table.text("tag-field"),
                         labels.find(',') == std::string::npos ? pathFrom(labels) : labels};
       readFurtherOptions(table, source);
+      source.cut = plan_.cut;
       if (!source.options.scheme.empty())
         atPlace(table.placeOf(table.at("scheme")), [&] { return parseScheme(source.options.scheme); });
       if (!format.empty() && std::ranges::count(formatNames(), format) == 0)
@@ -221,7 +233,7 @@ Plan Plan::load(const std::string& name) {
 
 const std::map<std::string, std::string_view>& shippedPlans() {
   static const std::map<std::string, std::string_view> all{
-      {"fu2021", kFuPlan}, {"public", kPublicPlan}, {"zhang2018", kZhangPlan}};
+      {"fu2021", kFuPlan}, {"public", kPublicPlan}, {"results", kResultsPlan}, {"zhang2018", kZhangPlan}};
   return all;
 }
 

@@ -46,6 +46,7 @@ struct Plan {
   std::vector<CorpusSource> sources;  ///< For corpora that a study may lack.
   std::vector<PlannedSystem> systems;
   std::vector<int> seeds{1};
+  TokenLimits cut{};  ///< For all its corpora.
   SlurmOptions slurm;
 
   /// Paths in it are relative to `file`. Throws an InputError with the line of any unknown key or bad value.

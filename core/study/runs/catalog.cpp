@@ -10,6 +10,9 @@ namespace tagscope {
 namespace {
 
 constexpr const char* kPublicCorpora =
+#include <algorithm>
+#include <utility>
+
 #include "catalog.toml.inc"
     ;
 
@@ -19,8 +22,15 @@ std::vector<PublicCorpus> readPublicCorpora() {
   std::vector<PublicCorpus> all;
   for (const toml::node* node : root.list("corpora")) {
     const TomlTable table = root.tableAt(*node);
-    PublicCorpus& corpus = all.emplace_back(table.text("name"), parseTask(table.text("task")), table.text("about"),
-                                            table.text("credit"), table.text("terms"), table.text("folder"));
+    // Another task on the files of an earlier corpus.
+    const auto like = std::ranges::find(all, table.text("files-of"), &PublicCorpus::name);
+    PublicCorpus corpus = like != all.end() ? *like
+                                            : PublicCorpus{.credit = table.text("credit"),
+                                                           .terms = table.text("terms"),
+                                                           .folder = table.text("folder")};
+    corpus.name = table.text("name");
+    corpus.task = parseTask(table.text("task"));
+    corpus.about = table.text("about");
     for (const SplitName split : kSplitNames) {
       const std::vector<const toml::node*> counts = root.tableAt(table.at("sizes")).list(nameOf(split));
       const auto count = [&](int i) { return counts.at(i)->value_or(0); };
@@ -33,6 +43,7 @@ std::vector<PublicCorpus> readPublicCorpora() {
     }
     if (table.has("attribute-from-id"))
       addNamedValue(corpus.idAttributes, table.text("attribute-from-id"), "attribute-from-id");
+    all.push_back(std::move(corpus));
   }
   return all;
 }
@@ -75,9 +86,10 @@ const PublicCorpus* findPublicCorpus(const std::string& name) {
   return found == publicCorpora().end() ? nullptr : &*found;
 }
 
-ReadCorpus fetchCorpus(const PublicCorpus& entry, const std::string& mirror, const Progress& progress) {
+ReadCorpus fetchCorpus(const PublicCorpus& entry, const std::string& mirror, const Progress& progress,
+                       const TokenLimits& cut) {
   const TemporaryFolder folder;
-  CorpusSource source{.name = entry.name, .options = {entry.task}, .idAttributes = entry.idAttributes};
+  CorpusSource source{.name = entry.name, .options = {entry.task}, .idAttributes = entry.idAttributes, .cut = cut};
   for (std::size_t i = 0; i < entry.files.size(); ++i) {
     const PublicCorpus::File& file = entry.files[i];
     const bool inFolder = std::ranges::count(entry.files, file.split, &PublicCorpus::File::split) > 1;

@@ -37,6 +37,7 @@ const PublicCorpus* findPublicCorpus(const std::string& name);
 
 /// Checks each file against its checksum, and keeps none of them. `mirror` is a base address or a folder; without one,
 /// TAGSCOPE_MIRROR, or else GitHub.
-ReadCorpus fetchCorpus(const PublicCorpus& entry, const std::string& mirror = {}, const Progress& progress = {});
+ReadCorpus fetchCorpus(const PublicCorpus& entry, const std::string& mirror = {}, const Progress& progress = {},
+                       const TokenLimits& cut = {});
 
 }  // namespace tagscope

@@ -1,6 +1,7 @@
 #include "base/sha256.h"
 #include "base/strings.h"
 #include "corpus/folds.h"
+#include "report/result_tables.h"
 #include "store/store.h"
 #include "study/compare/comparing.h"
 #include "study/plans/grid.h"
@@ -130,20 +131,37 @@ TEST(ShippedPlans, AreValidAndThePublicOneNeedsOnlyTheCatalog) {
   }
 }
 
-TEST(ShippedPlans, EveryRunOfThePublicOneIsARunOfThePublishedStudy) {
-  const auto runsOf = [](Plan plan) {
-    // Checking an encoder would take the network.
-    std::erase_if(plan.systems, [](const PlannedSystem& system) { return system.options.contains("encoder"); });
-    Contents standIns;
-    for (const PlacedName& corpus : plan.systems.front().corpora)
-      standIns.corpora.push_back({.name = corpus.name, .sizes = {SplitSize::of(easyCorpus().train)}});
-    std::set<std::pair<std::string, OptionValues>> runs;
-    for (const RunPlan& run : gridOf(standIns, plan).missing()) runs.emplace(run.title(), run.settings.values());
-    return runs;
+TEST(Cutting, KeepsWholeDocumentsFromAllOfASplit) {
+  Corpus corpus{.train = splitFrom("a/B-X b || c d || e/B-Y f || g h || i j || k/B-X l"),
+                .dev = splitFrom("a b | c/B-X | d e"),
+                .test = splitFrom("a || b")};
+  EXPECT_EQ(cutToSize(corpus, {5, 4, 2}).size(), 2);
+  EXPECT_EQ(spell(corpus.train), "c d || i j");
+  EXPECT_EQ(spell(corpus.dev), "a b | c/B-X");
+  EXPECT_EQ(spell(corpus.test), "a || b");
+}
+
+TEST_F(Plans, CutTheCorporaThatTheyReadAndRefuseAWholeOne) {
+  scratch.write("c.txt", toConll(easyCorpus().train.text, nullptr, easyCorpus().train.gold, Task::Ner));
+  const auto planOn = [&](const std::string& corpus) {
+    return Plan::parse("corpora = '" + corpus +
+                           "'\nsystems = [{}]\ncut.train = 100\n"
+                           "corpus.c = { task = 'ner', train = 'c.txt', allow-overlap = true }",
+                       scratch / "plan");
   };
-  const auto shortForm = runsOf(Plan::load("public"));
-  EXPECT_EQ(shortForm.size(), 51);
-  EXPECT_THAT(shortForm, testing::IsSubsetOf(runsOf(Plan::load(TAGSCOPE_DOCS "/results/plan.toml"))));
+  addCorpora(*study, preparePlan(study->contents(), planOn("c"), "").corpora);
+  EXPECT_THAT(study->contents().corpus("c").size(SplitName::Train).tokens,
+              testing::AllOf(testing::Gt(0), testing::Le(100)));
+  EXPECT_TRUE(preparePlan(study->contents(), planOn("c"), "").corpora.empty());
+  EXPECT_THAT(refusalOf([&] { preparePlan(study->contents(), planOn("a"), ""); }), HasSubstr("cuts that to 100"));
+}
+
+TEST_F(Plans, AnOverviewOfFewCorporaSaysThatWilcoxonCannotDecide) {
+  for (const char* name : {"a", "b"}) {
+    importImperfect(*study, easyCorpus(Task::Ner, name), "old", 3);
+    importImperfect(*study, easyCorpus(Task::Ner, name), "new", 5);
+  }
+  EXPECT_THAT(overviewTable(overview(*study, {"old"}, Task::Ner)).note, HasSubstr("cannot reach 0.05"));
 }
 
 TEST(Catalog, FilesComeFromAServerOrAFolderAndMustMatchTheirChecksum) {
@@ -181,9 +199,9 @@ TEST(Catalog, FilesComeFromAServerOrAFolderAndMustMatchTheirChecksum) {
 
 TEST(Catalog, EveryEntryMatchesTheRealFiles) {
   if (realData().empty()) GTEST_SKIP() << "TAGSCOPE_DATA is not set";
+  const Scratch scratch;
+  const std::filesystem::path mirror = mirrorOfRealData(scratch);
   for (const PublicCorpus& entry : publicCorpora()) {
-    const std::filesystem::path withOffsets = realData() / "../offset-data";
-    const std::filesystem::path mirror = exists(withOffsets / entry.name) ? withOffsets : realData();
     const Corpus corpus = fetchCorpus(entry, mirror).corpus;
     const auto countsOf = [](const SplitSize& size) {
       return std::array{size.documents, size.sentences, size.tokens, size.spans};

@@ -1,0 +1,57 @@
+#include "study/runs/archive.h"
+
+#include "app/arguments.h"
+#include "app/commands.h"
+#include "app/console.h"
+#include "base/files.h"
+#include "base/strings.h"
+
+namespace tagscope::cli {
+namespace {
+
+struct ArchiveArguments : StudyArguments {
+  std::filesystem::path file;
+};
+
+void runSaveArchive(ArchiveArguments& arguments) {
+  const std::shared_ptr<Study> study = arguments.open();
+  study->checkIsNot(arguments.file);
+  std::string archive;
+  withProgress("Archiving", [&](const Progress& progress) { archive = archiveOf(*study, progress); });
+  writeFile(arguments.file, archive);
+  const std::ptrdiff_t runs = std::ranges::count(archive, '\n') - 1;
+  if (arguments.json) return print(Json{{"file", arguments.file.string()}, {"runs", runs}});
+  printParagraph(fmt::format("wrote {} to {}", counted(runs, "run"), arguments.file.string()));
+}
+
+void runLoadArchive(ArchiveArguments& arguments) {
+  RestoredRuns restored;
+  withProgress("Restoring",
+               [&](const Progress& progress) { restored = restoreRuns(*arguments.open(), arguments.file, progress); });
+  if (restored.added + restored.present == 0)
+    throw InputError(
+        {arguments.file.string()},
+        fmt::format("its runs are on {}, which the study lacks; add the corpora first", listed(restored.lacking)));
+  if (!restored.lacking.empty())
+    tell("passed over the runs on " + listed(restored.lacking) + ", which the study lacks");
+  if (arguments.json)
+    return print(Json{{"added", restored.added}, {"present", restored.present}, {"lacking", restored.lacking}});
+  printParagraph("added " + counted(restored.added, "run") +
+                 (restored.present > 0 ? fmt::format("; the study had {} already", restored.present) : ""));
+}
+
+}  // namespace
+
+void addArchiveCommands(CLI::App& app) {
+  CLI::App& archive =
+      *app.add_subcommand("archive", "Share a study's runs without the text of its corpora")->require_subcommand(1);
+  const Command save(archive, "save", "Write the runs' predictions and curves to a file",
+                     "archive save my.tagscope runs.jsonl", runSaveArchive);
+  save.app.add_option("file", save->file, "The archive")->required();
+  addOriginalGold(save.app, *save.arguments);
+  const Command load(archive, "load", "Add those runs to a study that has the same corpora",
+                     "archive load yours.tagscope runs.jsonl", runLoadArchive);
+  load.app.add_option("file", load->file, "The archive, gzipped or not")->required();
+}
+
+}  // namespace tagscope::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+// A study's runs without its text, so that they can be shared where the corpora may not.
+
+#include "corpus/io/corpus_reader.h"
+#include "study/runs/study.h"
+
+namespace tagscope {
+
+/// JSON Lines with each finished run's settings, curve and predictions, and the gates of each system's first seed.
+/// Models and probabilities are left out, and so are votes and copies, which can be made again.
+std::string archiveOf(const Study& study, const Progress& progress = {});
+
+struct RestoredRuns {
+  int added = 0;
+  int present = 0;                   ///< The study had them already.
+  std::vector<std::string> lacking;  ///< The corpora that it lacks, whose runs were passed over.
+};
+
+/// Adds all the runs whose corpus the study has, or none. Throws an InputError if the file is damaged, or if a corpus
+/// of that name has other tokens or other gold. `corpora` are added first, in the same transaction.
+RestoredRuns restoreRuns(Study& study, const std::filesystem::path& archive, const Progress& progress = {},
+                         const std::vector<ReadCorpus>& corpora = {});
+
+}  // namespace tagscope
