@@ -72,4 +72,11 @@ std::vector<std::span<const Window>> groupsOf(const Windows& windows, int tokens
   return groups;
 }
 
+std::vector<std::span<const Window>> groupsForThreads(const Windows& windows, int tokens, int threads) {
+  int total = 1;
+  for (const Window& window : windows) total += window.tokens;
+  const int count = ((total - 1) / (tokens * threads) + 1) * threads;
+  return groupsOf(windows, (total - 1) / count + 1);
+}
+
 }  // namespace tagscope

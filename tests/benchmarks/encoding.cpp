@@ -9,6 +9,7 @@
 #include "context/window_rules.h"
 #include "corpus/io/corpus_reader.h"
 #include "nn/compute/compute_scope.h"
+#include "nn/models/encoders/frozen_features.h"
 #include "nn/pretrained/pretrained_files.h"
 #include "report/table.h"
 #include "tests/benchmarks/benchmarks.h"
@@ -20,7 +21,7 @@ double tokensPerSecond(const Bert& bert, const Text& text, const Windows& window
   const ComputeScope scope({.threads = threads});
   const Stopwatch watch;
   const EncodedText encoded = Lexicon(Task::Ner, {}, {}).encode(text);
-  const std::vector<std::span<const Window>> groups = groupsOf(windows, 500);
+  const std::vector<std::span<const Window>> groups = groupsForThreads(windows, FrozenFeatures::kBatchTokens, threads);
   const auto encode = [&](int group) {
     Dropout none;
     bert.forward(Batch(encoded, groups[group]), none);

@@ -90,6 +90,8 @@ bool ComputeScope::fused(const at::Tensor& tensor) {
   return tensor.is_cpu() && tensor.scalar_type() == at::kFloat && !(currentScope() && currentScope()->plain_);
 }
 
+int ComputeScope::threads() { return currentScope() ? currentScope()->threads_ : 1; }
+
 void ComputeScope::forEach(int count, const std::function<void(int)>& work) {
   ComputeScope* const caller = currentScope();
   const int threads = caller ? std::clamp(count, 1, caller->threads_) : 1;

@@ -21,6 +21,7 @@ class ComputeScope {
 
   /// Whether an operation on this tensor takes its fused kernel or its plain twin.
   static bool fused(const at::Tensor& tensor);
+  static int threads();
   /// Calls `work` for each number below `count`, on all the scope's threads. Only the calling one records gradients.
   static void forEach(int count, const std::function<void(int)>& work);
 

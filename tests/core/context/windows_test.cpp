@@ -66,5 +66,14 @@ TEST(Windows, TheirSizeDoesNotChangeTheNumberOfUpdates) {
         << rule.k;
 }
 
+TEST(Windows, EachThreadGetsAsManyGroups) {
+  const Windows windows = windowsOf(easyCorpus().train.text, {});
+  for (const int threads : {2, 3, 4}) {
+    for (const int tokens : {70, 100, 100'000})
+      EXPECT_EQ(groupsForThreads(windows, tokens, threads).size() % threads, 0) << threads << " " << tokens;
+  }
+  EXPECT_TRUE(groupsForThreads({}, 100, 2).empty());
+}
+
 }  // namespace
 }  // namespace tagscope

@@ -69,8 +69,7 @@ void makeRoom(const std::filesystem::path& folder, std::uintmax_t needed) {
 
 void FrozenFeatures::write(const std::filesystem::path& file, const EncodedText& encoded, const Windows& windows,
                            const Progress& progress, const std::string& step) const {
-  constexpr int kBatchTokens = 500;
-  const std::vector<std::span<const Window>> groups = groupsOf(windows, kBatchTokens);
+  const std::vector<std::span<const Window>> groups = groupsForThreads(windows, kBatchTokens, ComputeScope::threads());
   std::vector<Tensor> parts(groups.size());
   const auto encode = [&](int group) {
     parts[group] = compute(Batch(encoded, groups[group])).to(at::kCPU, type).contiguous();

@@ -7,6 +7,8 @@ namespace tagscope {
 
 /// Features that training does not change. For a corpus they are worked out once, and kept in the cache folder.
 struct FrozenFeatures {
+  static constexpr int kBatchTokens = 500;
+
   std::string identity;  ///< Stands for the weights that they come from.
   int size = 0;
   c10::Device device = c10::kCPU;
