@@ -13,15 +13,16 @@ namespace tagscope::benchmarks {
 namespace {
 
 constexpr const char* kUsage =
-    R"(Usage: ./run benchmark training|encoding|analysis|calibration|seeds|window [--rounds N] [--epochs N] [--isa avx2] [-- BASELINE PROGRAM...]
+    R"(Usage: ./run benchmark training|encoding|analysis|calibration|seeds|window [--rounds N] [--epochs N] [--isa avx2|avx2_vnni] [-- BASELINE PROGRAM...]
 TAGSCOPE_DATA must name the folder of corpora. docs/performance.md says what a baseline program must do.
 )";
 
 /// For this process and those that it starts. ONNX Runtime has no such switch.
-void holdToAvx2() {
+void holdToAvx2(bool withVnni) {
   hwy::DisableTargets(HWY_AVX2 - 1);  // Wider ones have lower bits.
-  for (const char* name : {"ONEDNN_MAX_CPU_ISA", "CT2_FORCE_CPU_ISA", "MKL_ENABLE_INSTRUCTIONS"})
-    setenv(name, "AVX2", 1);
+  setenv("ONEDNN_MAX_CPU_ISA", withVnni ? "AVX2_VNNI" : "AVX2", 1);
+  setenv("MKL_ENABLE_INSTRUCTIONS", withVnni ? "AVX2_E1" : "AVX2", 1);
+  setenv("CT2_FORCE_CPU_ISA", "AVX2", 1);
   setenv("ATEN_CPU_CAPABILITY", "avx2", 1);
 }
 
@@ -36,12 +37,13 @@ int run(const std::vector<std::string>& arguments) {
                                                                  {"seeds", seeds},       {"window", window}};
   bool valid = !data.empty() && !arguments.empty() && benchmarks.contains(arguments[0]);
   for (std::ptrdiff_t i = 1; valid && i < dashes - arguments.begin(); i += 2) {
-    if (arguments[i] == "--isa" && i + 1 < std::ssize(arguments) && arguments[i + 1] == "avx2") {
-      holdToAvx2();
+    const std::string given = i + 1 < std::ssize(arguments) ? arguments[i + 1] : "";
+    if (arguments[i] == "--isa" && (given == "avx2" || given == "avx2_vnni")) {
+      holdToAvx2(given == "avx2_vnni");
       setup.isHeldToAvx2 = true;
       continue;
     }
-    const int value = i + 1 < std::ssize(arguments) ? parseNumber<int>(arguments[i + 1]).value_or(0) : 0;
+    const int value = parseNumber<int>(given).value_or(0);
     valid = value > 0 && (arguments[i] == "--rounds" || arguments[i] == "--epochs");
     (arguments[i] == "--rounds" ? setup.rounds : setup.epochs) = value;
   }
