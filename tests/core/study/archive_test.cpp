@@ -86,17 +86,15 @@ TEST_F(Archive, ThePublicStudyHasEveryRunOfItsPlan) {
   const Contents contents =
       rebuildPublicStudy(scratch / "public", {.mirror = mirrorOfRealData(scratch)}).study->contents();
   const Plan plan = Plan::load("results");
-  std::size_t planned = 0;
+  const Grid grid = gridOf(contents, plan);
+  EXPECT_EQ(grid.finished.size(), grid.size()) << grid.summary();
+  EXPECT_EQ(contents.runs.size(), grid.size());
+  // A system that exists keeps its settings, so this shows whether the defaults have moved since.
   for (const PlannedSystem& system : plan.systems) {
-    for (const int k : system.ownWindows()) {
+    if (!system.windowFrom.empty()) continue;
+    for (const int k : system.ownWindows())
       EXPECT_EQ(contents.system(system.nameAt(k)).values(), Settings::from(system.optionsAt(k)).values());
-      for (const PlacedName& corpus : system.corpora) {
-        EXPECT_EQ(contents.finishedRuns(corpus.name, system.nameAt(k)).size(), plan.seeds.size());
-        planned += plan.seeds.size();
-      }
-    }
   }
-  EXPECT_EQ(contents.runs.size(), planned);
 }
 
 }  // namespace
