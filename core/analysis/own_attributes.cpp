@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "analysis/buckets.h"
 #include "base/strings.h"
@@ -32,6 +33,20 @@ std::vector<double> numbersOf(const Vocabulary& values) {
     if (!std::isfinite(numbers.emplace_back(parseNumber<double>(value).value_or(NAN)))) return {};
   }
   return numbers;
+}
+
+/// As a title or an address does. A small test split cannot tell those from a genre, so all splits count.
+bool namesDocuments(const Corpus& corpus, const std::string& key) {
+  std::set<std::string_view> values;
+  int documents = 0;
+  for (const SplitName name : kSplitNames) {
+    for (const auto& [index, document] : corpus.split(name).text.documents()) {
+      if (!document.metadata.contains(key)) continue;
+      values.insert(document.metadata.at(key));
+      ++documents;
+    }
+  }
+  return std::ssize(values) > BucketOptions::kMost && 2 * std::ssize(values) > documents;
 }
 
 /// Gives the commonest values a bucket each, in order, and the rest one together. Returns each value's bucket.
@@ -73,9 +88,8 @@ std::vector<SharedAttribute> ownAttributesOf(const Corpus& corpus) {
   const Text& text = corpus.test.text;
   std::vector<SharedAttribute> attributes;
   for (const auto& [name, column] : metadataByToken(text)) {
-    const bool namesDocuments = column.tags.size() > BucketOptions::kMost &&
-                                2 * column.tags.size() > text.documentCount() && numbersOf(column.tags).empty();
-    if (!namesDocuments && !text.columns().contains(name))
+    const bool groups = !numbersOf(column.tags).empty() || !namesDocuments(corpus, name);
+    if (groups && !text.columns().contains(name))
       attributes.push_back(attributeOf(name, column, "of the document", corpus.task));
   }
   for (const auto& [name, column] : text.columns())

@@ -104,7 +104,11 @@ void TaggedRows::enterDocument(std::string_view id) {
 void TaggedRows::describeDocument(const std::string& key, std::string_view value) {
   if (!hasDocumentMarks || key.empty() || value.empty() || changingKeys_.contains(key)) return;
   if (text.openDocument().metadata.try_emplace(key, value).first->second == value) return;
-  changingKeys_.insert(key);
+  dropMetadata(key);
+}
+
+void TaggedRows::dropMetadata(const std::string& key) {
+  if (!changingKeys_.insert(key).second) return;
   for (auto& [index, document] : text.documents()) document.metadata.erase(key);
 }
 
@@ -148,7 +152,9 @@ void TaggedRows::append(const TaggedRows& other, const std::string& id, Task tas
   text.append(other.text, {0, other.text.sentenceCount()});
   for (int document = first; document < text.documentCount(); ++document) {
     if (text.document(document).id.empty()) text.documents()[document].id = id;
+    for (const std::string& key : changingKeys_) text.documents()[document].metadata.erase(key);
   }
+  for (const std::string& key : other.changingKeys_) dropMetadata(key);
   hasDocumentMarks = true;
   hasOffsets = other.hasOffsets;
   for (const auto& [words, tally] : other.tallies_)

@@ -80,6 +80,7 @@ struct TaggedRows {
   void addTags(const std::string& name, int line, std::span<const std::string_view> tags, const ReadOptions& options);
   /// False if that makes too many labels.
   bool addTag(TagColumn& column, std::string_view tag, Task task);
+  void dropMetadata(const std::string& key);
 
   Vocabulary labels_;
   std::set<std::string> changingKeys_;

@@ -211,7 +211,6 @@ std::string archiveOf(const Study& study, const Progress& progress) {
   Json head{{"tagscope_archive", kArchiveFormat}, {"runs", 0}, {"corpora", Json::object()}, {"systems", Json::array()}};
   std::string lines;
   std::size_t count = 0;
-  std::set<std::pair<std::string, std::string>> gated;
   // By system, since a study numbers and colours its systems in the order in which they came.
   for (const System& system : contents.systems) {
     const std::size_t before = count;
@@ -222,7 +221,7 @@ std::string archiveOf(const Study& study, const Progress& progress) {
       const std::shared_ptr<const Corpus> corpus = study.corpus(contents.corpus(run.corpus));
       if (!head["corpora"].contains(run.corpus)) head["corpora"][run.corpus] = fingerprintsOf(*corpus);
       const bool withGates = run.hasGates && corpus->test.text.tokenCount() <= kMostGatedTokens &&
-                             gated.emplace(run.corpus, run.system).second;
+                             contents.chosenRun(run.corpus, run.system).seed == run.seed;
       lines += runToJson(study, *corpus, run, withGates).dump() + '\n';
     }
     if (count > before) head["systems"].push_back({{"name", system.name}, {"settings", system.toJson()}});

@@ -301,6 +301,18 @@ TEST(Comparison, ManyNumbersAreCutIntoBucketsAndAddressesAreNoAttribute) {
   EXPECT_EQ(row.findAttribute("url"), nullptr);
 }
 
+TEST(Comparison, TheOtherSplitsTellATitleFromAGenre) {
+  Random random(1);
+  Corpus corpus{.train = randomSplit(random, 20, 2), .test = randomSplit(random, 4, 2)};
+  for (int number = 0; Text* text : {&corpus.train.text, &corpus.test.text}) {
+    for (int i = 0; i < text->documentCount(); ++i, ++number)
+      text->documents()[i].metadata = {{"genre", "g" + std::to_string(i % 4)}, {"title", "t" + std::to_string(number)}};
+  }
+  const CorpusComparison row = rowOf(pairingOf(corpus, {corpus.test.gold}, {corpus.test.gold}), {});
+  EXPECT_NE(row.findAttribute("genre"), nullptr);
+  EXPECT_EQ(row.findAttribute("title"), nullptr);
+}
+
 TEST(Comparison, ASystemAgainstItselfGainsNothing) {
   Random random(4);
   const Corpus corpus = randomCorpus(random, 5);

@@ -215,6 +215,21 @@ TEST_F(Offsets, ExportsAreReadBackAsTheyWere) {
   EXPECT_EQ(asColumns.text.document(0), (Document{"a", "", {{"genre", "a b"}}}));
 }
 
+TEST_F(Offsets, ACommentThatChangesWithinOneFileOfAFolderDescribesNoDocument) {
+  const auto write = [&](const std::string& name, const std::string& second) {
+    const std::string word = "\n1\tHi\t_\tX\t_\t_\t0\t_\t_\t_\n\n";
+    scratch.write("talks/" + name + ".conllu",
+                  "# newdoc id = " + name + "\n# genre = talk\n# speaker = Al" + word + "# speaker = " + second + word);
+  };
+  makeFolder(scratch / "talks");
+  write("a", "Al");
+  write("b", "Bo");
+  write("c", "Al");
+  const Text text = readPath(scratch / "talks", {Task::Pos}).text;
+  for (const int document : {0, 1, 2})
+    EXPECT_EQ(text.document(document).metadata, (std::map<std::string, std::string>{{"genre", "talk"}}));
+}
+
 TEST_F(Offsets, APartOfADocumentKeepsItsPartOfTheText) {
   const Split part = read(R"({"text": "One.  Ann ran.\nThree.", "label": [[6, 9, "PER"]]})").slice({1, 2});
   EXPECT_EQ(part.text.document(0).text, "Ann ran.");
