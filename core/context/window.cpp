@@ -73,10 +73,19 @@ std::vector<std::span<const Window>> groupsOf(const Windows& windows, int tokens
 }
 
 std::vector<std::span<const Window>> groupsForThreads(const Windows& windows, int tokens, int threads) {
-  int total = 1;
-  for (const Window& window : windows) total += window.tokens;
-  const int count = ((total - 1) / (tokens * threads) + 1) * threads;
-  return groupsOf(windows, (total - 1) / count + 1);
+  if (threads == 1) return groupsOf(windows, tokens);
+  constexpr int kSmallestShare = 8;
+  int left = 0, held = 0;
+  for (const Window& window : windows) left += window.tokens;
+  std::vector<std::span<const Window>> groups;
+  for (std::size_t begin = 0, end = 1; end <= windows.size(); ++end) {
+    held += windows[end - 1].tokens;
+    if (held < std::clamp(left / (threads + 1), tokens / kSmallestShare, tokens) && end < windows.size()) continue;
+    groups.push_back(std::span(windows).subspan(begin, end - begin));
+    begin = end;
+    left -= std::exchange(held, 0);
+  }
+  return groups;
 }
 
 }  // namespace tagscope

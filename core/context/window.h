@@ -37,7 +37,7 @@ Windows cutLongWindows(const Text& text, const Windows& windows, int tokens);
 /// Cuts the windows, in their order, into groups that hold `tokens` on average, of those that `counted` counts.
 std::vector<std::span<const Window>> groupsOf(const Windows& windows, int tokens,
                                               int Window::* counted = &Window::tokens);
-/// Groups of at most about `tokens`, as many for each thread, so that none waits idle for another's last.
+/// Groups of about `tokens` that shrink towards the end, so that no thread waits long for another's last.
 std::vector<std::span<const Window>> groupsForThreads(const Windows& windows, int tokens, int threads);
 
 }  // namespace tagscope

@@ -126,7 +126,7 @@ def write_tables() -> None:
     for make in (corpora_table, strong_table, aggregators_table, decoders_table, measures_table):
         mark = f"<!-- {make.__name__} -->\n\n"
         before, after = text.split(mark)
-        text = before + mark + make() + re.sub(r"\A(\|.*\n)*", "", after)
+        text = before + mark + make() + "\n" + re.sub(r"\A(\|.*\n)*\n*", "", after)
     page.write_text(text, encoding="utf-8")
 
 

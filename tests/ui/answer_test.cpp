@@ -143,6 +143,7 @@ TEST_F(Window, TheExportDialogPreviewsThePrintedSizeAndGivesACaption) {
 TEST_F(Window, BucketsAreSetInTheirDialog) {
   importTwoSystems();
   openStudy("Compare");
+  waitForLabel("Finding", "One run each");
   click("Buckets…");
   find<QSpinBox>("Buckets")->setValue(2);
   type("eLen", "2, 1");

@@ -90,11 +90,13 @@ class ComparePage : public Page {
 
     scoresPart_ = widgetOf(columnOf({scores_, rowOf({detectable_, Stretch(), copyMethod_}), Stretch()}));
     scoresPart_->layout()->setSpacing(2);
-    QBoxLayout* whether =
-        rowOf({columnOf({makeLabel(tr("Whether"), "heading"), finding_, details_, Stretch()}), 12, scoresPart_});
+    QBoxLayout* heading = rowOf({makeLabel(tr("Whether"), "heading"), Stretch(), fixed_});
+    QBoxLayout* whether = rowOf({columnOf({heading, finding_, details_, Stretch()}), 12, scoresPart_});
     whether->setStretch(0, 100);
     whether->addStretch(1);
     for (QLabel* label : {finding_, details_}) label->setMaximumWidth(900);
+    QPushButton* buckets = makeButton(tr("Buckets…"), [this] { openBucketsDialog(this, selection()); }, "link");
+    where_ = widgetOf(rowOf({makeLabel(tr("Where"), "heading"), Stretch(), extra_, 8, buckets}));
     QBoxLayout* answer = columnOf({whether, where_, heatmap_, why_, Stretch()});
     answer->setContentsMargins(0, 0, 6, 0);
     answer_->setWidget(widgetOf(answer));
@@ -107,8 +109,7 @@ class ComparePage : public Page {
     next_->setObjectName("next");
     next_->setAttribute(Qt::WA_StyledBackground);
 
-    QBoxLayout* layout = columnOf({rowOf({new SystemBar(session(), selection()), Stretch(), fixed_, extra_,
-                                          makeButton(tr("Buckets…"), [this] { openBucketsDialog(this, selection()); }),
+    QBoxLayout* layout = columnOf({rowOf({new SystemBar(session(), selection()), Stretch(),
                                           new ExportButton(session(), [this] { return exhibit_; })}),
                                    splitter_, next_});
     layout->setStretchFactor(splitter_, 1);
@@ -276,7 +277,7 @@ class ComparePage : public Page {
   QString method_;
   QPushButton* copyMethod_ = makeButton(tr("Copy method"), [this] { copyMethod(); }, "link");
   QWidget* scoresPart_;
-  QLabel* where_ = makeLabel(tr("Where"), "heading");
+  QWidget* where_;
   NextStep step_;
   bool wasTraining_ = false;
   QLabel* reason_ = makeLabel({}, "muted", true);

@@ -81,7 +81,7 @@ QComboBox* makeCombo(const QString& name, const QStringList& items, const std::f
   combo->setMaxVisibleItems(20);
   combo->addItems(items);
   if (onChoice) {
-    combo->setMaximumWidth(210);  // These are in tool bars, which a long name must not push apart.
+    combo->setMaximumWidth(236);  // These are in tool bars, which a long name must not push apart.
     QObject::connect(combo, &QComboBox::activated, combo, [onChoice] { onChoice(); });
   }
   return combo;

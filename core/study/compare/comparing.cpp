@@ -141,14 +141,21 @@ const System* controlOf(const Contents& contents, const std::string& corpus, con
 
 void addNotes(Comparison& comparison, const Contents& contents, const std::vector<const CorpusRecord*>& corpora) {
   std::vector<std::string>& notes = comparison.notes;
-  for (const std::string& name : {comparison.baselineName, comparison.candidateName}) {
-    std::ranges::copy(sweepNotes(contents, name, comparison.corpusNames()), std::back_inserter(notes));
+  const auto lacking = [&](const std::string& system) {
     std::vector<std::string> missing;
     for (const CorpusRecord* corpus : corpora) {
-      if (contents.finishedRuns(corpus->name, name).empty()) missing.push_back(corpus->name);
+      if (contents.finishedRuns(corpus->name, system).empty()) missing.push_back(corpus->name);
     }
-    if (!missing.empty()) notes.push_back(fmt::format("{} has no runs on {}.", name, listed(missing, "or")));
+    return listed(missing, "or");
+  };
+  const bool lackTheSame = lacking(comparison.baselineName) == lacking(comparison.candidateName);
+  for (const std::string& name : {comparison.baselineName, comparison.candidateName}) {
+    std::ranges::copy(sweepNotes(contents, name, comparison.corpusNames()), std::back_inserter(notes));
+    if (!lackTheSame && !lacking(name).empty())
+      notes.push_back(fmt::format("{} has no runs on {}.", name, lacking(name)));
   }
+  if (lackTheSame && !lacking(comparison.baselineName).empty())
+    notes.push_back(fmt::format("Neither system has runs on {}.", lacking(comparison.baselineName)));
   for (const std::string& name : comparison.corpusNames())
     std::ranges::copy(goldNotes(contents.corpus(name)), std::back_inserter(notes));
   std::ranges::copy(methodNotes(comparison.corpora), std::back_inserter(notes));

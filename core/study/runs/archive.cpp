@@ -18,6 +18,9 @@ namespace {
 constexpr int kArchiveFormat = 1;
 constexpr int kMostGatedTokens = 200'000;
 constexpr float kGateSteps = 100;
+/// λ crowds at both ends and is charted in log-odds, so it is kept in steps of those, counted from the lowest.
+constexpr double kLogOddsStep = 0.05;
+constexpr int kMiddleStep = 200;
 
 double roundedTo(double value, double steps) { return std::round(value * steps) / steps; }
 
@@ -87,11 +90,18 @@ Tagging taggingFrom(const nlohmann::json& differences, const Split& split) {
   return tagging;
 }
 
+int stepOf(double lambda) {
+  const double steps = std::log(lambda / (1 - lambda)) / kLogOddsStep;
+  return kMiddleStep + static_cast<int>(std::lround(std::clamp<double>(steps, -kMiddleStep, kMiddleStep)));
+}
+
+float lambdaAt(int step) { return static_cast<float>(1 / (1 + std::exp((kMiddleStep - step) * kLogOddsStep))); }
+
 Json gatesToJson(const Gates& gates) {
   const auto percent = [](float value) { return static_cast<int>(std::lround(value * kGateSteps)); };
   Json tokens = Json::array();
   for (const Gate& gate : gates.tokens)
-    tokens.push_back({percent(gate.lambda), gate.wordTag, percent(gate.wordProbability), gate.historyTag,
+    tokens.push_back({stepOf(gate.lambda), gate.wordTag, percent(gate.wordProbability), gate.historyTag,
                       percent(gate.historyProbability)});
   return {{"tags", gates.tags.strings()}, {"tokens", tokens}};
 }
@@ -103,7 +113,7 @@ Gates gatesFrom(const nlohmann::json& json, const Text& text) {
       return static_cast<float>(numberUpTo(gate.at(i), std::lround(kGateSteps))) / kGateSteps;
     };
     const auto tag = [&](int i) { return numberUpTo(gate.at(i), gates.tags.size() - 1); };
-    gates.tokens.push_back({.lambda = share(0),
+    gates.tokens.push_back({.lambda = lambdaAt(numberUpTo(gate.at(0), std::int64_t{2} * kMiddleStep)),
                             .wordTag = tag(1),
                             .wordProbability = share(2),
                             .historyTag = tag(3),

@@ -66,13 +66,17 @@ TEST(Windows, TheirSizeDoesNotChangeTheNumberOfUpdates) {
         << rule.k;
 }
 
-TEST(Windows, EachThreadGetsAsManyGroups) {
+TEST(Windows, GroupsForThreadsCoverThemAndShrinkTowardsTheEnd) {
   const Windows windows = windowsOf(easyCorpus().train.text, {});
-  for (const int threads : {2, 3, 4}) {
-    for (const int tokens : {70, 100, 100'000})
-      EXPECT_EQ(groupsForThreads(windows, tokens, threads).size() % threads, 0) << threads << " " << tokens;
+  const std::vector<std::span<const Window>> groups = groupsForThreads(windows, 160, 2);
+  const Window* next = windows.data();
+  for (const std::span<const Window> group : groups) {
+    EXPECT_EQ(group.data(), next);
+    next += group.size();
   }
-  EXPECT_TRUE(groupsForThreads({}, 100, 2).empty());
+  EXPECT_EQ(next, windows.data() + windows.size());
+  EXPECT_GT(groups.front().size(), 3 * groups[groups.size() - 2].size());
+  EXPECT_TRUE(groupsForThreads({}, 160, 2).empty());
 }
 
 }  // namespace

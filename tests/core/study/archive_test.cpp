@@ -47,7 +47,7 @@ TEST_F(Archive, GivesBackEveryRunOfEveryTaskWithoutItsText) {
               spell(corpus->test.text, given.tagging, corpus->task));
     ASSERT_EQ(back.hasGates, run.hasGates && run.seed == before.chosenRun(run.corpus, run.system).seed);
     for (std::size_t i = 0; i < got.gates.tokens.size(); ++i)
-      ASSERT_NEAR(got.gates.tokens[i].lambda, given.gates.tokens[i].lambda, 0.0051);
+      ASSERT_NEAR(got.gates.tokens[i].lambda, given.gates.tokens[i].lambda, 0.0063);
   }
 }
 
