@@ -43,7 +43,7 @@ std::string labelCounts(const std::map<std::string, int>& labels) {
 }
 
 std::string describeInTrain(const std::map<std::string, int>& labels) {
-  return labels.empty() ? "Train does not have it." : "In train: " + labelCounts(labels) + ".";
+  return labels.empty() ? "This string is not in train." : "In train: " + labelCounts(labels) + ".";
 }
 
 Table explanationTable(const Profile& profile, const Explanation& explanation) {
