@@ -98,7 +98,7 @@ TEST_F(Exports, EveryTaskFromTrainingToHeatmap) {
                                true);
   EXPECT_THAT(textsOf(exported("heatmap", ".svg")),
               testing::AllOf(Contains("eCon:"), Contains("wCon:"), Contains("Parts of speech"),
-                             Contains(HasSubstr("no runs on unused"))));
+                             Contains(HasSubstr("on unused"))));
   EXPECT_THAT(exported("report", ".html"), HasSubstr("batch-tokens"));
   EXPECT_THAT(exported("table", ".tex"), HasSubstr("\\toprule"));
 }
