@@ -88,15 +88,18 @@ void TrainingCounts::countOccurrences(const Text& text, const std::vector<int>& 
         if (node == 0) break;
         if (phrases_[node].asSpan == 0) continue;
         ++phrases_[node].anywhere;
-        if (task == Task::Cws) continue;
-        const std::span<const Span> there(std::ranges::lower_bound(own, begin, {}, &Span::begin),
-                                          std::ranges::upper_bound(own, i, {}, &Span::begin));
-        for (const Span& first : there) {
-          if (first.begin == begin && std::ranges::count(there, first.label, &Span::label) == i + 1 - begin)
-            ++phraseLabels_[pairOf(node, first.label)];
-        }
+        if (task != Task::Cws) countLabels(node, {begin, i + 1}, own);
       }
     }
+  }
+}
+
+void TrainingCounts::countLabels(int node, Range tokens, std::span<const Span> labels) {
+  const std::span<const Span> there(std::ranges::lower_bound(labels, tokens.begin, {}, &Span::begin),
+                                    std::ranges::lower_bound(labels, tokens.end, {}, &Span::begin));
+  for (const Span& first : there) {
+    if (first.begin == tokens.begin && std::ranges::count(there, first.label, &Span::label) == tokens.size())
+      ++phraseLabels_[pairOf(node, first.label)];
   }
 }
 

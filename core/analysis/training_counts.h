@@ -33,6 +33,8 @@ class TrainingCounts {
   };
 
   void countOccurrences(const Text& text, const std::vector<int>& words, const Spans& labels, Task task);
+  /// Counts each label that all tokens of this occurrence have.
+  void countLabels(int node, Range tokens, std::span<const Span> labels);
   /// The root, whose counts are zero, if the phrase is not in the trie.
   int findPhrase(std::span<const int> phrase) const;
 

@@ -210,6 +210,14 @@ void learnWeights(const Text& text, TokenHabits& habits) {
   learnClitics(text, keys, whole, habits);
 }
 
+bool hasScriptWithoutSpaces(std::string_view word) {
+  for (std::size_t at = 0; at < word.size();) {
+    const int character = nextCodePoint(word, at);
+    if (character > 0x7F && hasNoSpaces(character)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 TokenHabits TokenHabits::of(const Corpus& corpus) {
@@ -245,12 +253,7 @@ nlohmann::json TokenHabits::toJson() const { return *this; }
 void TokenHabits::cut(std::string_view text, Range word, std::vector<Range>& tokens) const {
   constexpr std::size_t kMostPieces = 16;
   const std::string_view spelt = partOf(text, word);
-  bool isUnicodes = shapes.empty() || splitsCharacters;
-  for (std::size_t at = 0; at < spelt.size() && !isUnicodes;) {
-    const int character = nextCodePoint(spelt, at);
-    isUnicodes = character > 0x7F && hasNoSpaces(character);
-  }
-  if (isUnicodes) {
+  if (shapes.empty() || splitsCharacters || hasScriptWithoutSpaces(spelt)) {
     // Invisible characters, which those rules skip, stay with a neighbour.
     tokens.push_back(word);
     const std::vector<Range> found = unicodeTokensIn(spelt, *this);

@@ -201,7 +201,9 @@ class Restorer {
  private:
   const Corpus& checkedCorpus(const std::string& name) {
     const auto [place, isNew] = corpora_.try_emplace(name);
-    if (isNew && fingerprintsOf(place->second = store_.loadCorpus(contents_.corpus(name))) != fingerprints_[name])
+    if (!isNew) return place->second;
+    place->second = store_.loadCorpus(contents_.corpus(name));
+    if (fingerprintsOf(place->second) != fingerprints_[name])
       throw InputError(
           fmt::format("this run is on another {}: the study's has other tokens, gold or splits", inQuotes(name)));
     return place->second;

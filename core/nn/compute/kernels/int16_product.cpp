@@ -136,7 +136,8 @@ void multiplyInt16Rows(MatrixView in, const Int16Matrix& matrix, const float* bi
   std::vector<float> steps;
   const std::shared_ptr<std::int32_t[]> left = packPairs<kRows>(in.transposed(), steps);
   const std::size_t rowBytes = pairs * sizeof(std::int32_t);
-  const auto multiplyTile = hasVnni() ? multiplyInt16Tile<HWY_TARGET == HWY_AVX3> : multiplyInt16Tile<false>;
+  auto multiplyTile = multiplyInt16Tile<false>;
+  if (hasVnni()) multiplyTile = multiplyInt16Tile<HWY_TARGET == HWY_AVX3>;
   multiplyByTiles(steps, matrix.steps, rowBytes, matrix.panels.get(), rowBytes * kPanelWidth, bias, out,
                   [&](std::size_t row, const void* panel, std::int32_t* sums) HWY_ATTR {
                     multiplyTile(left.get() + row * pairs, static_cast<const std::int32_t*>(panel), pairs, sums);
