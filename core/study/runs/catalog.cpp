@@ -1,6 +1,8 @@
 #include "study/runs/catalog.h"
 
+#include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "base/files.h"
 #include "net/download.h"
@@ -10,9 +12,6 @@ namespace tagscope {
 namespace {
 
 constexpr const char* kPublicCorpora =
-#include <algorithm>
-#include <utility>
-
 #include "catalog.toml.inc"
     ;
 
