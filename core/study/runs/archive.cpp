@@ -172,7 +172,7 @@ class Restorer {
   explicit Restorer(Store& store) : store_(store), contents_(Contents::of(store.records())) {}
 
   void readHead(const nlohmann::json& head) {
-    if (head.at("tagscope_archive").get<int>() > kArchiveFormat)
+    if (head.at("tagscope_archive").get<int>() != kArchiveFormat)
       throw InputError("was written by a newer version of Tagscope");
     for (const auto& [name, fingerprints] : head.at("corpora").items()) {
       if (!contents_.findCorpus(name)) restored_.lacking.push_back(name);
