@@ -35,6 +35,18 @@ struct WordPiece {
   bool isWordy() const { return kind == "a" || kind == "x" || kind == "0"; }
 };
 
+/// By a known ending, or by three names between dots, as in "bbc.co.uk".
+bool isHostOrFile(std::string_view name) {
+  static const Vocabulary kEndings(
+      {"com", "org", "net", "edu", "gov", "pdf", "doc", "xls", "txt", "htm", "html", "jpg"});
+  if (name.find('.') == std::string_view::npos) return false;
+  const std::vector<std::string_view> parts = splitAt(name, '.');
+  const auto isName = [](std::string_view part) {
+    return part.size() > 1 && std::islower(static_cast<unsigned char>(part[0])) != 0;
+  };
+  return kEndings.contains(parts.back()) || (parts.size() > 2 && std::ranges::all_of(parts, isName));
+}
+
 /// The bytes of a web or mail address or a file's name that starts here, without the punctuation after it, or 0.
 std::size_t addressAt(std::string_view rest) {
   const auto isOfName = [](unsigned char c) {
@@ -52,11 +64,8 @@ std::size_t addressAt(std::string_view rest) {
     end = std::find_if_not(rest.begin() + name + 1, rest.end(), isOfName) - rest.begin();
   }
   const std::string_view bare = head.substr(0, head.find_last_not_of('.', name - 1) + 1);
-  for (const std::string_view ending :
-       {".com", ".org", ".net", ".edu", ".gov", ".pdf", ".doc", ".xls", ".txt", ".htm", ".html", ".jpg"}) {
-    if (end == 0 && name > 0 && bare.ends_with(ending))
-      end = name < rest.size() && rest[name] == '/' ? rest.size() : bare.size();
-  }
+  if (end == 0 && name > 0 && isHostOrFile(bare))
+    end = name < rest.size() && rest[name] == '/' ? rest.size() : bare.size();
   return end == 0 ? 0 : rest.find_last_not_of(".,;:!?)]'", end - 1) + 1;
 }
 
@@ -92,23 +101,43 @@ std::vector<WordPiece> piecesOfWord(std::string_view text, Range word) {
   return pieces;
 }
 
-/// A handle or a hashtag is one shape, whatever its name, and "a-a-a" is "a-a".
-std::string shapeOfPieces(std::span<const WordPiece> pieces) {
-  const auto isOfName = [](const WordPiece& piece) { return piece.isWordy() || piece.kind[0] == '_'; };
-  if (pieces.size() > 1 && (pieces[0].kind == "@" || pieces[0].kind == "#") &&
-      std::ranges::all_of(pieces.subspan(1), isOfName) && (pieces.size() > 2 || pieces[1].kind != "0"))
-    return pieces[0].kind + "a";
-  std::string shape;
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const bool repeats = i >= 2 && i + 1 < pieces.size() && pieces[i].kind == pieces[i - 2].kind &&
-                         pieces[i + 1].kind == pieces[i - 1].kind;
-    if (repeats) {
-      ++i;
-    } else {
-      shape += pieces[i].kind;
+/// A handle or a hashtag is one shape, whatever its name, and "a-a-a" is "a-a" with one repeat.
+struct WordShape {
+  std::string name;
+  int repeats = 0;
+
+  explicit WordShape(std::span<const WordPiece> pieces) {
+    const auto isOfName = [](const WordPiece& piece) { return piece.isWordy() || piece.kind[0] == '_'; };
+    if (pieces.size() > 1 && (pieces[0].kind == "@" || pieces[0].kind == "#") &&
+        std::ranges::all_of(pieces.subspan(1), isOfName) && (pieces.size() > 2 || pieces[1].kind != "0")) {
+      name = pieces[0].kind + "a";
+      return;
+    }
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      if (i >= 2 && i + 1 < pieces.size() && pieces[i].kind == pieces[i - 2].kind &&
+          pieces[i + 1].kind == pieces[i - 1].kind) {
+        ++i;
+        ++repeats;
+      } else {
+        name += pieces[i].kind;
+      }
     }
   }
-  return shape;
+};
+
+/// What "non-stop" and "non-profit" share: "non- ". No token has a blank, so this is no word's own key.
+std::string prefixKeyOf(std::string_view key, std::span<const WordPiece> pieces) {
+  const bool hasPrefix = pieces.size() == 3 && pieces[0].isWordy() && pieces[0].kind != "0" && pieces[1].kind == "-" &&
+                         pieces[2].isWordy();
+  return hasPrefix ? std::string(key.substr(0, key.find('-'))) + "- " : "";
+}
+
+/// What "5km" and "120km" share: "0km".
+std::string unitKeyOf(std::string key) {
+  const std::size_t unit = key.find_first_not_of("0123456789.,");
+  const bool hasUnit =
+      unit != std::string::npos && unit > 0 && std::isdigit(static_cast<unsigned char>(key[unit - 1])) != 0;
+  return hasUnit ? key.replace(0, unit, "0") : key;
 }
 
 /// What Unicode's rules keep whole, such as 3.50 and can't, may be a token even if a small corpus has no such one.
@@ -164,6 +193,41 @@ void learnClitics(const Text& text, const std::vector<std::string>& keys, WordCo
   }
 }
 
+std::vector<WordPiece> piecesOf(const std::string& key) { return piecesOfWord(key, {0, static_cast<int>(key.size())}); }
+
+/// A corpus that cuts at hyphens may still keep "non-" and "e-" with whatever follows.
+void learnPrefixes(const Text& text, const std::vector<std::string>& keys, const WordCounts& whole,
+                   TokenHabits& habits) {
+  WordCounts kept, cut;
+  for (const auto& [key, count] : whole) kept[prefixKeyOf(key, piecesOf(key))] += count;
+  kept.erase("");
+  for (int i = 1; i < text.tokenCount(); ++i) {
+    if (text.token(i) == "-") ++cut[keys[text.typeOf(i - 1)] + "- "];
+  }
+  if (cut.empty()) return;
+  for (const auto& [prefix, count] : kept) {
+    if (count > 1 + cut[prefix]) habits.words[prefix] = static_cast<float>(std::log(count / (count + cut[prefix])));
+  }
+}
+
+/// A short word after a number, such as "km", is cut off if the corpus mostly has it apart.
+void learnUnits(const Text& text, const std::vector<std::string>& keys, TokenHabits& habits) {
+  constexpr std::size_t kLongestUnit = 4;
+  std::map<std::string, int> balances;
+  for (int i = 0; i < text.tokenCount(); ++i) {
+    const std::string& key = keys[text.typeOf(i)];
+    if (u_isdigit(firstCodePoint(key))) {
+      --balances[unitKeyOf(key)];
+    } else if (i > 0 && key.size() <= kLongestUnit && u_isalpha(firstCodePoint(key)) &&
+               parseNumber<double>(text.token(i - 1))) {
+      ++balances["0" + key];
+    }
+  }
+  for (const auto& [key, balance] : balances) {
+    if (balance > 1) habits.clitics[key] = key.substr(1);
+  }
+}
+
 /// A single letter and a full stop, as in "said I.", may just end a sentence.
 bool isLongAbbreviation(std::string_view word) { return word.size() > 2 && isAbbreviation(word); }
 
@@ -182,7 +246,7 @@ void learnWeights(const Text& text, TokenHabits& habits) {
   std::vector<int> ofType(keys.size());
   for (int i = 0; i < text.tokenCount(); ++i) ++ofType[text.typeOf(i)];
   for (std::size_t type = 0; type < keys.size(); ++type) whole[keys[type]] += ofType[type];
-  const auto piecesOf = [](const std::string& key) { return piecesOfWord(key, {0, static_cast<int>(key.size())}); };
+  learnPrefixes(text, keys, whole, habits);
   for (const auto& [key, count] : whole) {
     const std::vector<WordPiece> pieces = piecesOf(key);
     for (const WordPiece& piece : pieces) {
@@ -192,7 +256,7 @@ void learnWeights(const Text& text, TokenHabits& habits) {
     // One that is frequent says more about itself than about its shape.
     const bool isOwn = pieces.size() > 1 && count > 1;
     if (pieces.size() > 1 && (count > 1 || !pieces[0].isWordy() || key == "n't")) repeated[key] = count;
-    ofShape[shapeOfPieces(pieces)] += isOwn ? 1 : count;
+    if (!habits.words.contains(prefixKeyOf(key, pieces))) ofShape[WordShape(pieces).name] += isOwn ? 1 : count;
   }
   const double total = text.tokenCount();
   WordCounts cut = countsWhenCut(text, keys, repeated);
@@ -208,6 +272,7 @@ void learnWeights(const Text& text, TokenHabits& habits) {
   }
   habits.rarest = static_cast<float>(std::log(0.5 / total));
   learnClitics(text, keys, whole, habits);
+  learnUnits(text, keys, habits);
 }
 
 bool hasScriptWithoutSpaces(std::string_view word) {
@@ -216,6 +281,25 @@ bool hasScriptWithoutSpaces(std::string_view word) {
     if (character > 0x7F && hasNoSpaces(character)) return true;
   }
   return false;
+}
+
+/// The log probability of the pieces as one token.
+float weightOf(const TokenHabits& habits, std::string_view text, std::span<const WordPiece> group) {
+  const auto lookUp = [](const TokenHabits::Weights& weights, std::string_view key, float otherwise) {
+    const auto found = weights.find(key);
+    return found == weights.end() ? otherwise : found->second;
+  };
+  constexpr float kNever = -std::numeric_limits<float>::infinity();
+  const std::string_view token = partOf(text, {group.front().bytes.begin, group.back().bytes.end});
+  const WordShape shape(group);
+  if (habits.keepsAbbreviations && isLongAbbreviation(token)) return lookUp(habits.shapes, "a", habits.rarest);
+  float weight = lookUp(habits.shapes, shape.name, isOneByUnicode(group) ? habits.rarest : kNever);
+  // Each repeat is as unlikely as the first join, or a corpus that cuts "a-a" would keep "a-a-a".
+  if (shape.repeats > 0 && weight > kNever)
+    weight += static_cast<float>(shape.repeats) * std::min(0.0F, weight - lookUp(habits.shapes, group.front().kind, 0));
+  if (group.size() == 1) return weight;
+  const std::string key = habitKeyOf(token);
+  return std::max({weight, lookUp(habits.words, key, kNever), lookUp(habits.words, prefixKeyOf(key, group), kNever)});
 }
 
 }  // namespace
@@ -263,30 +347,23 @@ void TokenHabits::cut(std::string_view text, Range word, std::vector<Range>& tok
   }
 
   const std::vector<WordPiece> pieces = piecesOfWord(text, word);
-  const auto weightOf = [&](std::span<const WordPiece> group) {
-    const std::string_view token = partOf(text, {group.front().bytes.begin, group.back().bytes.end});
-    const auto shape = shapes.find(keepsAbbreviations && isLongAbbreviation(token) ? "a" : shapeOfPieces(group));
-    const auto own = group.size() == 1 ? words.end() : words.find(habitKeyOf(token));
-    const float generic = shape != shapes.end()   ? shape->second
-                          : isOneByUnicode(group) ? rarest
-                                                  : -std::numeric_limits<float>::infinity();
-    return own == words.end() ? generic : std::max(generic, own->second);
-  };
   // From the right: the best weight of the pieces from each on, and where their first token ends.
   std::vector<std::pair<float, std::size_t>> best(pieces.size() + 1);
   for (std::size_t first = pieces.size(); first-- > 0;) {
     best[first] = {-std::numeric_limits<float>::infinity(), first + 1};
     for (std::size_t end = first + 1; end <= std::min(pieces.size(), first + kMostPieces); ++end)
-      best[first] =
-          std::max(best[first], {weightOf(std::span(pieces).subspan(first, end - first)) + best[end].first, end});
+      best[first] = std::max(
+          best[first], {weightOf(*this, text, std::span(pieces).subspan(first, end - first)) + best[end].first, end});
     best[first].first -= costOfCut(pieces, first);
   }
   for (std::size_t first = 0; first < pieces.size(); first = best[first].second) {
     const Range token{pieces[first].bytes.begin, pieces[best[first].second - 1].bytes.end};
-    const auto clitic = clitics.empty() ? clitics.end() : clitics.find(lowerCase(partOf(text, token)));
-    const int stem = clitic == clitics.end() || !partOf(text, token).ends_with(clitic->second)
-                         ? token.end
-                         : token.end - static_cast<int>(clitic->second.size());
+    const auto clitic = clitics.empty() ? clitics.end() : clitics.find(unitKeyOf(lowerCase(partOf(text, token))));
+    const int length = clitic == clitics.end() ? 0 : static_cast<int>(clitic->second.size());
+    // Lower case can have other bytes, and "ITS" is no "IT S".
+    const std::string_view ending = partOf(text, {std::max(token.begin, token.end - length), token.end});
+    const bool isUnit = length > 0 && clitic->first[0] == '0' && lowerCase(ending) == clitic->second;
+    const int stem = isUnit || (length > 0 && ending == clitic->second) ? token.end - length : token.end;
     for (const Range part : {Range{token.begin, stem}, Range{stem, token.end}}) {
       if (part.size() > 0) tokens.push_back(part);
     }

@@ -25,8 +25,8 @@ struct TokenHabits {
   bool keepsAbbreviations = false;  ///< With their full stop, so that "Mr." also speaks for "Dr.".
   float rarest = 0;                 ///< The log probability of a shape that it lacks.
   Weights shapes;                   ///< Log probabilities of shapes such as "a-a" and "0.0".
-  Weights words;                    ///< The like for tokens of several pieces, such as "mr." and "'s", in lower case.
-  std::map<std::string, std::string, std::less<>> clitics;  ///< What it cuts off a run of letters: "nt" off "dont".
+  Weights words;  ///< The like for tokens of several pieces, in lower case: "mr.", "'s", or "non- " for any.
+  std::map<std::string, std::string, std::less<>> clitics;  ///< What it cuts off: "nt" off "dont", "km" off "0km".
 
   static TokenHabits of(const Corpus& corpus);
   static TokenHabits fromJson(const nlohmann::json& json);

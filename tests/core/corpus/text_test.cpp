@@ -55,6 +55,9 @@ TEST(PlainText, IsCutAsItsCorpusWas) {
   EXPECT_EQ(cutLike("Dr . Lee's all - in bet didn't pay .", text), "Dr . Lee’s well - read son didn't pay 3.50 .");
   EXPECT_EQ(cutLike("#go @bo :) | @al is #fun", "@ana_b #BigDay (http://example.org/a?b=1) :)"),
             "@ana_b #BigDay ( http://example.org/a?b=1 ) :)");
+  EXPECT_EQ(cutLike("a non-stop well - made all - new 5 km run on the 4th", "non-native editor-in-chief 12KM 7th"),
+            "non-native editor - in - chief 12 KM 7th");
+  EXPECT_EQ(cutLike("a well-made 5km run", "editor-in-chief 12km bbc.co.uk."), "editor-in-chief 12km bbc.co.uk .");
 }
 
 TEST(PlainText, LosesNoCharacterButTheBlanks) {
@@ -62,7 +65,8 @@ TEST(PlainText, LosesNoCharacterButTheBlanks) {
                                       "3",       "@",      "#",      "_",      " ",      " ",   "\n",   "\r\n",
                                       "\t",      "\u00A0", "\u200B", "\u200D", "\u0301", "😀",  "北京", "ก",
                                       "http://", "www.",   "dont",   "(",      "\"",     "\x01"};
-  const TokenHabits learnt = TokenHabits::of({.train = splitFrom("do n't do nt do nt a-a 's 's @a 3.3 ... a.")});
+  const TokenHabits learnt =
+      TokenHabits::of({.train = splitFrom("do n't do nt do nt a-a 's 's @a 3.3 ... a. 3 a 3 a")});
   Random random(5);
   for (int round = 0; round < 1'500; ++round) {
     std::string text, visible;
