@@ -191,30 +191,37 @@ std::string Table::latexEnvironment() const {
     if (!wraps || column > 0) return latexOf(entry);
     return fmt::format(R"(\parbox[t]{{{}em}}{{\raggedright\hangindent=1em {}\strut}})", room / 2.0, latexOf(entry));
   });
-  const std::string caption = escapeLatex(note.empty() ? title : title + ". " + note) +
-                              (label.empty() ? "" : "\\label{" + label + "}"),
-                    head = "\\toprule\n" + lines[0] + " \\\\\n\\midrule\n";
-  std::string body;
-  for (std::size_t i = 1; i < lines.size(); ++i) body += lines[i] + " \\\\\n";
+  const std::string caption =
+      escapeLatex(note.empty() ? title : title + ". " + note) + (label.empty() ? "" : "\\label{" + label + "}");
 
-  constexpr std::size_t kRowsOnAPage = 45;
-  if (rows.size() > kRowsOnAPage) {
-    // A table that breaks across pages cannot be scaled, so a wide one is turned instead.
-    constexpr std::size_t kMostUprightColumns = 8;
-    const std::string table = fmt::format(
-        "{{\\scriptsize\\setlength{{\\tabcolsep}}{{3pt}}\n\\begin{{longtable}}{{{}}}\n"
-        "\\caption{{{}}} \\\\\n{}\\endfirsthead\n{}\\endhead\n{}\\bottomrule\n\\end{{longtable}}}}\n",
-        alignment, caption, head, head, body);
-    if (header.size() <= kMostUprightColumns) return "% Needs \\usepackage{booktabs,longtable}.\n" + table;
-    return "% Needs \\usepackage{booktabs,longtable,lscape}.\n\\begin{landscape}\n" + table + "\\end{landscape}\n";
+  // A long table is a float for each page: longtable can be neither scaled nor set in two columns.
+  constexpr std::size_t kRowsOnAPage = 40;
+  const std::size_t pages = std::max<std::size_t>(1, (rows.size() + kRowsOnAPage - 1) / kRowsOnAPage);
+  std::string out = "% Needs \\usepackage{booktabs,graphicx}.\n";
+  for (std::size_t page = 0; page < pages; ++page) {
+    std::string body;
+    for (std::size_t row = rows.size() * page / pages; row < rows.size() * (page + 1) / pages; ++row)
+      body += lines[row + 1] + " \\\\\n";
+    out += fmt::format(R"(\begin{{{0}}}{1}
+\centering\small\setlength{{\tabcolsep}}{{4pt}}
+{2}
+\smallskip
+\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{%
+\begin{{tabular}}{{{3}}}
+\toprule
+{4} \\
+\midrule
+{5}\bottomrule
+\end{{tabular}}}}
+\end{{{0}}}
+)",
+                       spansColumns ? "table*" : "table", pages > 1 ? "[tp]" : "",
+                       page == 0 ? "\\caption{" + caption + "}" : "\\addtocounter{table}{-1}\\caption[]{Continued}",
+                       alignment, lines[0], body);
+    constexpr std::size_t kMostWaitingFloats = 12;
+    if ((page + 1) % kMostWaitingFloats == 0) out += "\\clearpage\n";
   }
-  return fmt::format(
-      "% Needs "
-      "\\usepackage{{booktabs,graphicx}}.\n\\begin{{{4}}}\n\\centering\\small\\setlength{{\\tabcolsep}}{{4pt}}"
-      "\n\\caption{{{0}}}\n\\smallskip\n"
-      "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\\begin{{tabular}}{{{1}}}\n{2}{3}"
-      "\\bottomrule\n\\end{{tabular}}}}\n\\end{{{4}}}\n",
-      caption, alignment, head, body, spansColumns ? "table*" : "table");
+  return out;
 }
 
 std::string Table::toHtml() const {

@@ -1,5 +1,6 @@
 #include "report/table.h"
 
+#include "base/strings.h"
 #include "tests/support/support.h"
 
 namespace tagscope {
@@ -36,6 +37,16 @@ TEST(Table, MarkupIsEscaped) {
               testing::AllOf(HasSubstr("\\parbox"), HasSubstr("\\end{table}")));
   EXPECT_THAT(awkwardTable().toHtml(),
               testing::AllOf(HasSubstr("&lt;script&gt;"), HasSubstr("50%_&amp;"), Not(HasSubstr("<script>"))));
+}
+
+TEST(Table, ALongOneIsContinuedInLatex) {
+  Table table{.title = "Long", .header = {"n"}, .label = "t"};
+  for (int row = 0; row < 100; ++row) table.rows.push_back({"row" + std::to_string(row)});
+  const std::string latex = table.toLatex();
+  const std::vector<std::string_view> lines = splitAt(latex, '\n');
+  for (const Table::Row& row : table.rows) EXPECT_EQ(std::ranges::count(lines, row[0].text + " \\\\"), 1);
+  EXPECT_EQ(std::ranges::count(lines, "n \\\\"), 3);
+  EXPECT_EQ(std::ranges::count(lines, "\\caption{Long\\label{t}}"), 1);
 }
 
 }  // namespace
