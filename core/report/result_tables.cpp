@@ -21,11 +21,17 @@ Entry starredGain(const Cell& cell) {
   return {signedDecimal(cell.delta, 2) + (cell.significant() ? "*" : " "), cell.delta};
 }
 
+/// No gain can be more than 100 points.
+Entry detectableGain(const Cell& cell) {
+  constexpr double kLargestGain = 100;
+  return Entry::number(cell.detectable() <= kLargestGain ? std::optional(cell.detectable()) : std::nullopt);
+}
+
 void appendCell(Table::Row& row, const Cell& cell) {
   row.insert(row.end(),
              {Entry::count(cell.count), Entry::number(cell.baseline), Entry::number(cell.candidate), starredGain(cell),
               Entry::gain(cell.low), Entry::gain(cell.high), Entry::probability(cell.p), Entry::probability(cell.q),
-              Entry::count(cell.fixed), Entry::count(cell.broken), Entry::number(cell.detectable())});
+              Entry::count(cell.fixed), Entry::count(cell.broken), detectableGain(cell)});
 }
 
 Table cellTable(const Comparison& comparison, std::vector<std::string> header) {
