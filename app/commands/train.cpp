@@ -49,9 +49,17 @@ void runTrain(TrainArguments& arguments) {
   printRuns(*study, runs, arguments.json);
 }
 
+/// In the simplest model on which the option has an effect.
+std::string defaultOf(const Option& option) {
+  static const std::array kModels{Settings(), Settings::from({{"encoder", "any"}}),
+                                  Settings::from({{"encoder", "any"}, {"finetune", "true"}, {"decoder", "mlp"}})};
+  const auto* const model = std::ranges::find_if(kModels, [&](const Settings& each) { return option.appliesTo(each); });
+  return option.get(model == kModels.end() ? kModels.front() : *model);
+}
+
 void addModelOptions(CLI::App& app, OptionValues& values) {
   for (const Option& option : modelOptions()) {
-    const std::string usual = option.get(Settings());
+    const std::string usual = defaultOf(option);
     CLI::Option* added = nullptr;
     if (option.holds<bool>()) {
       const auto take = [&values, &option](std::int64_t count) { values[option.name] = count > 0 ? "true" : "false"; };
@@ -61,9 +69,10 @@ void addModelOptions(CLI::App& app, OptionValues& values) {
       const auto take = [&values, &option](const std::string& text) { values[option.name] = text; };
       added = app.add_option_function<std::string>("--" + option.name, take, option.help)->default_str(usual);
       constexpr std::array kKinds{"NUMBER", "FILE", "FOLDER", "FOLDER|NAME"};
-      added->type_name(option.name == "k"       ? "NUMBER|all"
-                       : option.choices.empty() ? kKinds[static_cast<std::size_t>(option.path)]
-                                                : join(option.choices, "|"));
+      added->type_name(option.name == "k"        ? "NUMBER|all"
+                       : option.name == "layers" ? "RANGE|last|auto"
+                       : option.choices.empty()  ? kKinds[static_cast<std::size_t>(option.path)]
+                                                 : join(option.choices, "|"));
     }
     added->group(option.advanced ? "More settings" : "Model");
   }
