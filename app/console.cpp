@@ -60,18 +60,18 @@ bool wasInterrupted() { return interrupted.test(); }
 
 void waitFor(JobQueue& queue, bool tellEpochs, const std::function<std::string(const JobStatus&)>& describe) {
   constexpr double kSecondsBetweenSteps = 3, kLongEpoch = 30;
+  constexpr int kAllJobs = -1;
   std::map<int, std::pair<std::string, Stopwatch>> told;
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, onInterrupt);
   while (!queue.waitUntilIdle(std::chrono::milliseconds(50))) {
     if (interrupted.test()) queue.cancelAll();
     for (const JobStatus& status : queue.statuses()) {
       if (!status.running) break;
-      auto& [step, watch] = told[status.id];
       const bool isEpoch = status.step.starts_with("epoch");
-      if (isEpoch && std::exchange(step, status.step) != status.step) watch.lap();
-      if (status.step.empty() || (isEpoch && !tellEpochs) ||
-          watch.seconds() < (isEpoch ? kLongEpoch : kSecondsBetweenSteps))
-        continue;
+      // Where epochs go untold, all runs share one sign of life.
+      auto& [step, watch] = told[isEpoch && !tellEpochs ? kAllJobs : status.id];
+      if (isEpoch && tellEpochs && std::exchange(step, status.step) != status.step) watch.lap();
+      if (status.step.empty() || watch.seconds() < (isEpoch ? kLongEpoch : kSecondsBetweenSteps)) continue;
       tell(describe(status));
       watch.lap();
     }
