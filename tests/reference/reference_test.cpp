@@ -74,6 +74,26 @@ TEST_F(Reference, StatesEqualThoseOfTransformers) {
   }
 }
 
+/// With rounding out of the way, only a difference in the formulas is left.
+TEST_F(Reference, StatesEqualThoseOfTransformersInDoublePrecision) {
+  const ComputeScope scope({});
+  const Text text = textOf(recorded("states.json"));
+  const EncodedText encoded = Lexicon(Task::Ner, {}, {}).encode(text);
+  const Batch batch(encoded, windowsOf(text, {}));
+  for (const auto& [name, expected] : fromSafetensors(readFile(folder / "states.safetensors"))) {
+    const PretrainedFiles files(ModelSource(name), {});
+    Weights weights = files.encoderWeights();
+    for (auto& [key, weight] : weights) weight = weight.to(at::kDouble);
+    Parameters parameters(std::move(weights), name, c10::kCPU);
+    parameters.freeze(kEncoderPrefix);
+    Dropout none;
+    const Tensor states = Bert(files.texts(), name, parameters).forward(batch, none);
+    const auto difference = states.sub(expected).abs().max().item<double>();
+    std::cout << fmt::format("{}: {:.1e}\n", name, difference);
+    EXPECT_LT(difference, 1e-4) << name;
+  }
+}
+
 TEST_F(Reference, ATokenClassifierScoresAsInTransformers) {
   const nlohmann::json expected = recorded("entities.json");
   ReadReport report;
