@@ -13,6 +13,18 @@ std::vector<int> numbersIn(Range range) {
   return all;
 }
 
+/// `fills(window)` is called for each in turn, and says whether its group ends with it.
+template <class Fills>
+std::vector<std::span<const Window>> groupedBy(const Windows& windows, Fills fills) {
+  std::vector<std::span<const Window>> groups;
+  for (std::size_t begin = 0, end = 1; end <= windows.size(); ++end) {
+    if (!fills(windows[end - 1]) && end < windows.size()) continue;
+    groups.push_back(std::span(windows).subspan(begin, end - begin));
+    begin = end;
+  }
+  return groups;
+}
+
 }  // namespace
 
 Window::Window(const Text& text, std::vector<int> sentencesRead, Range targetPositions)
@@ -60,32 +72,24 @@ Windows cutLongWindows(const Text& text, const Windows& windows, int tokens) {
 }
 
 std::vector<std::span<const Window>> groupsOf(const Windows& windows, int tokens, int Window::* counted) {
-  std::vector<std::span<const Window>> groups;
-  int held = 0;
-  for (std::size_t begin = 0, end = 1; end <= windows.size(); ++end) {
-    held += windows[end - 1].*counted;
-    if (held < tokens && end < windows.size()) continue;
-    groups.push_back(std::span(windows).subspan(begin, end - begin));
-    begin = end;
-    held %= tokens;  // Carrying the excess over keeps the number of groups the same at any k.
-  }
-  return groups;
+  return groupedBy(windows, [&, held = 0](const Window& window) mutable {
+    // Carrying the excess over keeps the number of groups the same at any k.
+    held = held % tokens + window.*counted;
+    return held >= tokens;
+  });
 }
 
 std::vector<std::span<const Window>> groupsForThreads(const Windows& windows, int tokens, int threads) {
   if (threads == 1) return groupsOf(windows, tokens);
   constexpr int kSmallestShare = 8;
-  int left = 0, held = 0;
+  int left = 0;
   for (const Window& window : windows) left += window.tokens;
-  std::vector<std::span<const Window>> groups;
-  for (std::size_t begin = 0, end = 1; end <= windows.size(); ++end) {
-    held += windows[end - 1].tokens;
-    if (held < std::clamp(left / (threads + 1), tokens / kSmallestShare, tokens) && end < windows.size()) continue;
-    groups.push_back(std::span(windows).subspan(begin, end - begin));
-    begin = end;
+  return groupedBy(windows, [&, held = 0](const Window& window) mutable {
+    held += window.tokens;
+    if (held < std::clamp(left / (threads + 1), tokens / kSmallestShare, tokens)) return false;
     left -= std::exchange(held, 0);
-  }
-  return groups;
+    return true;
+  });
 }
 
 }  // namespace tagscope

@@ -96,9 +96,9 @@ TEST_F(Exports, EveryTaskFromTrainingToHeatmap) {
   for (const Task task : kTasks)
     expectEveryChartIsSensible({.compare = {.task = task}, .system = "gated", .attribute = "sLen", .published = true},
                                true);
-  EXPECT_THAT(
-      textsOf(exported("heatmap", ".svg")),
-      testing::AllOf(Contains("eCon:"), Contains("wCon:"), Contains("Parts of speech"), Contains(HasSubstr("unused"))));
+  const auto texts = textsOf(exported("heatmap", ".svg"));
+  EXPECT_THAT(texts, testing::IsSupersetOf({"eCon:", "wCon:", "Parts of speech"}));
+  EXPECT_THAT(join(texts, " "), HasSubstr("Neither system has runs on unused"));
   EXPECT_THAT(exported("report", ".html"), HasSubstr("batch-tokens"));
   EXPECT_THAT(exported("table", ".tex"), HasSubstr("\\toprule"));
 }

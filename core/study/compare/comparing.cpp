@@ -148,14 +148,15 @@ void addNotes(Comparison& comparison, const Contents& contents, const std::vecto
     }
     return listed(missing, "or");
   };
-  const bool lackTheSame = lacking(comparison.baselineName) == lacking(comparison.candidateName);
-  for (const std::string& name : {comparison.baselineName, comparison.candidateName}) {
+  const std::string ofBaseline = lacking(comparison.baselineName), ofCandidate = lacking(comparison.candidateName);
+  for (const auto& [name, missing] :
+       {std::pair(comparison.baselineName, ofBaseline), {comparison.candidateName, ofCandidate}}) {
     std::ranges::copy(sweepNotes(contents, name, comparison.corpusNames()), std::back_inserter(notes));
-    if (!lackTheSame && !lacking(name).empty())
-      notes.push_back(fmt::format("{} has no runs on {}.", name, lacking(name)));
+    if (ofBaseline != ofCandidate && !missing.empty())
+      notes.push_back(fmt::format("{} has no runs on {}.", name, missing));
   }
-  if (lackTheSame && !lacking(comparison.baselineName).empty())
-    notes.push_back(fmt::format("Neither system has runs on {}.", lacking(comparison.baselineName)));
+  if (ofBaseline == ofCandidate && !ofBaseline.empty())
+    notes.push_back(fmt::format("Neither system has runs on {}.", ofBaseline));
   for (const std::string& name : comparison.corpusNames())
     std::ranges::copy(goldNotes(contents.corpus(name)), std::back_inserter(notes));
   std::ranges::copy(methodNotes(comparison.corpora), std::back_inserter(notes));

@@ -72,16 +72,6 @@ std::vector<RunPlan>& listFor(Grid& grid, const RunRecord* run) {
   return run->finished() ? grid.finished : grid.elsewhere;
 }
 
-std::vector<PlacedName> corporaOf(const Plan& plan) {
-  std::vector<PlacedName> all;
-  for (const PlannedSystem& system : plan.systems) {
-    for (const PlacedName& corpus : system.corpora) {
-      if (std::ranges::count(all, corpus.name, &PlacedName::name) == 0) all.push_back(corpus);
-    }
-  }
-  return all;
-}
-
 /// Null if the plan has no table for it. A table with `split-by` gives the corpora NAME-GROUP.
 const CorpusSource* sourceOf(const Plan& plan, const std::string& corpus) {
   const auto found = std::ranges::find_if(plan.sources, [&](const CorpusSource& source) {
@@ -142,7 +132,7 @@ auto sizesWithin(const PublicCorpus& entry, const TokenLimits& limits) {
 }
 
 std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& plan) {
-  std::vector<PlacedName> missing = corporaOf(plan);
+  std::vector<PlacedName> missing = plan.corpora();
   std::erase_if(missing, [&](const PlacedName& corpus) { return contents.findCorpus(corpus.name); });
   Vocabulary known;
   for (const CorpusRecord& corpus : contents.corpora) known.add(corpus.name);
@@ -161,7 +151,7 @@ std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& pla
 PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optional<std::string>& mirror,
                          const Progress& progress) {
   const std::vector<PlacedName> missing = checkedMissing(contents, plan);
-  for (const PlacedName& corpus : corporaOf(plan)) {
+  for (const PlacedName& corpus : plan.corpora()) {
     const CorpusSource* source = sourceOf(plan, corpus.name);
     const CorpusRecord* stored = contents.findCorpus(corpus.name);
     if (stored && source) checkUnchanged(contents, corpus, *source, progress);
@@ -227,7 +217,7 @@ Grid gridOf(const Contents& contents, const Plan& plan, const Execution& executi
           .push_back({corpus, name, settings.at(name), seed, execution});
     }
   };
-  for (const PlacedName& corpus : corporaOf(plan)) {
+  for (const PlacedName& corpus : plan.corpora()) {
     atPlace(corpus.place, [&] { checkTrainable(contents.corpus(corpus.name)); });
     for (const PlannedSystem& system : plan.systems) {
       if (std::ranges::count(system.corpora, corpus.name, &PlacedName::name) == 0) continue;

@@ -218,6 +218,16 @@ std::string PlannedSystem::label() const {
   return withoutWindow(nameAt(k), k);
 }
 
+std::vector<PlacedName> Plan::corpora() const {
+  std::vector<PlacedName> all;
+  for (const PlannedSystem& system : systems) {
+    for (const PlacedName& corpus : system.corpora) {
+      if (std::ranges::count(all, corpus.name, &PlacedName::name) == 0) all.push_back(corpus);
+    }
+  }
+  return all;
+}
+
 Plan Plan::parse(std::string_view text, const std::filesystem::path& file) {
   const toml::table document = TomlTable::parse(text, file.string());
   return PlanReader(document, file).read();

@@ -49,6 +49,9 @@ struct Plan {
   TokenLimits cut{};  ///< For all its corpora.
   SlurmOptions slurm;
 
+  /// Those of all its systems, each once.
+  std::vector<PlacedName> corpora() const;
+
   /// Paths in it are relative to `file`. Throws an InputError with the line of any unknown key or bad value.
   static Plan parse(std::string_view text, const std::filesystem::path& file);
   /// A file, or else the name of a plan that ships.

@@ -31,17 +31,13 @@ PublicStudy rebuildPublicStudy(const std::filesystem::path& path, const PublicSt
                                const Progress& progress) {
   Plan plan = Plan::parse(shippedPlan("results"), "results");
   const Contents contents = contentsOrNothing(path);
-  Vocabulary missing;
-  for (const PlannedSystem& system : plan.systems) {
-    for (const PlacedName& corpus : system.corpora) {
-      if (!contents.findCorpus(corpus.name)) missing.add(corpus.name);
-    }
-  }
+  auto missing = mapped<std::string>(plan.corpora(), &PlacedName::name);
+  std::erase_if(missing, [&](const std::string& name) { return contents.findCorpus(name); });
 
   const std::filesystem::path mirror = request.mirror.empty() ? environmentVariable("TAGSCOPE_MIRROR") : request.mirror;
   PublicStudy result;
   std::vector<ReadCorpus> corpora;
-  for (int i = 0; i < missing.size(); ++i) {
+  for (std::size_t i = 0; i < missing.size(); ++i) {
     const Progress part = progress.part(0, 2).part(i, missing.size());
     const auto own = std::ranges::find(plan.sources, missing[i], &CorpusSource::name);
     if (own == plan.sources.end()) {
