@@ -10,11 +10,12 @@ OptionValues impliedValues(const Settings& chosen) {
     for (const auto& [name, text] : more) values[name] = text;
   };
 
-  // These were tuned for the BiLSTM alone: the published taggers and pretrained encoders read words in their own ways.
-  if (recipe != "default" || model.architecture() != "bilstm" || model.hasEncoder()) {
+  // The defaults were tuned for taggers that look words up, and a pretrained encoder reads them in its own way.
+  if (recipe != "default" || model.hasEncoder()) {
     overlay({{"patience", "8"}, {"char-units", "30"}, {"averaging", "0.998"}, {"vector-rate", "1"}});
     overlay({{"casing", "0"}, {"mask-names", "0"}, {"mask-words", "0"}});
   }
+  if (model.architecture() != "bilstm") overlay({{"patience", "8"}});  // Their epochs are several times as long.
   if (model.architecture() == "tener") overlay({{"lr", "0.001"}});
   // Pretrained vectors already relate the forms of a word, and stems added nothing to them on dev.
   if (!model.vectors().empty()) overlay({{"stem", "0"}});

@@ -28,7 +28,7 @@ class Presets : public testing::Test {
   static constexpr int kUnits = 4, kLookup = 6;
 
   void build(OptionValues options) {
-    options.insert({{"hidden", "4"}, {"k", "2"}, {"chars", "none"}});
+    options.insert({{"hidden", "4"}, {"k", "2"}, {"chars", "none"}, {"casing", "0"}});
     const WordVectors vectors{Vocabulary({"Riga"}), kLookup, std::vector<float>(kLookup, 1)};
     const TrainingData data{corpus.train, vectors};
     network.emplace(NetworkSpec{Task::Ner, Settings::from(options), 1, {"PER"}, kLookup, Lexicon(corpus, vectors)},

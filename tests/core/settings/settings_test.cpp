@@ -24,6 +24,15 @@ TEST(Settings, GivenValuesOverrideTheRecipe) {
   EXPECT_EQ(Settings::from({{"vectors", "v.txt"}}).model.stem(), 0);
 }
 
+TEST(Settings, PublishedTaggersHideWordsUnlessTheRecipeIsClassic) {
+  const Settings usual = Settings::from({{"system", "grn"}}),
+                 classic = Settings::from({{"system", "grn"}, {"recipe", "classic"}});
+  EXPECT_EQ(usual.training.maskNames(), 0.3);
+  EXPECT_EQ(usual.training.patience(), 8);
+  EXPECT_EQ(classic.training.maskNames(), 0);
+  EXPECT_EQ(classic.model.casing(), 0);
+}
+
 TEST(Settings, ContextAndWindowImplyEachOther) {
   EXPECT_EQ(Settings::from({{"k", "3"}}).suggestedName(), "seq k=3");
   EXPECT_EQ(Settings::from({{"context", "bow"}, {"decoder", "jtd"}}).suggestedName(), "bow k=10 jtd");
