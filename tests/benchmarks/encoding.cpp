@@ -40,36 +40,54 @@ std::string wordsOfWindows(const Text& text, const Windows& windows) {
   return all.dump();
 }
 
+struct EncodingCase {
+  Precision precision = Precision::Fp32;
+  int k = 1;
+  int threads = 1;
+  std::shared_ptr<const FrozenBert> encoder;
+  std::vector<double> ours;
+  std::map<std::string, std::vector<double>> theirs;  ///< By peer.
+};
+
+constexpr const char* kModel = "google-bert/bert-base-cased";
+
+void timePeers(EncodingCase& timed, const Text& text, const Setup& setup) {
+  writeFile(setup.scratch / "windows.json", wordsOfWindows(text, windowsOf(text, {.k = timed.k})));
+  std::vector<std::string> line = setup.baseline;
+  line.insert(line.end(), {"--model", kModel, "--windows", setup.scratch / "windows.json", "--threads",
+                           std::to_string(timed.threads)});
+  if (timed.precision == Precision::Int8) line.emplace_back("--int8");
+  const nlohmann::json speeds = parseJson(measureProgram(line).output);
+  for (const auto& [name, speed] : speeds.items()) timed.theirs[name].push_back(speed);
+}
+
 }  // namespace
 
 void encoding(const Setup& setup) {
-  constexpr const char* kModel = "google-bert/bert-base-cased";
   constexpr int kSentences = 300;
   ReadReport report;
   const Text text = readCorpus({.test = setup.conll("dev")}, report).test.slice({0, kSentences}).text;
   const ComputeScope scope({});
   const PretrainedFiles files(ModelSource(kModel), {});
+  using enum Precision;
+  std::vector<EncodingCase> cases{{Fp32, 1, 1},  {Fp32, 10, 1}, {Int16, 1, 1},
+                                  {Int8, 10, 1}, {Int8, 1, 1},  {Int8, 1, 2}};
+  std::erase_if(cases, [&](const EncodingCase& each) {
+    return setup.isHeldToAvx2 && (each.precision != Int8 || each.threads > 1);
+  });
+  for (EncodingCase& each : cases) each.encoder = frozenBert(files, c10::kCPU, each.precision);
+  // Each round times every case, so that a machine whose speed drifts treats them alike.
+  for (int round = 0; round < setup.rounds; ++round) {
+    for (EncodingCase& each : cases)
+      each.ours.push_back(tokensPerSecond(each.encoder->bert, text, windowsOf(text, {.k = each.k}), each.threads));
+    for (EncodingCase& each : cases) {
+      if (!setup.baseline.empty() && each.precision != Int16) timePeers(each, text, setup);
+    }
+  }
+
   Table table{fmt::format("Tokens a second of {} on {}", kModel, counted(text.tokenCount(), "token")),
               {"Precision", "k", "Threads", "Tagscope"}};
-  using enum Precision;
-  for (const auto& [precision, k, threads] :
-       {std::tuple(Fp32, 1, 1), {Fp32, 10, 1}, {Int16, 1, 1}, {Int8, 1, 1}, {Int8, 10, 1}, {Int8, 1, 2}}) {
-    if (setup.isHeldToAvx2 && (precision != Int8 || threads > 1)) continue;
-    const std::shared_ptr<const FrozenBert> encoder = frozenBert(files, c10::kCPU, precision);
-    const std::vector<Window> windows = windowsOf(text, {.k = k});
-    writeFile(setup.scratch / "windows.json", wordsOfWindows(text, windows));
-    std::vector<std::string> line = setup.baseline;
-    line.insert(line.end(),
-                {"--model", kModel, "--windows", setup.scratch / "windows.json", "--threads", std::to_string(threads)});
-    if (precision == Int8) line.emplace_back("--int8");
-    std::vector<double> ours;
-    std::map<std::string, std::vector<double>> theirs;
-    for (int round = 0; round < setup.rounds; ++round) {
-      ours.push_back(tokensPerSecond(encoder->bert, text, windows, threads));
-      if (setup.baseline.empty() || precision == Int16) continue;
-      const nlohmann::json speeds = parseJson(measureProgram(line).output);
-      for (const auto& [name, speed] : speeds.items()) theirs[name].push_back(speed);
-    }
+  for (const auto& [precision, k, threads, encoder, ours, theirs] : cases) {
     auto& row = table.rows.emplace_back();
     row = {std::array{"fp32", "int16", "int8"}[static_cast<int>(precision)], Table::Entry::count(k),
            Table::Entry::count(threads), Table::Entry::count(median(ours))};
