@@ -49,7 +49,7 @@ struct Tile {
 
 /// With more than `kTileVectors`, it spans several full panels.
 template <std::size_t Rows, std::size_t Vectors>
-HWY_NOINLINE void multiplyTile(const Tile& tile) {
+HWY_NOINLINE void multiplyTile(const Tile& HWY_RESTRICT tile) {
   constexpr std::size_t kPanelVectors = std::min(Vectors, kTileVectors);
   const auto slice = [&](std::size_t v) HWY_ATTR {
     return Slice<true>{tile.column + v * kLanes, tile.width - tile.column - v * kLanes};
@@ -81,12 +81,13 @@ HWY_NOINLINE void multiplyTile(const Tile& tile) {
   const bool ragged = tile.column + Vectors * kLanes > tile.width;
   HWY_UNROLL(8)
   for (std::size_t r = 0; r < Rows; ++r) {
+    float* const out = tile.out[r];
     HWY_UNROLL(16)
     for (std::size_t v = 0; v < Vectors; ++v) {
       if (v + 1 == Vectors && ragged) {
-        write(slice(v), sums[r][v], tile.out[r]);
+        write(slice(v), sums[r][v], out);
       } else {
-        write(Slice<false>{slice(v).offset, kLanes}, sums[r][v], tile.out[r]);
+        write(Slice<false>{slice(v).offset, kLanes}, sums[r][v], out);
       }
     }
   }
