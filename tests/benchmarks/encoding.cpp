@@ -52,6 +52,7 @@ struct EncodingCase {
 constexpr const char* kModel = "google-bert/bert-base-cased";
 
 void timePeers(EncodingCase& timed, const Text& text, const Setup& setup) {
+  if (setup.baseline.empty() || timed.precision == Precision::Int16) return;
   writeFile(setup.scratch / "windows.json", wordsOfWindows(text, windowsOf(text, {.k = timed.k})));
   std::vector<std::string> line = setup.baseline;
   line.insert(line.end(), {"--model", kModel, "--windows", setup.scratch / "windows.json", "--threads",
@@ -76,12 +77,12 @@ void encoding(const Setup& setup) {
     return setup.isHeldToAvx2 && (each.precision != Int8 || each.threads > 1);
   });
   for (EncodingCase& each : cases) each.encoder = frozenBert(files, c10::kCPU, each.precision);
-  // Each round times every case, so that a machine whose speed drifts treats them alike.
+  // A shared machine drifts, so what is compared is timed back to back: the peers, one thread, two, and their peers.
   for (int round = 0; round < setup.rounds; ++round) {
-    for (EncodingCase& each : cases)
-      each.ours.push_back(tokensPerSecond(each.encoder->bert, text, windowsOf(text, {.k = each.k}), each.threads));
     for (EncodingCase& each : cases) {
-      if (!setup.baseline.empty() && each.precision != Int16) timePeers(each, text, setup);
+      if (each.threads == 1) timePeers(each, text, setup);
+      each.ours.push_back(tokensPerSecond(each.encoder->bert, text, windowsOf(text, {.k = each.k}), each.threads));
+      if (each.threads > 1) timePeers(each, text, setup);
     }
   }
 
