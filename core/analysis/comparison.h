@@ -44,6 +44,8 @@ struct Cell {
   bool gains() const { return significant() && delta > 0; }
   /// The true gain that would get a star four times in five.
   double detectable() const { return noise.detectable(kAlpha / familySize); }
+  /// False if that is more than any gain can be.
+  bool canDetect() const { return detectable() <= 100; }
   /// Sets `low`, `high` and `p` from `delta` and this noise.
   void setNoise(const Noise& given);
   /// "+1.20 [+0.31, +2.18]".

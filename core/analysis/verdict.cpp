@@ -187,8 +187,12 @@ class VerdictWriter {
         : mean_.low > 0 || mean_.high < 0
             ? "The interval leaves out zero, but does not allow for all the corpora that were tested."
             : fmt::format("A gain of up to {} could still hide there.", decimal(mean_.high, 2));
+    const char* const remedy = seedsHelpMore ? "seeds" : "test data";
+    if (!mean_.canDetect())
+      return fmt::format("{} This study is too small to find any gain four times in five; more {} would help most.",
+                         hidden, remedy);
     return fmt::format("{} This study would have found a gain of {} four times in five; more {} would lower that most.",
-                       hidden, decimal(mean_.detectable(), 2), seedsHelpMore ? "seeds" : "test data");
+                       hidden, decimal(mean_.detectable(), 2), remedy);
   }
 
   void addControl() {

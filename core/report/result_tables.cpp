@@ -21,17 +21,11 @@ Entry starredGain(const Cell& cell) {
   return {signedDecimal(cell.delta, 2) + (cell.significant() ? "*" : " "), cell.delta};
 }
 
-/// No gain can be more than 100 points.
-Entry detectableGain(const Cell& cell) {
-  constexpr double kLargestGain = 100;
-  return Entry::number(cell.detectable() <= kLargestGain ? std::optional(cell.detectable()) : std::nullopt);
-}
-
 void appendCell(Table::Row& row, const Cell& cell) {
-  row.insert(row.end(),
-             {Entry::count(cell.count), Entry::number(cell.baseline), Entry::number(cell.candidate), starredGain(cell),
-              Entry::gain(cell.low), Entry::gain(cell.high), Entry::probability(cell.p), Entry::probability(cell.q),
-              Entry::count(cell.fixed), Entry::count(cell.broken), detectableGain(cell)});
+  row.insert(row.end(), {Entry::count(cell.count), Entry::number(cell.baseline), Entry::number(cell.candidate),
+                         starredGain(cell), Entry::gain(cell.low), Entry::gain(cell.high), Entry::probability(cell.p),
+                         Entry::probability(cell.q), Entry::count(cell.fixed), Entry::count(cell.broken),
+                         Entry::number(cell.canDetect() ? std::optional(cell.detectable()) : std::nullopt)});
 }
 
 Table cellTable(const Comparison& comparison, std::vector<std::string> header) {
@@ -113,8 +107,9 @@ Table answerTable(const Comparison& comparison) {
   if (comparison.control && comparison.control->corpusNames() == comparison.corpusNames())
     add("shuffled control", *comparison.control, &Pairing::candidate);
   if (std::ranges::count(comparison.corpora, Basis::OneRunEach, &CorpusComparison::basis) == 0)
-    table.note =
-        fmt::format("A true gain of {} would be found four times in five.", decimal(comparison.mean().detectable(), 2));
+    table.note = comparison.mean().canDetect() ? fmt::format("A true gain of {} would be found four times in five.",
+                                                             decimal(comparison.mean().detectable(), 2))
+                                               : "No true gain would be found four times in five.";
   return table;
 }
 

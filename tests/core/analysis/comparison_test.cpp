@@ -140,6 +140,8 @@ TEST(Verdict, ANullResultSaysWhatItRulesOutAndWhatWouldHelp) {
                            HasSubstr("1 run was still improving")));
   row.overall.setNoise({{9, 30}, {0.01, 8}});
   EXPECT_THAT(verdictOn(row).details.front(), HasSubstr("more test data"));
+  row.overall.setNoise({{0.01, 30}, {900, 2}});
+  EXPECT_THAT(verdictOn(row).details.front(), HasSubstr("too small to find any gain four times in five; more seeds"));
 }
 
 TEST(Comparison, TheTestVarianceIsThatOfLeavingOutEachDocument) {
