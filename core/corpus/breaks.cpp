@@ -5,10 +5,12 @@
 #include <unicode/uchar.h>
 #include <unicode/utext.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <stdexcept>
 
+#include "base/strings.h"
 #include "base/vocabulary.h"
 
 namespace tagscope {
@@ -21,6 +23,11 @@ void checkIcu(UErrorCode status) {
 /// All of the English list, which lacks even "Dr." and "St.". Of the others, those that no plain word could be: short
 /// titles, and words with a full stop within.
 Vocabulary readAbbreviations() {
+  // The lists have these too, though they far more often end an English sentence.
+  const std::vector<std::string_view> words = splitAt(
+      "Act. All. Ant. App. As. Bed. Ben. By. Cap. Card. DC. Do. Ed. Go. Hat. In. Is. Jam. Job. Joe. Kit. Link. Liv. "
+      "Long. Mart. Max. OK. Ok. On. Or. PC. Pro. So. Sol. To. Up.",
+      ' ');
   Vocabulary all;
   for (const std::string language : {"en", "de", "es", "fr", "it", "pt", "ru"}) {
     UErrorCode status = U_ZERO_ERROR;
@@ -31,11 +38,21 @@ Vocabulary readAbbreviations() {
     while (list.hasNext()) {
       const icu::UnicodeString word = list.getNextString(status);
       const bool isTitle = word.length() <= 4 && u_isupper(word[0]) && !u_isupper(word[1]);
-      if (std::string text; language == "en" || language == "ru" || isTitle || word.indexOf(u'.') < word.length() - 1)
-        all.add(word.toUTF8String(text));
+      std::string text;
+      if (std::ranges::count(words, word.toUTF8String(text)) > 0) continue;
+      if (language == "en" || language == "ru" || isTitle || word.indexOf(u'.') < word.length() - 1) all.add(text);
     }
   }
   return all;
+}
+
+/// Two or more, as in "J.M.".
+bool areInitials(std::string_view word) {
+  int count = 0;
+  for (std::size_t at = 0; at < word.size(); ++at, ++count) {
+    if (!u_isupper(nextCodePoint(word, at)) || !word.substr(at).starts_with('.')) return false;
+  }
+  return count > 1;
 }
 
 }  // namespace
@@ -59,7 +76,7 @@ std::vector<int> breaksIn(std::string_view text, Break kind) {
 bool isAbbreviation(std::string_view word) {
   // ICU's own filter matches the end of a word, so that "DNA." would pass for "A.".
   static const Vocabulary known = readAbbreviations();
-  return known.contains(word);
+  return known.contains(word) || areInitials(word);
 }
 
 }  // namespace tagscope

@@ -11,119 +11,12 @@
 #include "corpus/breaks.h"
 #include "corpus/offsets.h"
 #include "corpus/tokenising.h"
+#include "corpus/word_shapes.h"
 
 namespace tagscope {
 namespace {
 
-std::string withStraightQuotes(std::string_view text) {
-  std::string straight(text);
-  for (const auto& [curly, plain] :
-       {std::pair<std::string_view, const char*>("’", "'"), {"‘", "'"}, {"“", "\""}, {"”", "\""}}) {
-    for (std::size_t at = 0; (at = straight.find(curly, at)) != std::string::npos;)
-      straight.replace(at, curly.size(), plain);
-  }
-  return straight;
-}
-
 std::string habitKeyOf(std::string_view token) { return lowerCase(withStraightQuotes(token)); }
-
-struct WordPiece {
-  Range bytes;
-  std::string
-      kind;  ///< "a" for letters, "x" for one letter, "0" for digits, or else the character, twice if it repeats.
-
-  bool isWordy() const { return kind == "a" || kind == "x" || kind == "0"; }
-};
-
-/// By a known ending, or by three names between dots, as in "bbc.co.uk".
-bool isHostOrFile(std::string_view name) {
-  static const Vocabulary kEndings(
-      {"com", "org", "net", "edu", "gov", "pdf", "doc", "xls", "txt", "htm", "html", "jpg"});
-  if (name.find('.') == std::string_view::npos) return false;
-  const std::vector<std::string_view> parts = splitAt(name, '.');
-  const auto isName = [](std::string_view part) {
-    return part.size() > 1 && std::islower(static_cast<unsigned char>(part[0])) != 0;
-  };
-  return kEndings.contains(parts.back()) || (parts.size() > 2 && std::ranges::all_of(parts, isName));
-}
-
-/// The bytes of a web or mail address or a file's name that starts here, without the punctuation after it, or 0.
-std::size_t addressAt(std::string_view rest) {
-  const auto isOfName = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-' || c == '+';
-  };
-  constexpr std::size_t kLongestName = 64;
-  const std::string_view head = rest.substr(0, kLongestName);
-  const auto name = static_cast<std::size_t>(std::ranges::find_if_not(head, isOfName) - head.begin());
-  std::size_t end = 0;
-  if (rest.starts_with("http://") || rest.starts_with("https://") || rest.starts_with("ftp://") ||
-      rest.starts_with("www.")) {
-    end = std::min(rest.find_first_of("<>\""), rest.size());
-  } else if (name + 1 < rest.size() && rest[name] == '@' &&
-             std::isalpha(static_cast<unsigned char>(rest[name + 1])) != 0) {
-    end = std::find_if_not(rest.begin() + name + 1, rest.end(), isOfName) - rest.begin();
-  }
-  const std::string_view bare = head.substr(0, head.find_last_not_of('.', name - 1) + 1);
-  if (end == 0 && name > 0 && isHostOrFile(bare))
-    end = name < rest.size() && rest[name] == '/' ? rest.size() : bare.size();
-  return end == 0 ? 0 : rest.find_last_not_of(".,;:!?)]'", end - 1) + 1;
-}
-
-std::vector<WordPiece> piecesOfWord(std::string_view text, Range word) {
-  text = text.substr(0, word.end);
-  std::vector<WordPiece> pieces;
-  int previous = 0;
-  for (std::size_t at = word.begin; at < text.size();) {
-    const auto begin = static_cast<int>(at);
-    const int character = nextCodePoint(text, at);
-    const std::string_view rest = text.substr(begin);
-    const bool isLetter = u_isalpha(character), goesOn = !pieces.empty() && pieces.back().isWordy();
-    const bool isNegation = (rest.starts_with("n't") || rest.starts_with("n’t") || rest.starts_with("N'T"));
-    if (const std::size_t address = !goesOn && u_isalnum(character) ? addressAt(rest) : 0; address > 0) {
-      at = begin + address;
-      pieces.push_back({{begin, begin}, "address"});
-    } else if (!pieces.empty() && ((U_GET_GC_MASK(character) & (U_GC_M_MASK | U_GC_CF_MASK)) != 0 ||
-                                   previous == 0x200D || u_hasBinaryProperty(character, UCHAR_EMOJI_MODIFIER))) {
-      // It belongs to the character before it.
-    } else if (isLetter && goesOn && pieces.back().kind != "0" && !isNegation) {
-      pieces.back().kind = "a";
-    } else if (isLetter || u_isdigit(character)) {
-      if (isLetter || !goesOn || pieces.back().kind != "0") pieces.push_back({{begin, begin}, isLetter ? "x" : "0"});
-    } else if (const std::string own = withStraightQuotes(rest.substr(0, at - begin));
-               character == previous && !pieces.empty()) {
-      pieces.back().kind = own + own;
-    } else {
-      pieces.push_back({{begin, begin}, own});
-    }
-    pieces.back().bytes.end = static_cast<int>(at);
-    previous = character;
-  }
-  return pieces;
-}
-
-/// A handle or a hashtag is one shape, whatever its name, and "a-a-a" is "a-a" with one repeat.
-struct WordShape {
-  std::string name;
-  int repeats = 0;
-
-  explicit WordShape(std::span<const WordPiece> pieces) {
-    const auto isOfName = [](const WordPiece& piece) { return piece.isWordy() || piece.kind[0] == '_'; };
-    if (pieces.size() > 1 && (pieces[0].kind == "@" || pieces[0].kind == "#") &&
-        std::ranges::all_of(pieces.subspan(1), isOfName) && (pieces.size() > 2 || pieces[1].kind != "0")) {
-      name = pieces[0].kind + "a";
-      return;
-    }
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      if (i >= 2 && i + 1 < pieces.size() && pieces[i].kind == pieces[i - 2].kind &&
-          pieces[i + 1].kind == pieces[i - 1].kind) {
-        ++i;
-        ++repeats;
-      } else {
-        name += pieces[i].kind;
-      }
-    }
-  }
-};
 
 /// What "non-stop" and "non-profit" share: "non- ". No token has a blank, so this is no word's own key.
 std::string prefixKeyOf(std::string_view key, std::span<const WordPiece> pieces) {
@@ -138,18 +31,6 @@ std::string unitKeyOf(std::string key) {
   const bool hasUnit =
       unit != std::string::npos && unit > 0 && std::isdigit(static_cast<unsigned char>(key[unit - 1])) != 0;
   return hasUnit ? key.replace(0, unit, "0") : key;
-}
-
-/// What Unicode's rules keep whole, such as 3.50 and can't, may be a token even if a small corpus has no such one.
-bool isOneByUnicode(std::span<const WordPiece> pieces) {
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    if (pieces[i].isWordy()) continue;
-    if (i == 0 || i + 1 == pieces.size() || !pieces[i + 1].isWordy()) return pieces.size() == 1;
-    const bool inNumber = pieces[i - 1].kind == "0" && pieces[i + 1].kind == "0";
-    if (pieces[i].kind != "_" && (inNumber ? pieces[i].kind != "." && pieces[i].kind != "," : pieces[i].kind != "'"))
-      return false;
-  }
-  return true;
 }
 
 /// Corpora do not say where their text had no space, so these are fixed. A cut between a letter and a digit is rare,
@@ -180,26 +61,59 @@ WordCounts countsWhenCut(const Text& text, const std::vector<std::string>& keys,
   return counts;
 }
 
-void learnClitics(const Text& text, const std::vector<std::string>& keys, WordCounts& whole, TokenHabits& habits) {
-  const Vocabulary clitics({"nt", "s", "m", "ve", "ll", "re", "na", "ta", "not"});
-  std::map<std::pair<std::string, std::string>, int> pairs;
-  for (int i = 1; i < text.tokenCount() && whole["n't"] > 0; ++i) {
-    if (clitics.contains(keys[text.typeOf(i)])) ++pairs[{keys[text.typeOf(i - 1)], keys[text.typeOf(i)]}];
+/// A word that the corpus has both whole and cut, such as "its".
+struct SometimesCut {
+  std::string clitic;
+  double count = 0;  ///< When cut.
+  double alike = 0;  ///< With or without an apostrophe.
+  WordCounts nextWhenAlike;
+  WordCounts nextWhenWhole;
+};
+
+/// The next word tells "its" from "it s", and is known best from "it 's".
+void learnByNextWord(const Text& text, const std::vector<std::string>& keys, std::map<std::string, SometimesCut> words,
+                     TokenHabits& habits) {
+  constexpr double kLeastEvidence = 5;
+  for (int i = 0; !words.empty() && i + 2 < text.tokenCount(); ++i) {
+    const std::string &key = keys[text.typeOf(i)], &next = keys[text.typeOf(i + 1)];
+    if (const auto whole = words.find(key); whole != words.end()) ++whole->second.nextWhenWhole[next];
+    if (const auto cut = words.find(key + next.substr(next.starts_with('\'') ? 1 : 0)); cut != words.end()) {
+      ++cut->second.alike;
+      ++cut->second.nextWhenAlike[keys[text.typeOf(i + 2)]];
+    }
   }
-  for (const auto& [pair, count] : pairs) {
-    const auto& [stem, clitic] = pair;
-    if (count > 1 && count > whole[stem + clitic] && (clitic != "not" || stem == "can"))
-      habits.clitics[stem + clitic] = clitic;
+  for (auto& [key, word] : words) {
+    for (const auto& [next, count] : word.nextWhenAlike) {
+      if (count >= kLeastEvidence && count * word.count > word.nextWhenWhole[next] * word.alike)
+        habits.clitics[fmt::format("{} {}", key, next)] = word.clitic;
+    }
   }
 }
 
-std::vector<WordPiece> piecesOf(const std::string& key) { return piecesOfWord(key, {0, static_cast<int>(key.size())}); }
+void learnClitics(const Text& text, const std::vector<std::string>& keys, WordCounts& whole, TokenHabits& habits) {
+  const Vocabulary clitics({"nt", "s", "m", "ve", "ll", "re", "na", "ta", "not"});
+  std::map<std::pair<std::string, std::string>, double> pairs;
+  for (int i = 1; i < text.tokenCount() && whole["n't"] > 0; ++i) {
+    if (clitics.contains(keys[text.typeOf(i)])) ++pairs[{keys[text.typeOf(i - 1)], keys[text.typeOf(i)]}];
+  }
+  std::map<std::string, SometimesCut> undecided;
+  for (const auto& [pair, count] : pairs) {
+    const auto& [stem, clitic] = pair;
+    if (count < 2 || !u_isalpha(firstCodePoint(stem)) || (clitic == "not" && stem != "can")) continue;
+    if (count > whole[stem + clitic]) {
+      habits.clitics[stem + clitic] = clitic;
+    } else {
+      undecided[stem + clitic] = {clitic, count};
+    }
+  }
+  learnByNextWord(text, keys, std::move(undecided), habits);
+}
 
 /// A corpus that cuts at hyphens may still keep "non-" and "e-" with whatever follows.
 void learnPrefixes(const Text& text, const std::vector<std::string>& keys, const WordCounts& whole,
                    TokenHabits& habits) {
   WordCounts kept, cut;
-  for (const auto& [key, count] : whole) kept[prefixKeyOf(key, piecesOf(key))] += count;
+  for (const auto& [key, count] : whole) kept[prefixKeyOf(key, piecesOfWord(key))] += count;
   kept.erase("");
   for (int i = 1; i < text.tokenCount(); ++i) {
     if (text.token(i) == "-") ++cut[keys[text.typeOf(i - 1)] + "- "];
@@ -248,7 +162,7 @@ void learnWeights(const Text& text, TokenHabits& habits) {
   for (std::size_t type = 0; type < keys.size(); ++type) whole[keys[type]] += ofType[type];
   learnPrefixes(text, keys, whole, habits);
   for (const auto& [key, count] : whole) {
-    const std::vector<WordPiece> pieces = piecesOf(key);
+    const std::vector<WordPiece> pieces = piecesOfWord(key);
     for (const WordPiece& piece : pieces) {
       ofPiece[std::string(partOf(key, piece.bytes))] += count;
       ofKind[piece.kind] += count;
@@ -263,7 +177,7 @@ void learnWeights(const Text& text, TokenHabits& habits) {
   for (const auto& [key, count] : repeated) {
     double weight = std::log(count / total);
     // A shape's probability leaves out how its pieces are spelt, so this must too.
-    for (const WordPiece& piece : piecesOf(key))
+    for (const WordPiece& piece : piecesOfWord(key))
       weight -= std::log(ofPiece[std::string(partOf(key, piece.bytes))] / ofKind[piece.kind]);
     if (count > cut[key]) habits.words[key] = static_cast<float>(std::min(weight, 0.0));
   }
@@ -283,8 +197,8 @@ bool hasScriptWithoutSpaces(std::string_view word) {
   return false;
 }
 
-/// The log probability of the pieces as one token.
-float weightOf(const TokenHabits& habits, std::string_view text, std::span<const WordPiece> group) {
+/// The log probability of the pieces as one token. `wordFollows` if another word of their sentence comes next.
+float weightOf(const TokenHabits& habits, std::string_view text, std::span<const WordPiece> group, bool wordFollows) {
   const auto lookUp = [](const TokenHabits::Weights& weights, std::string_view key, float otherwise) {
     const auto found = weights.find(key);
     return found == weights.end() ? otherwise : found->second;
@@ -292,7 +206,10 @@ float weightOf(const TokenHabits& habits, std::string_view text, std::span<const
   constexpr float kNever = -std::numeric_limits<float>::infinity();
   const std::string_view token = partOf(text, {group.front().bytes.begin, group.back().bytes.end});
   const WordShape shape(group);
-  if (habits.keepsAbbreviations && isLongAbbreviation(token)) return lookUp(habits.shapes, "a", habits.rarest);
+  const bool isInitial = wordFollows && shape.name == "x." && u_isupper(firstCodePoint(token)) && token != "I.";
+  if (habits.keepsAbbreviations && (isInitial || isLongAbbreviation(token)))
+    return lookUp(habits.shapes, "a", habits.rarest);
+  // A small corpus may lack even the shapes that Unicode's rules keep whole.
   float weight = lookUp(habits.shapes, shape.name, isOneByUnicode(group) ? habits.rarest : kNever);
   // Each repeat is as unlikely as the first join, or a corpus that cuts "a-a" would keep "a-a-a".
   if (shape.repeats > 0 && weight > kNever)
@@ -300,6 +217,19 @@ float weightOf(const TokenHabits& habits, std::string_view text, std::span<const
   if (group.size() == 1) return weight;
   const std::string key = habitKeyOf(token);
   return std::max({weight, lookUp(habits.words, key, kNever), lookUp(habits.words, prefixKeyOf(key, group), kNever)});
+}
+
+/// The bytes to cut off the end of a token.
+int cliticOf(const TokenHabits& habits, std::string_view token, std::string_view next) {
+  if (habits.clitics.empty()) return 0;
+  const std::string key = unitKeyOf(lowerCase(token));
+  auto found = habits.clitics.find(key);
+  if (found == habits.clitics.end() && !next.empty())
+    found = habits.clitics.find(key + " " + lowerCase(next.substr(0, next.find_first_of(".,;:!?"))));
+  if (found == habits.clitics.end() || found->second.size() > token.size()) return 0;
+  // Lower case can have other bytes, and "ITS" is no "IT S".
+  const std::string_view ending = token.substr(token.size() - found->second.size());
+  return (key[0] == '0' ? lowerCase(ending) : ending) == found->second ? static_cast<int>(ending.size()) : 0;
 }
 
 }  // namespace
@@ -334,7 +264,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TokenHabits, splitsCharacters, splitsIdeograp
 TokenHabits TokenHabits::fromJson(const nlohmann::json& json) { return json.get<TokenHabits>(); }
 nlohmann::json TokenHabits::toJson() const { return *this; }
 
-void TokenHabits::cut(std::string_view text, Range word, std::vector<Range>& tokens) const {
+void TokenHabits::cut(std::string_view text, Range word, std::string_view next, std::vector<Range>& tokens) const {
   constexpr std::size_t kMostPieces = 16;
   const std::string_view spelt = partOf(text, word);
   if (shapes.empty() || splitsCharacters || hasScriptWithoutSpaces(spelt)) {
@@ -351,19 +281,16 @@ void TokenHabits::cut(std::string_view text, Range word, std::vector<Range>& tok
   std::vector<std::pair<float, std::size_t>> best(pieces.size() + 1);
   for (std::size_t first = pieces.size(); first-- > 0;) {
     best[first] = {-std::numeric_limits<float>::infinity(), first + 1};
-    for (std::size_t end = first + 1; end <= std::min(pieces.size(), first + kMostPieces); ++end)
-      best[first] = std::max(
-          best[first], {weightOf(*this, text, std::span(pieces).subspan(first, end - first)) + best[end].first, end});
+    for (std::size_t end = first + 1; end <= std::min(pieces.size(), first + kMostPieces); ++end) {
+      const bool wordFollows = end == pieces.size() && !next.empty();
+      const float weight = weightOf(*this, text, std::span(pieces).subspan(first, end - first), wordFollows);
+      best[first] = std::max(best[first], {weight + best[end].first, end});
+    }
     best[first].first -= costOfCut(pieces, first);
   }
   for (std::size_t first = 0; first < pieces.size(); first = best[first].second) {
     const Range token{pieces[first].bytes.begin, pieces[best[first].second - 1].bytes.end};
-    const auto clitic = clitics.empty() ? clitics.end() : clitics.find(unitKeyOf(lowerCase(partOf(text, token))));
-    const int length = clitic == clitics.end() ? 0 : static_cast<int>(clitic->second.size());
-    // Lower case can have other bytes, and "ITS" is no "IT S".
-    const std::string_view ending = partOf(text, {std::max(token.begin, token.end - length), token.end});
-    const bool isUnit = length > 0 && clitic->first[0] == '0' && lowerCase(ending) == clitic->second;
-    const int stem = isUnit || (length > 0 && ending == clitic->second) ? token.end - length : token.end;
+    const int stem = token.end - cliticOf(*this, partOf(text, token), token.end == word.end ? next : "");
     for (const Range part : {Range{token.begin, stem}, Range{stem, token.end}}) {
       if (part.size() > 0) tokens.push_back(part);
     }

@@ -26,14 +26,15 @@ struct TokenHabits {
   float rarest = 0;                 ///< The log probability of a shape that it lacks.
   Weights shapes;                   ///< Log probabilities of shapes such as "a-a" and "0.0".
   Weights words;  ///< The like for tokens of several pieces, in lower case: "mr.", "'s", or "non- " for any.
-  std::map<std::string, std::string, std::less<>> clitics;  ///< What it cuts off: "nt" off "dont", "km" off "0km".
+  /// What it cuts off: "nt" off "dont", "km" off "0km", or "s" off the first word of "its a".
+  std::map<std::string, std::string, std::less<>> clitics;
 
   static TokenHabits of(const Corpus& corpus);
   static TokenHabits fromJson(const nlohmann::json& json);
   nlohmann::json toJson() const;
 
-  /// Adds the tokens of a word, which has no blanks. They cover all of it.
-  void cut(std::string_view text, Range word, std::vector<Range>& tokens) const;
+  /// Adds the tokens of a word, which has no blanks. They cover all of it. `next` is the sentence's next word, if any.
+  void cut(std::string_view text, Range word, std::string_view next, std::vector<Range>& tokens) const;
   /// For its taggers: with straight quotes, if those are all that they have seen.
   Text respelt(const Text& text) const;
 };

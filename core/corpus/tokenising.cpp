@@ -118,8 +118,13 @@ Text tokenise(std::string_view text, const TokenHabits& habits) {
   const std::vector<int> breaks =
       habits.keepsLines || (isTokenised && hasLines) ? lineBreaksIn(text) : sentenceBreaksIn(text);
   std::vector<Range> tokens;
-  for (const Range word : wordsBetweenBlanks(text))
-    isTokenised ? tokens.push_back(word) : habits.cut(text, word, tokens);
+  const std::vector<Range> words = wordsBetweenBlanks(text);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const auto end = std::ranges::lower_bound(breaks, words[i].end);
+    const bool goesOn = i + 1 < words.size() && (end == breaks.end() || *end > words[i + 1].begin);
+    const std::string_view next = goesOn ? partOf(text, words[i + 1]) : "";
+    isTokenised ? tokens.push_back(words[i]) : habits.cut(text, words[i], next, tokens);
+  }
   Text result;
   auto next = breaks.begin();
   for (int end = 0; const Range token : tokens) {

@@ -29,6 +29,8 @@ TEST(PlainText, IsSplitIntoSentencesAndWords) {
   EXPECT_EQ(spell(tokenise("A headline\nMr. Lee's dog ran\naway, fast. It cost 3.50!", {}), {}),
             "A headline | Mr . Lee 's dog ran away , fast . | It cost 3.50 !");
   EXPECT_EQ(spell(tokenise("我爱北京。 好", {.splitsCharacters = true}), {}), "我 爱 北 京 。 | 好");
+  EXPECT_EQ(spell(tokenise("Ask Ben. Max knows Dr. Long. OK. Go"), {}),
+            "Ask Ben . | Max knows Dr . Long . | OK . | Go");
   EXPECT_EQ(tokenise(" \n\t").tokenCount(), 0);
 }
 
@@ -58,6 +60,10 @@ TEST(PlainText, IsCutAsItsCorpusWas) {
   EXPECT_EQ(cutLike("a non-stop well - made all - new 5 km run on the 4th", "non-native editor-in-chief 12KM 7th"),
             "non-native editor - in - chief 12 KM 7th");
   EXPECT_EQ(cutLike("a well-made 5km run", "editor-in-chief 12km bbc.co.uk."), "editor-in-chief 12km bbc.co.uk .");
+  EXPECT_EQ(cutLike("Mr. Ray left .", "J.M. Lee and K. Holt met Joe. So did I. Ask Oak Inc.."),
+            "J.M. Lee and K. Holt met Joe . | So did I . Ask Oak Inc. .");
+  EXPECT_EQ(cutLike("it s a cat | it 's a dog | it 's a rat | its tail is n't | its ear is", "Its a cat with its tail"),
+            "It s a cat with its tail");
 }
 
 TEST(PlainText, LosesNoCharacterButTheBlanks) {
