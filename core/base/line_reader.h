@@ -45,6 +45,7 @@ class LineReader {
   void rename(std::string name) { name_ = std::move(name); }
 
   int lineNumber() const { return lineNumber_; }
+  Place place() const { return {name_, lineNumber_}; }
   const std::string& name() const { return name_; }
   const std::string& encoding() const { return encoding_; }
   [[noreturn]] void fail(const std::string& cause, std::vector<Remedy> remedies = {}) const;

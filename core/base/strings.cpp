@@ -1,6 +1,7 @@
 #include "base/strings.h"
 
 #include <unicode/locid.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
@@ -56,6 +57,12 @@ int nextCodePoint(std::string_view text, std::size_t& position) {
 
 std::string foldCase(std::string_view text) {
   return isAscii(text) ? asciiLowerCase(text) : toUtf8(icu::UnicodeString::fromUTF8(text).foldCase());
+}
+
+std::string composed(std::string_view text) {
+  if (isAscii(text)) return std::string(text);
+  UErrorCode status = U_ZERO_ERROR;
+  return toUtf8(icu::Normalizer2::getNFCInstance(status)->normalize(icu::UnicodeString::fromUTF8(text), status));
 }
 
 std::string lowerCase(std::string_view text) {

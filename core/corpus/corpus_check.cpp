@@ -33,14 +33,17 @@ std::vector<std::string> lookAlikeLabels(const std::vector<std::string>& labels)
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
   std::map<icu::UnicodeString, std::vector<std::string>> groups;
-  for (const std::string& label : labels)
-    groups[folding->normalize(icu::UnicodeString::fromUTF8(label), status)].push_back(label);
+  for (const std::string& label : labels) {
+    const bool hasStop = label.size() > 1 && label.ends_with('.');
+    groups[folding->normalize(icu::UnicodeString::fromUTF8(label.substr(0, label.size() - (hasStop ? 1 : 0))), status)]
+        .push_back(label);
+  }
   std::vector<std::string> warnings;
   for (const auto& [folded, alike] : groups) {
     if (alike.size() > 1)
-      warnings.push_back(
-          fmt::format("the labels {} differ only in case or Unicode form; this label map would merge them: {}={}",
-                      listed(mapped<std::string>(alike, inQuotes)), alike.back(), alike.front()));
+      warnings.push_back(fmt::format(
+          "the labels {} differ only in case, Unicode form or a full stop; this label map would merge them: {}={}",
+          listed(mapped<std::string>(alike, inQuotes)), alike.back(), alike.front()));
   }
   return warnings;
 }

@@ -1,7 +1,6 @@
 #include "corpus/io/columns.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 #include "base/strings.h"
@@ -19,14 +18,6 @@ enum class SpanEvidence : std::uint8_t {
   Bare,
   Marked,
 };
-
-/// Spreadsheets and data frames may write 7 as 7.0 or 7e0.
-std::optional<int> wholeNumberIn(std::string_view text) {
-  const double number = parseNumber<double>(text).value_or(NAN);
-  constexpr double kLargest = 1e9;
-  return std::abs(number) <= kLargest && number == std::floor(number) ? std::optional(static_cast<int>(number))
-                                                                      : std::nullopt;
-}
 
 class ColumnChooser {
  public:
@@ -150,7 +141,9 @@ class ColumnChooser {
     const auto has = [&](auto holds) { return std::ranges::any_of(tags.tags.strings(), holds); };
     if (!request_.options.labels.empty() &&
         std::ranges::all_of(tags.tags.strings(),
-                            [](const std::string& tag) { return tag == "O" || numberOfTag(tag); }) &&
+                            [](const std::string& tag) {
+                              return tag == "O" || (numberOfTag(tag) && tag.find('.') == std::string::npos);
+                            }) &&
         has([](const std::string& tag) { return tag != "O"; }))
       return SpanEvidence::Marked;
     // A quarter is enough, so that bare labels pass, and a malformed tag is reported instead of its column skipped.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "base/strings.h"
@@ -45,6 +46,7 @@ bool isAllQuoted(std::string_view line) {
 }
 
 std::string withoutCellQuotes(std::string_view line) {
+  if (!isAllQuoted(line)) return std::string(line);
   std::string plain;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const bool isEdge = i == 0 || i + 1 == line.size() || line[i - 1] == '\t' || line[i + 1] == '\t';
@@ -84,7 +86,9 @@ class ConllReader {
  public:
   ConllReader(LineReader& reader, const ReadRequest& request)
       : reader_(reader), request_(request), lines_(reader.sample()) {
-    isQuoted_ = std::ranges::all_of(lines_, [](const std::string& line) { return line.empty() || isAllQuoted(line); });
+    isQuoted_ = std::ranges::any_of(lines_, isAllQuoted) && std::ranges::all_of(lines_, [](const std::string& line) {
+                  return line.empty() || line[0] == '#' || isAllQuoted(line);
+                });
     if (isQuoted_) std::ranges::transform(lines_, lines_.begin(), withoutCellQuotes);
   }
 
@@ -93,6 +97,7 @@ class ConllReader {
     if (sample.rows.empty()) return {};
     columns_ = chooseColumns(sample, request_, reader_.name());
     rows_.layout = fmt::format("CoNLL columns separated by {}, {}", tabs_ ? "tabs" : "spaces", columns_.describe());
+    if (titles_ > 0) rows_.layout += fmt::format(", below {}", counted(titles_, "title row"));
 
     std::string plain;
     for (std::string_view line; reader_.next(line);) {
@@ -104,18 +109,9 @@ class ConllReader {
         case LineKind::Markup: readMarkup(parseMarkupTag(trimBlanks(line)).value()); break;
         case LineKind::Comment: rows_.describeDocument(line); break;
         case LineKind::Row:
-          if (line != header_) readRow(line);
+          if (isData(line, reader_.lineNumber())) readRow(line);
           break;
       }
-    }
-    if (remarks_ > 0) {
-      rows_.warnings.push_back(fmt::format("{}:{}: took {} starting with \"# \" for comments, the first here",
-                                           reader_.name(), firstRemark_, counted(remarks_, "line")));
-    }
-    if (ragged_ > 0) {
-      rows_.warnings.push_back(
-          fmt::format("{}:{}: took the last column for the tag in {} of another width, the first here", reader_.name(),
-                      firstRagged_, counted(ragged_, "line")));
     }
     return std::move(rows_);
   }
@@ -151,37 +147,50 @@ class ConllReader {
     for (const std::string& line : lines_) {
       ++number;
       splitAtBlanks(line, fields_);
-      const bool isRow = kindOf(fields_) == LineKind::Row && line != header_;
+      const bool isRow = kindOf(fields_) == LineKind::Row && isData(line, number);
       if (isRow) visit(line, number, startsSentence);
       startsSentence = !isRow;
     }
   }
 
-  /// The first row, if it names the columns.
-  std::string findHeader() {
-    std::string first;
-    Fields names;
-    bool recurs = false;
-    forEachSampleRow([&](std::string_view line, int, bool) {
-      if (names.empty()) {
-        first = line;
-        names = fields_;
-      } else if (line != first) {
-        recurs = recurs || fields_.back() == names.back();
+  /// Files that were joined repeat their header.
+  bool isData(std::string_view line, int number) const { return number > headerLine_ && line != header_; }
+
+  bool namesColumns(const Fields& names) const {
+    const std::vector<std::string> words(names.begin(), names.end());
+    return couldBeHeader(words, request_.options) ||
+           (request_.options.task != Task::Pos && names.size() > 2 && !bestNamed(words, {kTokenNames[0]}).empty());
+  }
+
+  /// It comes before any span tag, and may have title rows above it. Other tasks' rows could not be told from those.
+  void findHeader() {
+    const bool mayHaveTitles = (request_.options.task == Task::Ner || request_.options.task == Task::Chunk) &&
+                               request_.columns != ReadRequest::Columns::TokensOnly;
+    const auto isTag = [&](std::string_view text) {
+      return parseTag(text) || (!request_.options.labels.empty() && numberOfTag(text));
+    };
+    std::string_view header, lastName;
+    int headerLine = 0, titles = 0;
+    bool isData = false;
+    forEachSampleRow([&](std::string_view line, int number, bool) {
+      if (headerLine > 0) {
+        isData = isData || (line != header && fields_.back() == lastName);
+      } else if (isData || titles > (mayHaveTitles ? kMostTitleRows : 0) || std::ranges::any_of(fields_, isTag)) {
+        isData = true;
+      } else if (namesColumns(fields_)) {
+        std::tie(header, lastName, headerLine) = std::tuple(line, fields_.back(), number);
+      } else {
+        ++titles;
       }
     });
-    const std::vector<std::string> words(names.begin(), names.end());
-    const bool hasTag = std::ranges::any_of(names, [](std::string_view name) { return parseTag(name).has_value(); });
-    const bool ofSpans =
-        request_.options.task != Task::Pos && names.size() > 2 && !bestNamed(words, {kTokenNames[0]}).empty();
-    return !hasTag && !recurs && (ofSpans || couldBeHeader(words, request_.options)) ? first : "";
+    if (!isData && headerLine > 0) std::tie(header_, headerLine_, titles_) = std::tuple(header, headerLine, titles);
   }
 
   ColumnSample detectLayout() {
     const std::string& separator = request_.options.separator;
     if (!separator.empty() && separator != "tab" && separator != "space")
       throw InputError(unknownName("separator", separator, {"tab", "space"}));
-    header_ = findHeader();
+    findHeader();
     int tabBalance = 0;
     forEachSampleRow([&](std::string_view line, int, bool) {
       const Fields parts = splitAtTabs(line);
@@ -268,7 +277,7 @@ class ConllReader {
       const std::string_view tag = fields_.back();
       fields_.resize(width_);
       fields_.back() = tag;
-      if (ragged_++ == 0) firstRagged_ = reader_.lineNumber();
+      rows_.count(reader_.place(), "line", "had another width, and the last column counted as the tag");
     } else {
       return false;
     }
@@ -278,10 +287,8 @@ class ConllReader {
   void readRow(std::string_view line) {
     const bool startsWithHash = fields_[0] == "#";
     const bool fits = fitToWidth(line);
-    if (startsWithHash && isRemark(fits)) {
-      if (remarks_++ == 0) firstRemark_ = reader_.lineNumber();
-      return;
-    }
+    if (startsWithHash ? isRemark(fits) : !fits && fields_.size() == 1 && line.starts_with("```"))
+      return rows_.count(reader_.place(), "line", TaggedRows::kWasComment);
     if (!fits && !mend(line)) {
       reader_.fail(fmt::format("found {} in {}, but expected {} like the other lines",
                                counted(std::ssize(fields_), "column"), inQuotes(line), width_));
@@ -323,10 +330,8 @@ class ConllReader {
   Fields fields_;
   Fields tags_;
   TaggedRows rows_;
-  int remarks_ = 0;
-  int firstRemark_ = 0;
-  int ragged_ = 0;
-  int firstRagged_ = 0;
+  int headerLine_ = 0;
+  int titles_ = 0;
   bool blankIsOutside_ = false;
   bool endsSentence_ = false;  ///< By a mark in the row before, whose tag is `previous_`.
   std::string previous_;

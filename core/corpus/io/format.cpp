@@ -84,34 +84,24 @@ const char* bmesTag(std::size_t position, std::size_t length) {
   return position == 0 ? "B" : position + 1 == length ? "E" : "M";
 }
 
-TaggedRows splitIntoCharacters(TaggedRows words, const ReadOptions& options) {
-  const Text text = std::exchange(words.text, {});
-  words.text.documents() = text.documents();
-  for (auto& [index, document] : words.text.documents()) document.text.clear();
-  words.hasOffsets = false;
-  const std::vector<int> lines = std::exchange(words.lines, {});
-  TagColumn& tags = words.columns.emplace_back();
-  for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
-    if (text.sentencesOf(text.documentOf(sentence)).begin == sentence) words.text.endDocument();
-    const Range tokens = text.tokensOf(sentence);
-    for (int word = tokens.begin; word < tokens.end; ++word) {
-      std::vector<std::string_view> parts = characters(text.token(word));
+void splitIntoCharacters(TaggedRows& rows, const ReadOptions& options) {
+  TagColumn tags;
+  rows.recut([&](Range words) {
+    std::vector<NewToken> tokens;
+    for (int word = words.begin; word < words.end; ++word) {
+      std::vector<std::string_view> parts = characters(rows.text.token(word));
       std::erase(parts, " ");
-      if (words.text.openTokenCount() + std::ssize(parts) > Text::kLongestSentence && !options.splitSentences)
-        throw InputError({words.file, lines[word]},
-                         "this sentence has more than 10,000 characters; are the breaks between sentences missing?");
       for (std::size_t i = 0; i < parts.size(); ++i) {
-        words.text.addToken(parts[i]);
-        words.lines.push_back(lines[word]);
-        for (const auto& [name, column] : text.columns())
-          words.text.fillColumn(name, column[word], words.text.tokenCount());
+        tokens.push_back({word, std::string(parts[i])});
         tags.add(bmesTag(i, parts.size()));
       }
+      if (std::ssize(tokens) > Text::kLongestSentence && !options.splitSentences)
+        throw InputError(rows.placeOf(word),
+                         "this sentence has more than 10,000 characters; are the breaks between sentences missing?");
     }
-    words.text.endSentence();
-  }
-  words.text.endDocument();
-  return words;
+    return tokens;
+  });
+  rows.columns.push_back(std::move(tags));
 }
 
 /// What every format's rows go through.
@@ -129,7 +119,7 @@ TaggedRows finished(TaggedRows rows, const std::string& file, const ReadRequest&
                      {{"leave out", "attribute-column"}});
   NumberedTags(options.labels).name(rows);
   if (options.task != Task::Pos && !rows.hasOffsets) readSpanColumns(rows, options);
-  if (options.task == Task::Cws && rows.columns.empty()) return splitIntoCharacters(std::move(rows), options);
+  if (options.task == Task::Cws && rows.columns.empty()) splitIntoCharacters(rows, options);
   return rows;
 }
 

@@ -78,7 +78,7 @@ class InlineReader {
       document_.fail(open_.back().second, fmt::format("<{}> opens here, and is never closed", open_.back().first));
     document_.about.id = trimBlanks(document_.about.id);
     if (document_.about.text.find_first_not_of(" \t\n") != std::string::npos) documents_.add(std::move(document_));
-    document_ = {.place = {reader_.name(), reader_.lineNumber()}};
+    document_ = {.place = reader_.place()};
   }
 
   void addTag(const MarkupTag& tag) {

@@ -24,7 +24,7 @@ std::string comparable(std::string_view text) {
       kept += text.substr(begin, position - begin);
     }
   }
-  return kept;
+  return composed(kept);
 }
 
 /// The same without case, and without the marks of word pieces.

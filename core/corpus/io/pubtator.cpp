@@ -80,7 +80,7 @@ TaggedRows readPubTator(LineReader& reader, const ReadRequest& request) {
     if (trimBlanks(line).empty() || (!section && line.starts_with('#'))) continue;
     if (section && section->isTitle) {
       if (open) documents.add(withSpacesAsCounted(std::move(*open)));
-      open = {{std::string(section->id), std::string(section->text)}, {reader.name(), reader.lineNumber()}};
+      open = {{std::string(section->id), std::string(section->text)}, reader.place()};
     } else if (!open || (section && section->id != open->about.id)) {
       reader.fail(fmt::format("found {}, but expected its title before it, as ID|t|TITLE", inQuotes(line)));
     } else if (section) {

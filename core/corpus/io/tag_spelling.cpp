@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "base/strings.h"
@@ -64,9 +65,16 @@ TagColumn withBareMarksLabelled(TagColumn column) {
 
 }  // namespace
 
+std::optional<int> wholeNumberIn(std::string_view text) {
+  constexpr double kLargest = 1e9;
+  const double number = parseNumber<double>(text).value_or(NAN);
+  return std::abs(number) <= kLargest && number == std::floor(number) ? std::optional(static_cast<int>(number))
+                                                                      : std::nullopt;
+}
+
 std::optional<int> numberOfTag(std::string_view tag) {
   constexpr std::string_view kUnnamed = "LABEL_";
-  return parseNumber<int>(tag.starts_with(kUnnamed) ? tag.substr(kUnnamed.size()) : tag);
+  return wholeNumberIn(tag.starts_with(kUnnamed) ? tag.substr(kUnnamed.size()) : tag);
 }
 
 std::vector<Remedy> remediesForTags(const TagColumn& column) {

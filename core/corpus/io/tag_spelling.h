@@ -18,10 +18,12 @@ RespelledTags respellSpanTags(const TagColumn& column, const LabelMap& map = Lab
 /// The options that could make tags of a column that has none.
 std::vector<Remedy> remediesForTags(const TagColumn& column);
 
-/// PyTorch's loss skips the tokens that have it.
-inline constexpr std::string_view kIgnoredTag = "-100";
+/// Spreadsheets and data frames may write 7 as 7.0 or 7e0.
+std::optional<int> wholeNumberIn(std::string_view text);
 /// Of "3" or "LABEL_3".
 std::optional<int> numberOfTag(std::string_view tag);
+/// PyTorch's loss skips the tokens that have -100.
+inline bool isIgnoredTag(std::string_view tag) { return tag == "-100" || tag == "-100.0"; }
 
 /// Without the invisible characters that editors leave around a tag.
 std::string_view trimTag(std::string_view tag);

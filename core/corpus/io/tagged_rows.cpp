@@ -13,12 +13,6 @@ namespace {
                    {{"if this is the wrong column, choose one with", "tag-column"}});
 }
 
-/// Gives the warning at the first place only.
-void warnOnce(std::vector<std::string>& warnings, const Place& place, std::string_view text) {
-  if (std::ranges::none_of(warnings, [&](const std::string& given) { return given.ends_with(text); }))
-    warnings.push_back(fmt::format("{}: {}", place.text(), text));
-}
-
 }  // namespace
 
 bool TaggedRows::addTag(TagColumn& column, std::string_view tag, Task task) {
@@ -40,10 +34,9 @@ void TaggedRows::add(const std::string& name, int line, std::string_view token, 
                      const ReadOptions& options) {
   if (token == "-X-") return text.endSentence();  // conlleval's boundary.
   if (!tags.empty() && isSpecialSymbol(token) && isSpecialSymbol(tags.front()))
-    return warnOnce(warnings, {name, line},
-                    "left out rows of symbols such as [CLS] that are their own tags, the first here");
+    return count({name, line}, "row", "had a symbol such as [CLS] as both token and tag, and had to be left out");
   if (token.empty()) {
-    warnOnce(warnings, {name, line}, "took blank tokens for no-break spaces, the first here");
+    count({name, line}, "blank token", "became a no-break space");
     token = "\u00A0";
   }
   addTags(name, line, tags, options);
@@ -161,6 +154,30 @@ void TaggedRows::append(const TaggedRows& other, const std::string& id, Task tas
     tallies_.try_emplace(words, tally.first).first->second.count += tally.count;
   lines.insert(lines.end(), other.lines.begin(), other.lines.end());
   warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
+}
+
+void TaggedRows::recut(const std::function<std::vector<NewToken>(Range sentence)>& tokensOf) {
+  TaggedRows cut;
+  cut.text.documents() = text.documents();
+  for (auto& [index, document] : cut.text.documents()) document.text.clear();
+  cut.columns.resize(columns.size());
+  for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
+    if (text.sentencesOf(text.documentOf(sentence)).begin == sentence) cut.text.endDocument();
+    for (const auto& [source, token] : tokensOf(text.tokensOf(sentence))) {
+      cut.text.addToken(token);
+      cut.lines.push_back(lines[source]);
+      for (std::size_t i = 0; i < columns.size(); ++i) cut.columns[i].add(columns[i][source]);
+      for (const auto& [name, column] : text.columns())
+        cut.text.fillColumn(name, column[source], cut.text.tokenCount());
+    }
+    cut.text.endSentence();
+  }
+  cut.text.endDocument();
+  text = std::move(cut.text);
+  lines = std::move(cut.lines);
+  columns = std::move(cut.columns);
+  otherLayers.clear();
+  hasOffsets = false;
 }
 
 Place TaggedRows::placeOf(int token) const {

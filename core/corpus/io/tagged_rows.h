@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -10,11 +11,18 @@
 
 namespace tagscope {
 
+/// A token that takes the tags, the line and the attributes of an old one.
+struct NewToken {
+  int source = 0;
+  std::string text;
+};
+
 /// A file's tokens and tags as it spelled them. Every format produces this.
 struct TaggedRows {
   static constexpr int kMostLabels = 2'000;
   static constexpr int kMostTokens = 100'000'000;
   static constexpr const char* kTooManyTokens = "a split can have at most 100 million tokens";
+  static constexpr const char* kWasComment = "started with \"# \" or backticks, and counted as a comment";
 
   /// The column of `text` that holds how sure a system was of each tag, where a file of predictions says.
   static constexpr const char* kConfidence = "";
@@ -67,6 +75,8 @@ struct TaggedRows {
   void append(const TaggedRows& other, const std::string& id, Task task);
   /// Where the tokens from here on come from another file.
   void enterFile(const std::string& name) { files_[text.tokenCount()] = name; }
+  /// Replaces each sentence's tokens. The rows stay as they are until all have been asked for.
+  void recut(const std::function<std::vector<NewToken>(Range sentence)>& tokensOf);
   Place placeOf(int token) const;
 
  private:

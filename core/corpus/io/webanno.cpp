@@ -125,7 +125,7 @@ class WebAnnoReader {
     if (!sentences_.empty() && sentences_.back().tokens.empty()) {
       sentences_.back().about.text += '\n';
     } else {
-      sentences_.push_back({.place = {reader_.name(), reader_.lineNumber()}});
+      sentences_.push_back({.place = reader_.place()});
     }
     sentences_.back().about.text += unescaped(text);
     bytes_ += text.size();

@@ -22,18 +22,13 @@ std::string_view pieceMarkOf(const Text& text) {
   return {};
 }
 
-struct JoinedWord {
-  int first = 0;
-  std::string text;
-};
-
-std::vector<JoinedWord> wordsOf(const TaggedRows& rows, Range tokens, std::string_view mark) {
-  std::vector<JoinedWord> words;
+std::vector<NewToken> wordsOf(const TaggedRows& rows, Range tokens, std::string_view mark) {
+  std::vector<NewToken> words;
   for (int i = tokens.begin; i < tokens.end; ++i) {
     std::string_view piece = rows.text.token(i);
     if (isSpecialSymbol(piece)) continue;
     const bool isIgnored =
-        std::ranges::any_of(rows.columns, [&](const TagColumn& tags) { return tags[i] == kIgnoredTag; });
+        std::ranges::any_of(rows.columns, [&](const TagColumn& tags) { return isIgnoredTag(tags[i]); });
     const bool isMarked = !mark.empty() && piece.starts_with(mark) && (mark != "##" || piece != mark);
     if (isMarked) piece.remove_prefix(mark.size());
     // Punctuation lacks the mark of a start wherever the text had no space before it.
@@ -48,41 +43,25 @@ std::vector<JoinedWord> wordsOf(const TaggedRows& rows, Range tokens, std::strin
       words.push_back({i, std::string(piece)});
     }
   }
-  std::erase_if(words, [](const JoinedWord& word) { return word.text.empty(); });
+  std::erase_if(words, [](const NewToken& word) { return word.text.empty(); });
   return words;
 }
 
 }  // namespace
 
 void joinWordPieces(TaggedRows& rows, const ReadRequest& request) {
-  const bool hasIgnored =
-      std::ranges::any_of(rows.columns, [](const TagColumn& each) { return each.tags.contains(kIgnoredTag); });
+  const bool hasIgnored = std::ranges::any_of(
+      rows.columns, [](const TagColumn& each) { return std::ranges::any_of(each.tags.strings(), isIgnoredTag); });
   const bool isOutput =
       request.columns == ReadRequest::Columns::GoldAndPredicted ||
       (request.columns == ReadRequest::Columns::Predicted && request.tokenCount != rows.text.tokenCount());
   if (rows.hasOffsets || !rows.mentions.empty() || (!hasIgnored && !isOutput)) return;
   const std::string_view mark = pieceMarkOf(rows.text);
   if (!hasIgnored && mark.empty() && !rows.text.types().contains("[CLS]")) return;
-  const TaggedRows pieces = rows;
-  rows.text = {};
-  rows.text.documents() = pieces.text.documents();
-  rows.lines.clear();
-  rows.otherLayers.clear();
-  std::ranges::fill(rows.columns, TagColumn());
-  for (int sentence = 0; sentence < pieces.text.sentenceCount(); ++sentence) {
-    if (pieces.text.sentencesOf(pieces.text.documentOf(sentence)).begin == sentence) rows.text.endDocument();
-    for (const JoinedWord& word : wordsOf(pieces, pieces.text.tokensOf(sentence), mark)) {
-      rows.text.addToken(word.text);
-      rows.lines.push_back(pieces.lines[word.first]);
-      for (std::size_t i = 0; i < rows.columns.size(); ++i) rows.columns[i].add(pieces.columns[i][word.first]);
-      for (const auto& [name, column] : pieces.text.columns())
-        rows.text.fillColumn(name, column[word.first], rows.text.tokenCount());
-    }
-    rows.text.endSentence();
-  }
-  rows.text.endDocument();
-  rows.layout += fmt::format(", with {} joined to words or left out",
-                             counted(pieces.text.tokenCount() - rows.text.tokenCount(), "piece"));
+  const int pieces = rows.text.tokenCount();
+  rows.recut([&](Range sentence) { return wordsOf(rows, sentence, mark); });
+  rows.layout +=
+      fmt::format(", with {} joined to words or left out", counted(pieces - rows.text.tokenCount(), "piece"));
 }
 
 }  // namespace tagscope

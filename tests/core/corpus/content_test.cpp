@@ -86,7 +86,7 @@ TEST_F(ByContent, PartsOfSpeechAreNotLemmasHeadsOrNotes) {
 TEST_F(ByContent, RowsOfAnotherWidthAreReadWhereThatIsSafe) {
   EXPECT_EQ(read("a O\n  O\nb B-X\n"), "a \u00A0 b/B-X");
   EXPECT_EQ(read("a\tO\n\tO\nb\tB-X\n"), "a \u00A0 b/B-X");
-  EXPECT_THAT(report.warnings, Contains(HasSubstr("in:2: took blank tokens")));
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("in:2: 1 blank token became a no-break space")));
   EXPECT_EQ(read("a O\nb B-work of art\nc O\n"), "a b/B-work of art c");
   EXPECT_EQ(read("a\tN\ta\tO\nb\tN\tB-X\nc\tN\tc\tO\n"), "a b/B-X c");
   EXPECT_THAT(refusal("a N O\nNew York N B-X\nc N O\n"), HasSubstr("in:2: found 4 columns"));

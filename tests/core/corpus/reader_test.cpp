@@ -75,7 +75,7 @@ TEST_F(Reader, LineEndsAndCharactersMayStraddleTheReadBuffer) {
 TEST_F(Reader, HashTokensAreNotComments) {
   EXPECT_EQ(read("# sent_id = 1\n# # B-NP\n5 CD I-NP\n\n#tag NN O\n", {Task::Chunk}), "#/B-NP 5/I-NP | #tag");
   EXPECT_EQ(read("# made by hand\n#\tO\nx\tB-creative-work\n"), "# x/B-creative-work");
-  EXPECT_THAT(report.warnings, Contains(HasSubstr("in.txt:1: took 1 line")));
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("in.txt:1: 1 line started with")));
 }
 
 TEST_F(Reader, DocumentMarksMayLackAnEmptyLineOrComeLast) {

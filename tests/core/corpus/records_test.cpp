@@ -85,6 +85,29 @@ TEST_F(Records, WhatModelsWriteIsRead) {
             "Mia left/B-PER");
 }
 
+TEST_F(Records, AFenceOrACommentAroundJsonIsLeftOut) {
+  const std::string line = textWith(R"("entities": [[0, 8, "PER"], [14, 18, "LOC"]])");
+  for (const std::string& file : {"```json\n" + line + "```\n", "// by a model\n" + line, "```\n[\n" + line + "]\n```"})
+    EXPECT_EQ(read(file), kRight) << file;
+}
+
+TEST_F(Records, NumberedTagsMayHaveAPoint) {
+  const ReadOptions options{.labels = "O,B-PER"};
+  EXPECT_EQ(read(R"({"tokens": ["<s>", "Mia", "left"], "tags": [-100.0, 1.0, 0.0]})", options), "Mia/B-PER left");
+  EXPECT_EQ(read("word,tag\nMia,1.0\nleft,0.0\n", options), "Mia/B-PER left");
+  EXPECT_THAT(refusal("word,tag\nMia,1.0\nleft,0.0\n"), HasSubstr("--labels"));
+}
+
+TEST_F(Records, AStringOrAQuoteMayBeSpacedAndComposedOtherwiseThanItsText) {
+  for (const char* blank : {"\\n", "\u00A0", "  "})
+    EXPECT_EQ(predicted(kGold, fmt::format(R"({{"text": "Mia{}Holt left Oslo.", "entities": {}}})", blank,
+                                           R"({"PER": ["Mia Holt"], "LOC": ["Oslo"]})")),
+              kRight);
+  EXPECT_EQ(
+      read(R"({"text": "Zoe\u0308 left", "spans": [{"start": 0, "end": 4, "text": "Zo\u00eb", "label": "PER"}]})"),
+      "Zoe\u0308/B-PER left");
+}
+
 TEST_F(Records, AStringThatTheTextLacksCountsAsWrong) {
   const ScoredText text =
       scored("Mia B-PER\nleft O\n", R"({"text": "Mia left", "entities": [{"text": "Bob", "label": "PER"}]})");

@@ -31,6 +31,16 @@ TEST_F(Spellings, AHeaderSaysWhereTheTokensAre) {
     EXPECT_EQ(read(file), "Mia/B-PER \"") << file;
 }
 
+TEST_F(Spellings, WhatStandsAroundTheColumnsIsNoToken) {
+  const std::string header = "TOKEN\tNE-FINE\tMISC\n", rows = "Mia\tB-PER\t_\nleft\tO\t_\n";
+  for (const std::string& file : {"Spring report\t\t\n\t\t\n" + header + rows, "# Source: a gazette\n" + header + rows,
+                                  "```tsv\n" + header + rows + "```\n", "```\n" + rows + "```\n",
+                                  std::string("# news:document_id = 1\n\"Mia\"\t\"B-PER\"\n\"left\"\t\"O\"\n")})
+    EXPECT_EQ(read(file), "Mia/B-PER left") << file;
+  EXPECT_EQ(read("A x 0\nword x 0\nMia x 1\nleft x 0\n", {.labels = "O,B-PER"}), "A word Mia/B-PER left");
+  EXPECT_EQ(read("A x 0\nword x 1\nleft x 0\n", {.labels = "O,B-PER"}), "A word/B-PER left");
+}
+
 TEST_F(Spellings, InnerTagsMayStandOnTheirRowsAlone) {
   const std::string file = "Oslo B-ORG B-LOC\nBank I-ORG\nshut O\n";
   EXPECT_EQ(splitIn(file).gold.spans.size(), 2);
@@ -78,7 +88,9 @@ TEST_F(Spellings, OfStandoffFormatsKeepTheirOffsets) {
 
 TEST_F(Spellings, OfOneLabelGetAWarning) {
   read("A B-Per\nB B-PER\nC B-Café\nD B-Cafe\u0301\n");
-  EXPECT_THAT(report.warnings, Contains(HasSubstr("differ only in case or Unicode form")).Times(2));
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("differ only in case, Unicode form")).Times(2));
+  read("a B-PER\nb B-PER.\n");
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("would merge them: PER.=PER")));
 }
 
 }  // namespace

@@ -63,8 +63,6 @@ struct CsvHeader {
 constexpr std::array<std::pair<char, const char*>, 4> kDelimiters{
     {{'\t', "tab"}, {',', "comma"}, {';', "semicolon"}, {'|', "bar"}}};
 
-constexpr int kMostTitleRows = 20;
-
 /// Title rows may stand above it. If the format was asked for, a first line of any names will do.
 std::optional<CsvHeader> findHeader(const LineSample& sample, const ReadOptions& options) {
   std::optional<CsvHeader> widestFirst;
@@ -156,8 +154,7 @@ class CsvReader {
     TaggedRows rows = records.finish(fmt::format("a table separated by {}s", delimiter->second));
     if (!byContent_.empty()) rows.layout = "a table with no header, " + byContent_;
     if (titles_ > 0) rows.layout += fmt::format(", below {}", counted(titles_, "title row"));
-    for (const Place& place : comments)
-      rows.count(place, "line", "had one cell that started with \"# \" or backticks, and counted as a comment");
+    for (const Place& place : comments) rows.count(place, "line", TaggedRows::kWasComment);
     return rows;
   }
 
@@ -233,7 +230,7 @@ class CsvReader {
   Cells cellsOf(std::string_view line) {
     CsvRecord record = parseRecord(line, header_.delimiter, isSpaced_);
     const std::size_t width = names_.size();
-    const Place place{reader_.name(), reader_.lineNumber()};
+    const Place place = reader_.place();
     if (record.open || !record.wellQuoted || (record.cells.size() != width && header_.delimiter == '\t')) {
       // Tables that programs write often leave the token " as it is.
       const std::vector<std::string_view> plain = splitAt(line, header_.delimiter);

@@ -27,6 +27,7 @@ FieldNames bestNamed(const FieldNames& names, const NameTiers& tiers);
 /// The first of those, or an empty name.
 std::string firstNamed(const FieldNames& names, const NameTiers& tiers);
 
+inline constexpr int kMostTitleRows = 20;
 /// Whether these could be a table's header, and not a row of data.
 bool couldBeHeader(const FieldNames& names, const ReadOptions& options);
 /// Whether the field holds what a tool records about its own work, which says nothing about the text.

@@ -12,6 +12,11 @@
 namespace tagscope {
 namespace {
 
+/// A fence of backticks, as language models write, or a comment. No line of JSON starts so.
+bool isAside(std::string_view line) {
+  return trimBlanks(line).starts_with("```") || trimBlanks(line).starts_with("// ");
+}
+
 /// Hands the parser one line at a time, so that the reader knows where it is.
 struct LineBuffer : std::streambuf {
   explicit LineBuffer(LineReader& from) : reader(from) {}
@@ -19,6 +24,7 @@ struct LineBuffer : std::streambuf {
   int_type underflow() override {
     std::string_view next;
     if (!reader.next(next)) return traits_type::eof();
+    if (!inString && isAside(next)) next = "";
     line.clear();
     for (std::size_t i = 0; i < next.size(); ++i) {
       // Python writes these, which JSON does not have.
@@ -48,7 +54,7 @@ struct LineBuffer : std::streambuf {
 std::vector<std::string_view> filledLines(const LineSample& sample) {
   std::vector<std::string_view> lines;
   for (const std::string& line : sample) {
-    if (!trimBlanks(line).empty()) lines.push_back(trimBlanks(line));
+    if (!trimBlanks(line).empty() && !isAside(line)) lines.push_back(trimBlanks(line));
   }
   return lines;
 }
@@ -66,10 +72,9 @@ std::string startOf(const std::vector<std::string_view>& lines) {
 }
 
 bool looksLikeJson(const LineSample& sample, const ReadRequest& /*request*/) {
-  std::vector<std::string_view> lines = filledLines(sample);
-  // So that a stray line above the objects gets the blame.
-  if (!lines.empty() && (lines[0].starts_with("```") || lines[0].starts_with("// "))) lines.erase(lines.begin());
+  const std::vector<std::string_view> lines = filledLines(sample);
   const std::string start = startOf(lines);
+  // So that a stray line above the objects gets the blame.
   if (lines.size() > 1 && lines[1].starts_with("{\"") && lines[1].find("\":") != std::string::npos) return true;
   // A CoNLL file can start with the token "{", but a quote does not follow it.
   if (std::regex_search(start, std::regex(R"(^(\[{0,2}\{["']|\[\[\[?"))"))) return true;
@@ -113,7 +118,7 @@ class JsonSource {
     reader_.allowLongLines();
     if (start.starts_with('[') ? (startsWhole && (lines.size() > 1 || !isArray)) : startsWhole || !isIndented) {
       for (std::string line; reader_.nextWhole(line);) {
-        if (!trimBlanks(line).empty()) add(parsed(line));
+        if (!trimBlanks(line).empty() && !isAside(line)) add(parsed(line));
       }
       return records_.finish(ofLines);
     }

@@ -75,7 +75,7 @@ class FieldChooser {
       profile.bytes += item.size();
       profile.outside += item == "O" ? 1 : 0;
       profile.tags += item == "O" || isKnown || (isLabelledTag(item) && request_.labels.size() == 0) ? 1 : 0;
-      profile.numbers += parseNumber<int>(item) ? 1 : 0;
+      profile.numbers += wholeNumberIn(item) ? 1 : 0;
       profile.positions += tag && tag->mark != 'O' ? 1 : 0;
     }
   }

@@ -8,17 +8,32 @@
 #include "corpus/io/records/records.h"
 #include "corpus/io/records/span_shapes.h"
 #include "corpus/io/tag_spelling.h"
+#include "corpus/tokenising.h"
 
 namespace tagscope {
 namespace {
 
+/// Where the words end if they stand at this byte, with any blanks between them. Otherwise 0.
+int endOfWords(std::string_view string, const std::vector<Range>& words, std::string_view text, std::size_t at) {
+  for (const Range& word : words) {
+    const std::size_t before = at;
+    for (std::size_t next = at; next < text.size() && isBlank(nextCodePoint(text, next));) at = next;
+    if ((at == before && &word != words.data()) || !text.substr(at).starts_with(partOf(string, word))) return 0;
+    at += word.size();
+  }
+  return static_cast<int>(at);
+}
+
 /// Where it stands as whole words: outside the bytes that are taken if it can, or else within them.
-std::vector<int> placesOfString(const std::string& string, std::string_view text, const std::vector<bool>& isTaken) {
-  std::vector<int> free, nested;
-  for (std::size_t at = 0; !string.empty() && (at = text.find(string, at)) != std::string::npos; at += string.size()) {
-    const auto begin = static_cast<int>(at), end = static_cast<int>(at + string.size());
-    if (!isWithinWord(text, begin) && !isWithinWord(text, end))
-      (isTaken[begin] || isTaken[end - 1] ? nested : free).push_back(begin);
+std::vector<Range> placesOfString(std::string_view string, std::string_view text, const std::vector<bool>& isTaken) {
+  const std::vector<Range> words = wordsBetweenBlanks(string);
+  std::vector<Range> free, nested;
+  for (std::size_t at = 0; !words.empty() && (at = text.find(partOf(string, words[0]), at)) != std::string::npos;
+       ++at) {
+    const Range place{static_cast<int>(at), endOfWords(string, words, text, at)};
+    if (place.end == 0 || isWithinWord(text, place.begin) || isWithinWord(text, place.end)) continue;
+    (isTaken[place.begin] || isTaken[place.end - 1] ? nested : free).push_back(place);
+    at = place.end - 1;
   }
   return free.empty() ? nested : free;
 }
@@ -37,12 +52,12 @@ void placeStrings(std::vector<Mark>& marks, std::string_view text) {
   std::vector<bool> isTaken(byString.empty() ? 0 : text.size());
   for (const std::string& string : longestFirst) {
     const std::vector<Mark>& given = byString[string];
-    const std::vector<int> places = placesOfString(string, text, isTaken);
+    const std::vector<Range> places = placesOfString(string, text, isTaken);
     for (std::size_t i = 0; i < std::max<std::size_t>(places.size(), 1); ++i) {
       Mark& mark = marks.emplace_back(given[std::min(i, given.size() - 1)]);
       mark.origin = places.empty() ? Mark::Origin::Nowhere : Mark::Origin::Bytes;
-      mark.begin = places.empty() ? 0 : places[i];
-      mark.end = places.empty() ? 0 : mark.begin + std::ssize(string);
+      mark.begin = places.empty() ? 0 : places[i].begin;
+      mark.end = places.empty() ? 0 : places[i].end;
       std::fill(isTaken.begin() + mark.begin, isTaken.begin() + mark.end, true);
     }
   }

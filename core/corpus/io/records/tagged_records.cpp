@@ -44,7 +44,7 @@ class TaggedRecords : public RecordSink {
       for (const JsonValue& item : value) checkKind(item, name);
     } else if (value.is_object()) {
       fail(fmt::format("found a JSON object in {}, but expected a string", inQuotes(name)));
-    } else if (value.is_number() && name != fields_.tokens && options_.labels.empty() && value.dump() != kIgnoredTag) {
+    } else if (value.is_number() && name != fields_.tokens && options_.labels.empty() && !isIgnoredTag(value.dump())) {
       fail(fmt::format("found the number {} in {}", value.dump(), inQuotes(name)),
            {{"say what the numbers stand for, as with", "labels", "O,B-PER,I-PER"}});
     }
