@@ -23,20 +23,56 @@ class Records : public ReadingTest {
 };
 
 TEST_F(Records, SpansAreFoundByTheirShapeUnderAnyName) {
-  for (const char* spans :
-       {R"("found": [[0, 8, "PER"], [14, 18, "LOC"]])", R"("found": [["PER", 0, 8], ["LOC", 14, 18]])",
-        R"("x": [{"entity_type": "PER", "start": 0, "end": 8}, {"entity_type": "LOC", "start": 14, "end": 18}])",
-        R"("x": [{"type": "PER", "pos": [0, 8]}, {"type": "LOC", "pos": ["14", "18"]}])",
-        R"("x": [{"type": "PER", "offset": 0, "length": 8}, {"type": "LOC", "offset": 14, "length": 4}])",
-        R"("x": {"start": [0, 14], "end": [8, 18], "label": ["PER", "LOC"]})",
-        R"("label": {"PER": {"Mia Holt": [[0, 7]]}, "LOC": {"Oslo": [[14, 17]]}})",
-        R"("spans": {"sc": [{"start": 0, "end": 8, "label": "PER"}, {"start": 14, "end": 18, "label": "LOC"}]})",
-        R"x("entities": "[(0, 8, 'PER'), (14, 18, 'LOC')]", "weight": NaN)x",
-        R"("entities": {"PER": ["Mia Holt"], "LOC": ["Oslo"]})"})
+  for (
+      const char* spans :
+      {R"("found": [[0, 8, "PER"], [14, 18, "LOC"]])", R"("found": [["PER", 0, 8], ["LOC", 14, 18]])",
+       R"("x": [{"entity_type": "PER", "start": 0, "end": 8}, {"entity_type": "LOC", "start": 14, "end": 18}])",
+       R"("x": [{"type": "PER", "pos": [0, 8]}, {"type": "LOC", "pos": ["14", "18"]}])",
+       R"("x": [{"type": "PER", "offset": 0, "length": 8}, {"type": "LOC", "offset": 14, "length": 4}])",
+       R"("x": {"start": [0, 14], "end": [8, 18], "label": ["PER", "LOC"]})",
+       R"("label": {"PER": {"Mia Holt": [[0, 7]]}, "LOC": {"Oslo": [[14, 17]]}})",
+       R"("spans": {"sc": [{"start": 0, "end": 8, "label": "PER"}, {"start": 14, "end": 18, "label": "LOC"}]})",
+       R"x("entities": "[(0, 8, 'PER'), (14, 18, 'LOC')]", "weight": NaN)x",
+       R"("entities": {"PER": ["Mia Holt"], "LOC": ["Oslo"]})",
+       R"("x": [{"label": ["PER"], "points": [{"start": 0, "end": 8}]}, {"label": ["LOC"], "points": [{"start": 14, "end": 18}]}])",
+       R"("x": [{"labels": [{"value": "PER"}], "start": 0, "end": 8}, {"labels": [{"value": "LOC"}], "start": 14, "end": 18}])",
+       R"("job": {"annotations": {"labels": [{"label": "PER"}], "entities": [[0, 8, "PER"], [14, 18, "LOC"]]}})",
+       R"("x": [{"cui": "PER", "value": "Mia Holt", "start": 0, "end": 8}, {"cui": "LOC", "value": "Oslo", "start": 14, "end": 18}])",
+       R"("start": [0, 14], "end": [8, 18], "label": ["PER", "LOC"])"})
     EXPECT_EQ(read(textWith(spans)), kRight) << spans;
 }
 
+TEST_F(Records, TheTextIsTheFieldThatTheSpansFit) {
+  EXPECT_EQ(read(R"({"masked": "[GIVEN_NAME_1] left [CITY_1].", "source": "Mia Holt left Oslo.", "privacy": )"
+                 R"([{"value": "Mia Holt", "start": 0, "end": 8, "label": "PER"}, [14, 18, "LOC"]]})"),
+            kRight);
+  EXPECT_THAT(report.notes, Contains(HasSubstr("text in \"source\"")));
+}
+
+TEST_F(Records, ATableMayHaveARowForEachMention) {
+  EXPECT_EQ(read("text,start,end,label\nMia Holt left Oslo.,0,8,PER\nNo one did.,,,\nMia Holt left Oslo.,14,18,LOC\n"),
+            std::string(kRight) + " || No one did .");
+  EXPECT_EQ(read("text,start,end,label\nMia,0,3,B-PER\nHolt,4,8,I-PER\nleft,9,13,O\nOslo,14,18,B-LOC\n.,18,19,O\n"),
+            kRight);
+}
+
+TEST_F(Records, MayLieAtAnyDepth) {
+  const std::string record = textWith(R"("entities": [[0, 8, "PER"], [14, 18, "LOC"]])");
+  EXPECT_EQ(read(R"({"version": 2, "export": {"examples": [)" + record + "]}}"), kRight);
+  EXPECT_EQ(read(R"({"rows": [{"row_idx": 0, "row": )" + record + "}]}"), kRight);
+  EXPECT_EQ(splitIn(R"({"projects": [{"id": 4, "documents": [)" + record + "," + record + "]}]}").text.documentCount(),
+            2);
+  EXPECT_EQ(
+      read(
+          R"({"passages": [{"text": ["Hello."], "offsets": [[0, 6]]}, {"text": ["Mia left."], "offsets": [[7, 16]]}], )"
+          R"("entities": [{"type": "PER", "text": ["Mia"], "offsets": [[7, 10]]}]})"),
+      "Hello . | Mia/B-PER left .");
+}
+
 TEST_F(Records, TheUnitIsTheOneThatFits) {
+  EXPECT_EQ(read(tokensWith(R"("ner": [{"index": [0, 1], "type": "PER"}, {"index": [3], "type": "LOC"}])")), kRight);
+  const Split gap = splitIn(tokensWith(R"("ner": [{"index": [0, 1, 3], "type": "PER"}, {"index": [4], "type": "X"}])"));
+  EXPECT_EQ(gap.gold.spans.at(0).parts().size(), 2);
   EXPECT_EQ(read(tokensWith(R"("ner": [[0, 1, "PER"], [3, 3, "LOC"]])")), kRight);
   EXPECT_THAT(report.notes, Contains(HasSubstr("offsets in tokens, with the end included")));
   EXPECT_EQ(read(tokensWith(R"("ner": [[0, 2, "PER"], [3, 4, "LOC"]])")), kRight);
@@ -120,6 +156,7 @@ TEST_F(Records, TablesAndPandasLayoutsGiveTheSame) {
   for (
       const char* file :
       {"Sentence,Tags\nMia Holt left Oslo .,B-PER I-PER O B-LOC O\n",
+       "sentence,word_labels\nMia Holt left Oslo .,\"B-PER,I-PER,O,B-LOC,O\"\n",
        "```csv\nword,tag\nMia,B-PER\nHolt,I-PER\nleft,\nOslo,B-LOC\n.,\n```\n",
        "id, text, label\n1, Mia Holt left Oslo., \"[(0, 8, 'PER'), (14, 18, 'LOC')]\"\n",
        "id,text,label\n1,\"Mia\r\nHolt left Oslo.\",\"[[0, 9, \"\"PER\"\"], [15, 19, \"\"LOC\"\"]]\"\n",

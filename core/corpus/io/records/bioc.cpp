@@ -33,6 +33,21 @@ void addPassage(const JsonValue& passage, const std::string& id, const std::func
   take(record);
 }
 
+/// BigBio has BioC's passages, but keeps the entities beside them.
+JsonValue bigBioRecord(const JsonValue& document) {
+  constexpr int kWidestGap = 100;
+  std::string text;
+  int end = 0;
+  for (const JsonValue& passage : memberOf(document, "passages")) {
+    const std::vector<std::string> offsets = itemsOf(memberOf(passage, "offsets"));
+    const int begin = std::clamp(offsets.empty() ? 0 : parseNumber<int>(offsets[0]).value_or(0), end, end + kWidestGap);
+    const std::string own = join(itemsOf(memberOf(passage, "text")), " ");
+    text += std::string(begin - end, '\n') + own;
+    end = begin + OffsetMap(own).length();
+  }
+  return {{"id", firstText(document, {"document_id", "id"})}, {"text", text}, {"entities", document["entities"]}};
+}
+
 /// Builds each document as BioC JSON has it.
 TaggedRows readBioCXml(LineReader& reader, const ReadRequest& request) {
   constexpr std::size_t kDeepest = 8;
@@ -82,6 +97,7 @@ bool looksLikeBioC(const LineSample& sample, const ReadRequest& /*request*/) {
 }  // namespace
 
 void forEachBioCPassage(const JsonValue& document, const std::function<void(const JsonValue&)>& take) {
+  if (document.contains("entities")) return take(bigBioRecord(document));
   for (const JsonValue& passage : memberOf(document, "passages"))
     addPassage(passage, std::string(trimBlanks(firstText(document, {"id"}))), take);
 }

@@ -22,7 +22,8 @@ constexpr std::string_view kGoldNames =
 
 }  // namespace
 
-const NameTiers kTokenNames{"token tokens word words form tokenizedtext", "char chars character characters", "text"};
+const NameTiers kTokenNames{"token tokens word words form orth tokenizedtext", "char chars character characters",
+                            "text"};
 const NameTiers kTextNames{"text", "data content fulltext rawtext sentence sentences input"};
 const NameTiers kSentenceNames{"sentenceid sentid sentenceidx sentenceindex sentenceno sentencenumber sentno sid",
                                "sentence sent"};

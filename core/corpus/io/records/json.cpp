@@ -103,6 +103,15 @@ bool isRecord(const JsonValue& value) {
   });
 }
 
+/// Whether it is a record with annotations, or has one at any depth.
+bool holdsRecords(const JsonValue& value) {
+  if (!value.is_structured()) return false;
+  if (value.contains("passages")) return true;
+  if (isRecord(value)) return std::ranges::any_of(value, &JsonValue::is_structured);
+  return std::ranges::any_of(
+      value.items(), [](const auto& member) { return member.key() != "entities" && holdsRecords(member.value()); });
+}
+
 class JsonSource {
  public:
   JsonSource(LineReader& reader, const ReadRequest& request)
@@ -206,14 +215,14 @@ class JsonSource {
     return true;
   }
 
-  /// An object around a list of records. If it has an id it is their document.
+  /// An object around records. If it has an id it is their document, unless they are called documents themselves.
   bool addWrapped(const JsonValue& wrapper) {
+    const bool hasProse = std::ranges::any_of(
+        wrapper, [](const JsonValue& member) { return member.is_string() && itemsOf(member).size() > 3; });
     FieldNames lists;
     for (const auto& [key, member] : wrapper.items()) {
-      const auto wraps = [](const JsonValue& item) {
-        return item.contains("passages") || (isRecord(item) && std::ranges::any_of(item, &JsonValue::is_structured));
-      };
-      if (member.is_array() && std::ranges::any_of(member, wraps) && key != "entities") lists.push_back(key);
+      const bool annotates = key == "entities" || (hasProse && (member.is_object() || isAmong(key, kSpanNames)));
+      if (!annotates && holdsRecords(member)) lists.push_back(key);
     }
     if (wrapper.contains("passages"))
       return (forEachBioCPassage(wrapper, [&](const JsonValue& each) { pass(each); }), true);
@@ -221,8 +230,10 @@ class JsonSource {
       reader_.fail(fmt::format("the records could be in {}; save each list as a file of its own",
                                listed(mapped<std::string>(lists, inQuotes), "or in")));
     if (lists.empty() || wrapper.contains(request_.options.tokenField)) return false;
-    const std::string id = firstText(wrapper, {"doc_id", "document_id", "id"});
-    for (JsonValue record : wrapper[lists.front()]) {
+    const bool ofDocuments = isAmong(lists.front(), {"documents docs examples projects tasks"});
+    const std::string id = ofDocuments ? "" : firstText(wrapper, {"doc_id", "document_id", "id"});
+    const JsonValue& inner = wrapper[lists.front()];
+    for (JsonValue record : inner.is_array() ? inner : JsonValue::array({inner})) {
       if (!id.empty() && record.is_object() && !record.contains("passages")) record["doc_id"] = id;
       if (!record.is_null()) add(record);
     }

@@ -120,6 +120,24 @@ class FieldChooser {
                      {{"choose one with", setting}});
   }
 
+  /// How many spans of any field have their quote, or else whole words, at their offsets in this one.
+  int spansThatFit(const std::string& name) {
+    int fitting = 0;
+    for (std::size_t i = 0; i < sample_.size() && profiles_.at(name).isProse(); ++i) {
+      const std::string text = scalarText(memberOf(sample_[i], name));
+      const OffsetMap map(text);
+      for (const JsonValue& value : sample_[i]) {
+        for (const Mark& mark : value.is_structured() ? finder_.spansIn(value, text).marks : std::vector<Mark>()) {
+          const std::optional<int> begin = map.byteAt(mark.begin), end = map.byteAt(mark.end);
+          if (!begin || !end) continue;
+          fitting += mark.quote && text.compare(*begin, mark.quote->size(), *mark.quote) == 0 ? 1 : 0;
+          fitting += isWithinWord(text, *begin) || isWithinWord(text, *end) ? 0 : 1;
+        }
+      }
+    }
+    return fitting;
+  }
+
   /// As they would be beside spans.
   void findText() {
     const std::string& given = options_.tokenField;
@@ -130,7 +148,10 @@ class FieldChooser {
     const FieldNames named = bestNamed(strings, kTextNames);
     const auto bytesOf = [&](const std::string& name) { return isBookkeeping(name) ? 0 : profiles_.at(name).bytes; };
     const FieldNames& texts = named.empty() && fields_.tokens.empty() ? strings : named;
-    if (!texts.empty()) fields_.text = std::ranges::max(texts, {}, bytesOf);
+    const auto rankOf = [&](const std::string& name) {
+      return std::pair(texts.size() > 1 ? spansThatFit(name) : 0, bytesOf(name));
+    };
+    if (!texts.empty()) fields_.text = std::ranges::max(texts, {}, rankOf);
     if (!given.empty()) (std::ranges::count(lists, given) > 0 ? fields_.tokens : fields_.text) = given;
   }
 
@@ -308,6 +329,7 @@ bool RecordFields::leaves(const std::string& name) const {
 std::string RecordFields::describe() const {
   const char* const what = layout == Layout::Standoff ? "spans" : "tags";
   std::string all;
+  if (!text.empty() && text != "text") all += ", text in " + inQuotes(text);
   if (!tokens.empty() && text.empty()) all += ", tokens in " + inQuotes(tokens);
   if (annotations.size() == 2) all += fmt::format(", gold {} in {}", what, inQuotes(annotations[0]));
   if (!annotations.empty())

@@ -13,10 +13,15 @@ namespace {
 /// The sample is as large as this many records of a sentence each, and grows while it has no spans.
 constexpr std::size_t kRecordSize = 200, kFirstSample = 2'000 * kRecordSize, kLargestSample = 256 * kFirstSample;
 
-/// Language models put a fence of backticks around their JSON.
+/// Language models put a fence of backticks around their JSON, and tables may have tags between commas.
 std::optional<JsonValue> literalIn(const JsonValue& value) {
   if (!value.is_string()) return std::nullopt;
   std::string_view text = trimBlanks(value.get_ref<const std::string&>());
+  if (text.find(',') != std::string_view::npos && parseTag(text.substr(0, text.find(',')))) {
+    const std::vector<std::string_view> tags = splitAt(text, ',');
+    if (std::ranges::all_of(tags, [](std::string_view tag) { return parseTag(trimBlanks(tag)).has_value(); }))
+      return tags;
+  }
   if (text.starts_with("```"))
     text = text.substr(0, text.rfind("```")).substr(std::min(text.find('\n'), text.rfind("```")));
   return parseLiteral(text);
@@ -39,6 +44,20 @@ bool holdsTokenItems(const std::string& name, const JsonValue& list, const JsonV
   return std::ranges::all_of(list, isTuple) && std::ranges::any_of(list, isWord) &&
          (std::ranges::all_of(list, endsInTag) || std::ranges::any_of(list, hasOutside) ||
           (task == Task::Pos && std::ranges::count_if(record, &JsonValue::is_array) == 1));
+}
+
+/// The fields of a span in the record's own text, as a table with a row for each mention has them. Otherwise none.
+FieldNames ownSpanFields(const JsonValue& record) {
+  const FieldNames keys = keysInOrder(record), fields = SpanFinder::spanFieldsOf(record);
+  const std::string text = scalarText(memberOf(record, firstNamed(keys, kTextNames)));
+  const auto isOtherList = [&](const std::string& key) {
+    return record[key].is_array() && std::ranges::count(fields, key) == 0 && isAmong(key, kSpanNames);
+  };
+  const auto isBeyond = [&](const std::string& end) { return parseNumber<double>(end) > std::ssize(text); };
+  const bool isSpan = !fields.empty() && !text.empty() && record[fields[2]] != "O" &&
+                      std::ranges::none_of(keys, isOtherList) &&
+                      std::ranges::none_of(itemsOf(record[fields[1]]), isBeyond);
+  return isSpan ? fields : FieldNames();
 }
 
 /// Of a tuple such as (word, part of speech, tag).
@@ -80,11 +99,20 @@ void RecordReader::findEncodedFields() {
 void RecordReader::findPackedFields() {
   tokenItems_.clear();
   groups_.clear();
+  spanFields_.clear();
+  FieldNames spanFields;
+  constexpr int kEnoughMisfits = 50;
+  int spanBalance = 0;
   SpanFinder finder;
   std::string tokenItems;
   std::map<std::string, std::set<std::string>> groups;
   for (const Held& held : held_) {
     const JsonValue record = unpacked(held.record);
+    if (record.is_null()) continue;
+    // A token's own offsets mostly lie beyond its length.
+    const FieldNames own = spanBalance > -kEnoughMisfits ? ownSpanFields(record) : FieldNames();
+    spanBalance += own.empty() ? -1 : 1;
+    if (!own.empty()) spanFields = own;
     for (const auto& [name, value] : record.items()) {
       if (holdsTokenItems(name, value, record, request_.options.task)) tokenItems = name;
       if (!value.is_object() || name == "meta") continue;
@@ -96,6 +124,7 @@ void RecordReader::findPackedFields() {
     }
   }
   tokenItems_ = tokenItems;
+  if (spanBalance > 0) spanFields_ = spanFields;
   for (const auto& [name, keys] : groups) groups_[name].assign(keys.begin(), keys.end());
 }
 
@@ -103,6 +132,11 @@ JsonValue RecordReader::unpacked(JsonValue record) const {
   if (record.is_null()) return record;
   for (const std::string& name : encoded_) {
     if (std::optional<JsonValue> value = literalIn(memberOf(record, name))) record[name] = std::move(*value);
+  }
+  for (const std::string& name : spanFields_) {
+    if (const JsonValue value = memberOf(record, name); value.is_array() || !scalarText(value).empty())
+      record[kOwnSpan][name] = value;
+    record.erase(name);
   }
   for (const auto& [name, keys] : groups_) {
     const JsonValue group = std::exchange(record[name], {});
@@ -148,7 +182,8 @@ void RecordReader::settle(bool mayGrow) {
 void RecordReader::pass(const JsonValue& record, int line, int number) {
   place_.line = line;
   if (!record.is_null() && !tools_.keeps(record, place_)) return;
-  if (encoded_.empty() && groups_.empty() && tokenItems_.empty()) return sink_->add(record, place_, number);
+  if (encoded_.empty() && groups_.empty() && tokenItems_.empty() && spanFields_.empty())
+    return sink_->add(record, place_, number);
   sink_->add(unpacked(record), place_, number);
 }
 

@@ -9,6 +9,9 @@
 
 namespace tagscope {
 
+/// The field that gets a record's own start, end and label. Rows with the same text then make one document.
+inline constexpr const char* kOwnSpan = "start, end and label";
+
 /// Reads records whose fields are known.
 class RecordSink {
  public:
@@ -55,6 +58,7 @@ class RecordReader {
   std::size_t enough_;
   int records_ = 0;
   FieldNames encoded_;                        ///< Lists that were written as strings.
+  FieldNames spanFields_;                     ///< Where a record is itself a span.
   std::string tokenItems_;                    ///< A list with an object or a tuple for each token.
   std::map<std::string, FieldNames> groups_;  ///< Objects with lists of spans, and the keys of those.
   std::unique_ptr<RecordSink> sink_;

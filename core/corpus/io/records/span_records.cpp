@@ -1,7 +1,8 @@
 // Records that have a text or its tokens, and spans in them.
 
 #include <algorithm>
-#include <set>
+#include <map>
+#include <span>
 
 #include "base/strings.h"
 #include "corpus/io/numbered_tags.h"
@@ -108,6 +109,7 @@ class SpanRecords : public RecordSink {
     addTokens(record);
     if (request_.takeText && open_.tokens.empty()) return request_.takeText(std::move(open_.about));
     for (int column = 0; column < std::ssize(fields_.annotations); ++column) addMentions(record, column);
+    if (fields_.annotations == FieldNames{kOwnSpan} && joinsEarlierRow()) return;
     parts_.push_back({parseNumber<std::int64_t>(firstText(record, {"offset"})).value_or(-1), isOneSentence(record)});
     documents_.add(std::move(open_));
   }
@@ -132,6 +134,17 @@ class SpanRecords : public RecordSink {
     std::int64_t offset = -1;
     bool isSentence = false;
   };
+
+  /// Moves the mentions to the first row that has the same text, if there is one.
+  bool joinsEarlierRow() {
+    const std::string id = fields_.document.empty() ? "" : open_.about.id;
+    const auto [first, isNew] = rowOfText_.try_emplace({id, open_.about.text}, documents_.size());
+    for (Mark& mark : isNew ? std::span<Mark>() : open_.mentions) {
+      mark.line = static_cast<int>(open_.place.line);
+      documents_[first->second].mentions.push_back(std::move(mark));
+    }
+    return !isNew;
+  }
 
   bool isOneSentence(const JsonValue& record) const {
     const JsonValue& tokens = memberOf(record, fields_.tokens);
@@ -249,7 +262,8 @@ class SpanRecords : public RecordSink {
   TaggedRows& rows_;
   SpanFinder finder_;
   AnnotatedDocuments documents_;
-  std::vector<Part> parts_;  ///< One for each of those.
+  std::vector<Part> parts_;                                               ///< One for each of those.
+  std::map<std::pair<std::string, std::string>, std::size_t> rowOfText_;  ///< By document id and text.
   AnnotatedDocument open_;
   bool hasTagsForLabels_ = true;
 };

@@ -11,15 +11,16 @@ namespace {
 
 /// In the order of the roles. Where a span has two kinds of offsets, those that count characters come first.
 const std::vector<NameTiers> kRoleNames{
-    {"startchar charstart startoffset beginoffset offsetstart beginchar", "start begin",
+    {"startchar charstart startoffset beginoffset offsetstart beginchar entitystartchars", "start begin",
      "startpos startposition startidx startindex spanstart beginindex from offset", "starttoken tokenstart startword"},
-    {"endchar charend endoffset offsetend", "end", "endpos endposition endidx endindex spanend stop to",
+    {"endchar charend endoffset offsetend entityendchars", "end", "endpos endposition endidx endindex spanend stop to",
      "endtoken tokenend endword"},
     {"length len"},
-    {"label labels entitygroup entitytype entitylabel", "type tag ner category class kind taxonomy", "entity",
+    {"label labels entitygroup entitytype entitytypes entitylabel",
+     "type tag ner category class kind taxonomy extractionclass", "entity", "name value obj displayname"},
+    {"text", "word mention entity entitytext entityvalue entityname span surface string phrase quote extractiontext",
      "name value"},
-    {"text", "word mention entity entitytext entityvalue entityname span surface string phrase quote", "name value"},
-    {"fragments locations location offsets offset span spans pos position range indices"},
+    {"fragments locations location offsets offset span spans pos position range indices index points charinterval"},
     {"probability confidence score"}};
 
 /// Tables turn whole numbers into 5.0, and some tools quote them.
@@ -30,11 +31,26 @@ std::optional<std::int64_t> offsetIn(const JsonValue& value) {
   return static_cast<std::int64_t>(number);
 }
 
-/// Label Studio gives a list of labels, or of paths through a taxonomy.
+/// Label Studio gives a list of labels, or of paths through a taxonomy, and Flair a list of objects.
 std::string labelIn(const JsonValue& value) {
+  if (value.is_object()) return firstText(value, {"value", "name"});
   if (value.is_array() && !value.empty())
     return labelIn(value[0].is_array() && !value[0].empty() ? value[0].back() : value[0]);
   return std::string(trimBlanks(scalarText(value)));
+}
+
+/// A list with the number of each token of a mention, as the first and last of each run. Two numbers under another
+/// name than "index" are those already.
+JsonValue partsIn(const JsonValue& span, const JsonValue& parts) {
+  const bool listsTokens =
+      &parts == &memberOf(span, "index") || (&parts == &memberOf(span, "offset") && parts.size() != 2);
+  if (!listsTokens || !std::ranges::all_of(parts, &JsonValue::is_number_unsigned)) return parts;
+  JsonValue runs = JsonValue::array();
+  for (const JsonValue& token : parts) {
+    if (runs.empty() || token != runs.back()[1].get<std::uint64_t>() + 1) runs.push_back({token, token});
+    runs.back()[1] = token;
+  }
+  return runs;
 }
 
 Mark stringMark(std::string quote, std::string label) {
@@ -47,6 +63,12 @@ FoundSpans SpanFinder::spansIn(const JsonValue& value, std::string_view text) {
   text_ = text;
   add(value, "", /*isItem=*/false);
   return std::exchange(found_, {});
+}
+
+FieldNames SpanFinder::spanFieldsOf(const JsonValue& record) {
+  FieldNames fields;
+  for (const Role role : {Begin, End, Label}) fields.push_back(firstNamed(keysInOrder(record), kRoleNames[role]));
+  return std::ranges::count(fields, "") == 0 ? fields : FieldNames();
 }
 
 /// `label` is a key above the value, and `isItem` says that it stands in a list.
@@ -122,7 +144,21 @@ SpanFinder::Members SpanFinder::membersOf(const JsonValue& object) {
       members[role] = &value;
     }
   }
+  if (members[Begin] && members[Label] && !members[Quote]) tellQuoteFromLabel(object, members);
   return members;
+}
+
+/// "entity", "name" and "value" can be either. If the text has it at the span, the one other string is the label.
+void SpanFinder::tellQuoteFromLabel(const JsonValue& object, Members& members) const {
+  std::vector<const JsonValue*> others;
+  for (const auto& [key, value] : object.get_ref<const JsonValue::object_t&>()) {
+    if (&value == members[Label] && key != "entity" && key != "name" && key != "value") return;
+    if (value.is_string() && std::ranges::count(members, &value) == 0 && !isBookkeeping(key)) others.push_back(&value);
+  }
+  const std::string given = scalarText(*members[Label]);
+  if (others.size() != 1 || !occurs(given)) return;
+  const std::optional<int> byte = OffsetMap(text_).byteAt(offsetIn(*members[Begin]).value_or(-1));
+  if (byte && text_.substr(*byte).starts_with(given)) members[Quote] = std::exchange(members[Label], others[0]);
 }
 
 bool SpanFinder::addObject(const JsonValue& object, const std::string& label, bool isItem) {
@@ -141,7 +177,8 @@ bool SpanFinder::addObject(const JsonValue& object, const std::string& label, bo
   if (members[Confidence]) whole.confidence = scalarText(*members[Confidence]);
 
   const std::size_t first = found_.marks.size();
-  if (members[Parts] && (!hasOffsets || object.contains("fragments"))) add(*members[Parts], whole.label, true);
+  if (members[Parts] && (!hasOffsets || object.contains("fragments")))
+    add(partsIn(object, *members[Parts]), whole.label, true);
   for (Mark& part : std::span(found_.marks).subspan(first))
     part = {.begin = part.begin, .end = part.end, .label = whole.label, .goesOn = true, .confidence = whole.confidence};
   if (found_.marks.size() > first) {
@@ -158,6 +195,7 @@ bool SpanFinder::addObject(const JsonValue& object, const std::string& label, bo
 
 /// Columns of starts and ends, or labels as keys, which may have the quotes as keys below them.
 void SpanFinder::addMap(const JsonValue& map, const std::string& label) {
+  if (!label.empty() && memberOf(map, "entities").is_array()) return add(map["entities"], "", /*isItem=*/false);
   for (const auto& [key, value] : map.items()) {
     if (value.is_array() && label.empty() && tiersOf(key)[Begin] < kRoleNames[Begin].size() &&
         std::ranges::all_of(map, &JsonValue::is_array))

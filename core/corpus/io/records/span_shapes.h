@@ -22,6 +22,8 @@ class SpanFinder {
  public:
   /// The text tells a quote from a label.
   FoundSpans spansIn(const JsonValue& value, std::string_view text);
+  /// The names of the start, the end and the label, if the record itself has all three.
+  static FieldNames spanFieldsOf(const JsonValue& record);
 
  private:
   enum Role : std::uint8_t { Begin, End, Length, Label, Quote, Parts, Confidence };
@@ -34,6 +36,7 @@ class SpanFinder {
   void addMap(const JsonValue& map, const std::string& label);
   /// Null for a role that no member has.
   Members membersOf(const JsonValue& object);
+  void tellQuoteFromLabel(const JsonValue& object, Members& members) const;
   const std::array<std::size_t, kRoles>& tiersOf(const std::string& key);
   bool occurs(const std::string& string) const { return !string.empty() && text_.find(string) != std::string::npos; }
 
