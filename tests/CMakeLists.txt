@@ -119,7 +119,7 @@ target_link_libraries(tagscope_fuzz_targets PRIVATE tagscope_plans torch)
 
 add_executable(tagscope-benchmark
   benchmarks/analysis.cpp benchmarks/calibration.cpp benchmarks/encoding.cpp
-  benchmarks/main.cpp benchmarks/process.cpp benchmarks/training.cpp benchmarks/window.cpp)
+  benchmarks/main.cpp benchmarks/process.cpp benchmarks/raw_text.cpp benchmarks/training.cpp benchmarks/window.cpp)
 target_link_libraries(tagscope-benchmark PRIVATE tagscope_ui Qt6::Test tagscope_simulation reproc++ torch hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(tagscope-benchmark PRIVATE TAGSCOPE_PROGRAM="$<TARGET_FILE:tagscope>")
 # The linker would otherwise take its unoptimised copies of templates for the code that it times.

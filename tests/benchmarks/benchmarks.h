@@ -36,6 +36,7 @@ void training(const Setup& setup);
 void encoding(const Setup& setup);
 void analysis(const Setup& setup);
 void calibration(const Setup& setup);
+void rawText(const Setup& setup);
 void seeds(const Setup& setup);
 void window(const Setup& setup);
 

@@ -13,7 +13,7 @@ namespace tagscope::benchmarks {
 namespace {
 
 constexpr const char* kUsage =
-    R"(Usage: ./run benchmark training|encoding|analysis|calibration|seeds|window [--rounds N] [--epochs N] [--isa avx2|avx2_vnni] [-- BASELINE PROGRAM...]
+    R"(Usage: ./run benchmark training|encoding|analysis|calibration|raw-text|seeds|window [--rounds N] [--epochs N] [--isa avx2|avx2_vnni] [-- BASELINE PROGRAM...]
 TAGSCOPE_DATA must name the folder of corpora. docs/performance.md says what a baseline program must do.
 )";
 
@@ -32,9 +32,9 @@ int run(const std::vector<std::string>& arguments) {
   const auto dashes = std::ranges::find(arguments, "--");
   Setup setup{data, scratch / ""};
   if (dashes != arguments.end()) setup.baseline.assign(dashes + 1, arguments.end());
-  const std::map<std::string, void (*)(const Setup&)> benchmarks{{"training", training}, {"encoding", encoding},
-                                                                 {"analysis", analysis}, {"calibration", calibration},
-                                                                 {"seeds", seeds},       {"window", window}};
+  const std::map<std::string, void (*)(const Setup&)> benchmarks{
+      {"training", training}, {"encoding", encoding}, {"analysis", analysis}, {"calibration", calibration},
+      {"raw-text", rawText},  {"seeds", seeds},       {"window", window}};
   bool valid = !data.empty() && !arguments.empty() && benchmarks.contains(arguments[0]);
   for (std::ptrdiff_t i = 1; valid && i < dashes - arguments.begin(); i += 2) {
     const std::string given = i + 1 < std::ssize(arguments) ? arguments[i + 1] : "";

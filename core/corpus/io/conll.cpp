@@ -96,6 +96,10 @@ class ConllReader {
     const ColumnSample sample = detectLayout();
     if (sample.rows.empty()) return {};
     columns_ = chooseColumns(sample, request_, reader_.name());
+    splitAtBlanks(header_, fields_);
+    if (columns_.tags.size() == 2 && fields_.size() == width_ && request_.options.tagColumn == 0 &&
+        isAmong(fields_[columns_.tags[0]], kPredictedNames) && !isAmong(fields_[columns_.tags[1]], kPredictedNames))
+      std::swap(columns_.tags[0], columns_.tags[1]);
     rows_.layout = fmt::format("CoNLL columns separated by {}, {}", tabs_ ? "tabs" : "spaces", columns_.describe());
     if (titles_ > 0) rows_.layout += fmt::format(", below {}", counted(titles_, "title row"));
 

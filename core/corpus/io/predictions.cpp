@@ -162,12 +162,30 @@ Scheme predictedScheme(const TaggedRows& rows, const Text& text, const ReadOptio
   return decodeTags(text, column, own).tagging.spans.size() < kEnoughSpans ? gold : own;
 }
 
-void warnIfPerfect(TaggedRows& rows, const Tagging& gold, const Tagging& predicted) {
+bool isPerfect(const Tagging& gold, const Tagging& predicted) {
   const auto same = [&](const Span& a, const Span& b) {
     return a.hasBoundsOf(b) && gold.labels[a.label] == predicted.labels[b.label];
   };
-  if (!gold.spans.empty() && std::ranges::equal(gold.spans, predicted.spans, same))
-    rows.warnings.push_back(rows.file + ": its predictions equal the gold tags; was the right column read?");
+  return !gold.spans.empty() && std::ranges::equal(gold.spans, predicted.spans, same);
+}
+
+/// A file may keep the gold as tags and a system's output as spans, or the other way round. But many have one thing
+/// in both forms, so only reading the rivals can tell.
+void refuseIfRivalDiffers(const TaggedRows& rows, const Split& split, ReadOptions options) {
+  if (std::error_code ignored; std::filesystem::is_other(rows.file, ignored)) return;  // A pipe cannot be read again.
+  for (std::size_t i = 1; i < rows.likelyFields.size(); ++i) {
+    options.tagField = rows.likelyFields[i];
+    try {
+      if (ReadReport unseen; isPerfect(split.gold, readPredictions(rows.file, split, options, unseen).tagging))
+        continue;
+    } catch (const InputError&) {
+      continue;
+    }
+    throw InputError({rows.file},
+                     fmt::format("the predictions could be in {}, which equals the gold, or in {}",
+                                 inQuotes(rows.likelyFields[0]), inQuotes(options.tagField)),
+                     {{"choose one with", "tag-field"}});
+  }
 }
 
 /// Whether the tokens are the same, but for their case.
@@ -219,7 +237,10 @@ Prediction predictedSpans(AlignedRows& aligned, const Split& split, Scheme schem
   }
   if (const std::string warning = foreignLabelsWarning(split.gold, predicted); !warning.empty())
     rows.warnings.push_back(rows.file + ": " + warning);
-  warnIfPerfect(rows, split.gold, predicted);
+  if (isPerfect(split.gold, predicted)) {
+    refuseIfRivalDiffers(rows, split, options);
+    rows.warnings.push_back(rows.file + ": its predictions equal the gold tags; was the right column read?");
+  }
   return prediction;
 }
 

@@ -1,6 +1,7 @@
 #include "corpus/io/tagged_rows.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/strings.h"
 #include "corpus/io/tag_spelling.h"
@@ -130,7 +131,7 @@ void TaggedRows::append(const TaggedRows& other, const std::string& id, Task tas
   if (text.tokenCount() > 0 && (other.columns.size() != columns.size() || other.hasOffsets != hasOffsets))
     throw InputError({other.file}, fmt::format("was read as {}, but the files before it as {}", other.layout, layout));
   if (other.text.tokenCount() > kMostTokens - text.tokenCount()) throw InputError({other.file}, kTooManyTokens);
-  if (layout.empty()) layout = other.layout;
+  if (layout.empty()) std::tie(layout, likelyFields) = std::tie(other.layout, other.likelyFields);
   enterFile(other.file);
   columns.resize(other.columns.size());
   for (int i = 0; i < other.text.tokenCount(); ++i) {

@@ -40,6 +40,8 @@ struct TaggedRows {
   bool hasOffsets = false;    ///< Whether the file marked characters, so that the tags are ours and need no checks.
   bool hasNamedTags = false;  ///< Whether numbers have already been replaced by the labels that they stand for.
   std::vector<std::string> warnings;
+  /// The field that predictions were taken from and then its rivals, where no name or option said which it is.
+  std::vector<std::string> likelyFields;
 
   /// Adds a token from the reader's current line, within the limits above.
   void add(const LineReader& reader, std::string_view token, std::span<const std::string_view> tags,

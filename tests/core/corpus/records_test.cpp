@@ -102,7 +102,27 @@ TEST_F(Records, PredictionsBesideTheGoldAreTheOnesScored) {
   EXPECT_EQ(predicted("", "token,annotation,prediction\nMia,PER,O\nleft,O,O\nOslo,LOC,LOC\n"), "Mia left Oslo/B-LOC");
 }
 
+TEST_F(Records, TheGoldInOneFormIsNotScoredWhereAnotherFormDiffers) {
+  const auto fileWith = [](const std::string& tags, const std::string& spans) {
+    return tokensWith(fmt::format(R"("text": "Mia Holt left Oslo.", {}, {})", tags, spans));
+  };
+  const std::string tags = R"("ner_tags": ["B-PER", "I-PER", "O", "B-LOC", "O"])",
+                    spans = R"("entities": [[0, 8, "PER"], [14, 18, "LOC"]])";
+  for (const std::string& file :
+       {fileWith(tags, R"("mine": [[0, 3, "PER"]])"), fileWith(R"("mine": ["B-PER", "O", "O", "O", "O"])", spans)}) {
+    EXPECT_THAT(refusalOf([&] { scored(kGold, file); }), HasSubstr("which equals the gold, or in \"mine\""));
+    EXPECT_EQ(predicted(kGold, file, {.tagField = "mine"}), "Mia/B-PER Holt left Oslo .");
+  }
+  EXPECT_EQ(predicted(kGold, fileWith(tags, spans)), kRight);
+  EXPECT_EQ(predicted("", "token pred gold\nMia O B-PER\nOslo B-LOC B-LOC\n"), "Mia Oslo/B-LOC");
+}
+
 TEST_F(Records, WhatModelsWriteIsRead) {
+  EXPECT_EQ(
+      predicted(kGold,
+                textWith(R"("reply": "Here:\n```json\n{\"PER\": [\"Mia Holt\"], \"LOC\": [\"Oslo\"]}\n```\nMore?")")),
+      kRight);
+  EXPECT_EQ(predicted(kGold, "text,found\nMia Holt left Oslo.,\"[(0, 8, 'PER'), (14, 18, 'LOC')]\"\n"), kRight);
   EXPECT_EQ(predicted(kGold, R"([["B-PER", "I-PER", "O", "B-LOC", "O"]])"), kRight);
   EXPECT_EQ(
       predicted(

@@ -72,7 +72,10 @@ std::optional<CsvHeader> findHeader(const LineSample& sample, const ReadOptions&
       if (!options.separator.empty() && options.separator != name) continue;
       CsvHeader header{line + 1, delimiter, trimmedCells(sample[line], delimiter)};
       if (header.names.size() < 2) continue;
-      if (couldBeHeader(header.names, options)) return header;
+      // Between tabs or bars, "text" could be a token beside its tag.
+      const bool namesText = line == 0 && delimiter == ',' && sample[0].find(' ') == std::string::npos &&
+                             !bestNamed(header.names, kTokenNames).empty();
+      if (namesText || couldBeHeader(header.names, options)) return header;
       if (line == 0 && (!widestFirst || header.names.size() > widestFirst->names.size())) widestFirst = header;
     }
   }

@@ -59,6 +59,13 @@ class FieldChooser {
       chooseTags();
     }
     fields_.document = firstNamed(spareScalars(), kDocumentNames);
+    if (request_.columns == Columns::Predicted && options_.tagField.empty() && fields_.annotations.size() == 1 &&
+        !isAmong(fields_.annotations[0], kPredictedNames)) {
+      fields_.likely = where([&](const std::string& name, const FieldValues& each) {
+        return fields_.leaves(name) && (each.kind == Kind::Marks || holdsTags(each));
+      });
+      fields_.likely.insert(fields_.likely.begin(), fields_.annotations[0]);
+    }
     return fields_;
   }
 

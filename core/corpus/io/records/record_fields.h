@@ -17,6 +17,7 @@ struct RecordFields {
   std::string text;
   std::string tokens;
   FieldNames annotations;  ///< Gold before predicted.
+  FieldNames likely;       ///< As in TaggedRows.
   std::string sentence;
   std::string document;
   std::string confidence;

@@ -22,8 +22,8 @@ std::optional<JsonValue> literalIn(const JsonValue& value) {
     if (std::ranges::all_of(tags, [](std::string_view tag) { return parseTag(trimBlanks(tag)).has_value(); }))
       return tags;
   }
-  if (text.starts_with("```"))
-    text = text.substr(0, text.rfind("```")).substr(std::min(text.find('\n'), text.rfind("```")));
+  if (const std::size_t fence = text.find("```"); fence < text.rfind("```") && !parseLiteral(text))
+    text = text.substr(0, text.rfind("```")).substr(std::min(text.find('\n', fence), text.rfind("```")));
   return parseLiteral(text);
 }
 
@@ -174,6 +174,7 @@ void RecordReader::settle(bool mayGrow) {
   const bool ofSpans = fields.layout == RecordFields::Layout::Standoff;
   tools_.recognise(sample);
   rows_.layout = (ofSpans ? " (" + tools_.name() + ")" : "") + fields.describe();
+  rows_.likelyFields = fields.likely;
   sink_ =
       ofSpans ? makeSpanRecords(fields, tools_.unit(), request_, rows_) : makeTaggedRecords(fields, request_, rows_);
   for (const Held& held : std::exchange(held_, {})) pass(held.record, held.line, held.number);

@@ -11,10 +11,11 @@ namespace {
 
 /// In the order of the roles. Where a span has two kinds of offsets, those that count characters come first.
 const std::vector<NameTiers> kRoleNames{
-    {"startchar charstart startoffset beginoffset offsetstart beginchar entitystartchars", "start begin",
-     "startpos startposition startidx startindex spanstart beginindex from offset", "starttoken tokenstart startword"},
-    {"endchar charend endoffset offsetend entityendchars", "end", "endpos endposition endidx endindex spanend stop to",
-     "endtoken tokenend endword"},
+    {"startchar charstart startoffset beginoffset offsetstart beginchar entitystartchars charstartindex", "start begin",
+     "startpos startposition startidx startindex spanstart beginindex from offset",
+     "starttoken tokenstart startword wordstartindex"},
+    {"endchar charend endoffset offsetend entityendchars charendindex", "end",
+     "endpos endposition endidx endindex spanend stop to", "endtoken tokenend endword wordendindex"},
     {"length len"},
     {"label labels entitygroup entitytype entitytypes entitylabel",
      "type tag ner category class kind taxonomy extractionclass", "entity", "name value obj displayname"},
