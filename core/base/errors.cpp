@@ -30,6 +30,12 @@ InputError InputError::within(Place outer) const {
 
 InputError InputError::withoutPlace() const { return {kind(), details_->cause, details_->remedies}; }
 
+InputError InputError::withRemedy(Remedy remedy) const {
+  Details details = *details_;
+  details.remedies.push_back(std::move(remedy));
+  return InputError(std::move(details));
+}
+
 std::string InputError::Details::worded(const SettingWording& wording) const {
   std::string text = place.file.empty() ? cause : place.text() + ": " + cause;
   for (const Remedy& remedy : remedies)

@@ -45,6 +45,7 @@ class InputError : public std::runtime_error {
   /// The same error within a larger input, such as the plan that named a file.
   InputError within(Place outer) const;
   InputError withoutPlace() const;
+  InputError withRemedy(Remedy remedy) const;
 
   /// The place, the cause and the remedies. `what()` is this with the settings under their bare names.
   std::string worded(const SettingWording& wording) const { return details_->worded(wording); }

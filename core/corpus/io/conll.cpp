@@ -60,11 +60,12 @@ bool looksLikeColumns(const LineSample& sample, const ReadOptions& options) {
   constexpr int kFewestRows = 20, kLongestToken = 16;
   std::map<std::size_t, int> widths;
   std::map<std::string_view, int> lasts;
-  int rows = 0, tags = 0, gaps = 0, single = 0;
+  int rows = 0, tags = 0, gaps = 0, single = 0, headings = 0;
   std::vector<std::string_view> fields;
   for (const std::string& line : sample) {
     splitAtBlanks(line, fields);
     gaps += fields.empty() ? 1 : 0;
+    headings += fields.size() > 1 && fields[0] == "#" && kindOf(fields) == LineKind::Row ? 1 : 0;
     if (fields.empty() || fields[0] == "#" || documentMarkIn(fields)) continue;
     ++rows;
     ++widths[fields.size()];
@@ -75,7 +76,7 @@ bool looksLikeColumns(const LineSample& sample, const ReadOptions& options) {
   }
   if (rows < 2 || std::ranges::none_of(widths, [&](const auto& width) { return width.second * 10 >= rows * 9; }))
     return false;
-  if (single * 10 >= rows * 9) return gaps > 0 && 2 * gaps < rows;
+  if (single * 10 >= rows * 9) return gaps > 0 && 2 * gaps < rows && headings == 0;
   // Other tags show by being few, in sentences that empty lines end.
   const bool hasFewLasts =
       rows >= kFewestRows && 3 * std::ssize(lasts) < rows && gaps > 0 && 4 * gaps < rows && widths[1] < rows;

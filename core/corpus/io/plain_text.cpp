@@ -20,6 +20,15 @@ bool isPlainlyCorpus(LineReader& reader, const ReadRequest& request) {
   return !format.isNoProse || format.isNoProse(reader.sample(), options);
 }
 
+TaggedRows readCorpusToTag(LineReader& reader, const ReadRequest& request) {
+  try {
+    return readRows(reader, request);
+  } catch (const InputError& error) {
+    if (!request.options.format.empty() || error.place().file != reader.name()) throw;
+    throw error.withRemedy({"to tag all its characters as prose, use", "format", "text"});
+  }
+}
+
 /// Gathers short documents into parts, and cuts long ones where a paragraph or a sentence ends.
 class PartMaker {
  public:
@@ -105,7 +114,9 @@ std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>
   const ReadRequest request{.options = options,
                             .columns = ReadRequest::Columns::TokensOnly,
                             .takeText = [&](Document document) { parts.add(std::move(document)); }};
+  std::vector<std::string> notes;
   const auto addRows = [&](TaggedRows rows) {
+    std::ranges::move(rows.allWarnings(), std::back_inserter(notes));
     if (rows.text.tokenCount() > 0) parts.flush();
     if (rows.text.tokenCount() > 0) take({std::move(rows.text)});
     return rows.layout;
@@ -117,16 +128,16 @@ std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>
     reader.allowLongLines();
     const bool isCorpus = isPlainlyCorpus(reader, request);
     reader.allowLongLines(!isCorpus);
-    if (isCorpus) return addRows(readRows(reader, request));
+    if (isCorpus) return addRows(readCorpusToTag(reader, request));
     parts.addLines(reader, id);
     return "plain text";
   };
 
-  std::vector<std::string> notes;
   for (const std::filesystem::path& path : paths) {
     std::map<std::string, int> layouts;
     if (std::error_code ignored; !std::filesystem::is_directory(path, ignored) || isParquet(path)) {
-      notes.push_back(path.string() + ": " + addFile(path, paths.size() > 1 ? path.string() : ""));
+      const std::string layout = addFile(path, paths.size() > 1 ? path.string() : "");
+      notes.push_back(path.string() + ": " + layout);
       continue;
     }
     for (const std::filesystem::path& file : filesIn(path)) {

@@ -15,7 +15,7 @@ struct TextPart {
 };
 
 /// Streams files and folders, as text unless they plainly are corpora. The format "text" asks for the former.
-/// Returns how each was read.
+/// Returns how each was read, and what was left out of it.
 std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
                                         const TokenHabits& habits, const std::function<void(const TextPart&)>& take);
 /// All the parts at once.

@@ -42,6 +42,12 @@ TEST(PlainText, IsToldFromACorpusFile) {
   EXPECT_EQ(read("Ann ran home.\nBob did too.\n"), "Ann ran home . | Bob did too .");
   EXPECT_EQ(read("Ann ran home\nBob did too\n"), "Ann ran home | Bob did too");
   EXPECT_EQ(read("Trips to USA\nSee the UK\nBuilt in 1999\n"), "Trips to USA | See the UK | Built in 1999");
+  EXPECT_THAT(read("Use it\n```\n{\"a\": 1}\n```\nThen run\n"), testing::EndsWith("Then run"));
+  EXPECT_EQ(read("# Buy these\nMilk\nEggs\n\nTea\n"), "# Buy these | Milk | Eggs | Tea");
+  EXPECT_EQ(read(R"(["Ann ran.", "Bob did too."])"), "Ann ran . || Bob did too .");
+  EXPECT_THAT(refusalOf([&] { read("{\"Hi\" she said}\nand left\n"); }), testing::HasSubstr("use --format text"));
+  EXPECT_THAT(readPartsToTag({scratch.write("in", "# by hand\nAnn B-PER\nran O\n")}, {}, {}, [](const TextPart&) {}),
+              testing::Contains(testing::HasSubstr("in:1: 1 line started with")));
   EXPECT_EQ(read("Words, tags\nMore of them\n"), "Words , tags | More of them");
   EXPECT_EQ(read("Ann\tleft early\nBob\tstayed on\n"), "Ann left early | Bob stayed on");
   EXPECT_EQ(read("{\"id\": \"a\", \"text\": \"Ann ran.\"}\n{\"id\": \"b\", \"text\": \"Yes\"}\n"), "Ann ran . || Yes");

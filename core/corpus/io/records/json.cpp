@@ -75,7 +75,11 @@ bool looksLikeJson(const LineSample& sample, const ReadRequest& /*request*/) {
   const std::vector<std::string_view> lines = filledLines(sample);
   const std::string start = startOf(lines);
   // So that a stray line above the objects gets the blame.
-  if (lines.size() > 1 && lines[1].starts_with("{\"") && lines[1].find("\":") != std::string::npos) return true;
+  const auto isObject = [](std::string_view line) {
+    return line.starts_with("{\"") && line.find("\":") != std::string::npos;
+  };
+  if (lines.size() > 1 && isObject(lines[1]) && 2 * std::ranges::count_if(lines, isObject) >= std::ssize(lines))
+    return true;
   // A CoNLL file can start with the token "{", but a quote does not follow it.
   if (std::regex_search(start, std::regex(R"(^(\[{0,2}\{["']|\[\[\[?"))"))) return true;
   if (start.size() < 2 || start[0] != '[') return false;
@@ -177,12 +181,15 @@ class JsonSource {
     const auto holdsLists = [](const JsonValue& item) {
       return item.is_structured() && std::ranges::any_of(item, &JsonValue::is_structured);
     };
+    const auto isSentence = [](const JsonValue& item) { return item.is_string() && itemsOf(item).size() > 1; };
     if (isTrainingPair(list)) {
       JsonValue record = list[1];
       record["text"] = list[0];
       pass(record);
     } else if (std::ranges::any_of(list, holdsLists) && (list[0].is_array() || !list[0].contains("start"))) {
       for (const JsonValue& item : list) add(item);
+    } else if (request_.takeText && 2 * std::ranges::count_if(list, isSentence) > std::ssize(list)) {
+      for (const JsonValue& text : list) pass({{"text", text}});
     } else if (!list.empty()) {
       const bool isTags = list[0].is_primitive() && request_.columns == ReadRequest::Columns::Predicted;
       pass({{isTags ? "predicted" : "tokens", list}});

@@ -100,7 +100,7 @@ class SpanRecords : public RecordSink {
     if (record.is_null()) return;
     open_ = {.place = place, .record = number};
     if (!fields_.text.empty() && !memberOf(record, fields_.text).is_string())
-      open_.fail({}, "found no text in " + inQuotes(fields_.text), {{"name its field with", "token-field"}});
+      open_.fail({}, "found no text in " + inQuotes(fields_.text));
     open_.about = {
         .id = fields_.document.empty() ? firstText(record, {"id"}) : scalarText(memberOf(record, fields_.document)),
         .text = textOfRecord(record, fields_)};
