@@ -82,7 +82,7 @@ void rawText(const Setup& setup) {
     const auto fileOf = [&](const char* split) { return setup.data / name / fmt::format(fmt::runtime(files), split); };
     const std::filesystem::path study = setup.scratch / "raw.tagscope", raw = setup.scratch / "raw.txt",
                                 out = setup.scratch / "tagged.txt";
-    runTagscope({"corpus", "add", study, name, "--task", nameOf(task), "--train", fileOf("train"), "--dev",
+    runTagscope({"corpus", "add", study, name, "--task", describe(task).name, "--train", fileOf("train"), "--dev",
                  fileOf("dev"), "--test", fileOf("test"), "--allow-overlap"});
     runTagscope({"train", study, "--corpus", name, "--name", "small", "--epochs", "10", "--vectors",
                  setup.data / "vectors/en-100d.txt.gz"});
