@@ -65,6 +65,12 @@ std::string composed(std::string_view text) {
   return toUtf8(icu::Normalizer2::getNFCInstance(status)->normalize(icu::UnicodeString::fromUTF8(text), status));
 }
 
+std::string compatibilityForm(std::string_view text) {
+  if (isAscii(text)) return std::string(text);
+  UErrorCode status = U_ZERO_ERROR;
+  return toUtf8(icu::Normalizer2::getNFKCInstance(status)->normalize(icu::UnicodeString::fromUTF8(text), status));
+}
+
 std::string lowerCase(std::string_view text) {
   if (isAscii(text)) return asciiLowerCase(text);
   return toUtf8(icu::UnicodeString::fromUTF8(text).toLower(icu::Locale::getRoot()));

@@ -16,6 +16,8 @@ namespace tagscope {
 std::string foldCase(std::string_view text);
 /// In the normal form NFC, which has an accent and its letter as one character.
 std::string composed(std::string_view text);
+/// In the normal form NFKC, which also has full-width letters and digits as plain ones.
+std::string compatibilityForm(std::string_view text);
 std::string lowerCase(std::string_view text);
 /// The first letter in upper case and the rest in lower case.
 std::string capitalised(std::string_view text);

@@ -27,18 +27,25 @@ std::vector<int> testSentencesInTrain(const Corpus& corpus) {
   return repeated;
 }
 
+icu::UnicodeString lookOf(std::string_view label) {
+  if (label.size() > 1 && label.ends_with('.')) label.remove_suffix(1);
+  UErrorCode status = U_ZERO_ERROR;
+  return icu::Normalizer2::getNFKCCasefoldInstance(status)->normalize(icu::UnicodeString::fromUTF8(label), status);
+}
+
 }  // namespace
 
-std::vector<std::string> lookAlikeLabels(const std::vector<std::string>& labels) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+std::vector<std::string> lookAlikeLabels(const std::vector<std::string>& labels, const LabelMap& map) {
   std::map<icu::UnicodeString, std::vector<std::string>> groups;
-  for (const std::string& label : labels) {
-    const bool hasStop = label.size() > 1 && label.ends_with('.');
-    groups[folding->normalize(icu::UnicodeString::fromUTF8(label.substr(0, label.size() - (hasStop ? 1 : 0))), status)]
-        .push_back(label);
-  }
+  for (const std::string& label : labels) groups[lookOf(label)].push_back(label);
   std::vector<std::string> warnings;
+  for (const auto& [from, to] : map.names()) {
+    for (const std::string& label : groups[lookOf(from)]) {
+      if (!map.mentions(label))
+        warnings.push_back(fmt::format("the label map has {}, but not {}; to treat them alike, add {}={}",
+                                       inQuotes(from), inQuotes(label), label, to));
+    }
+  }
   for (const auto& [folded, alike] : groups) {
     if (alike.size() > 1)
       warnings.push_back(fmt::format(
@@ -49,7 +56,7 @@ std::vector<std::string> lookAlikeLabels(const std::vector<std::string>& labels)
 }
 
 std::vector<std::string> checkCorpus(const Corpus& corpus) {
-  std::vector<std::string> missing = corpus.labels(), warnings = lookAlikeLabels(missing);
+  std::vector<std::string> missing = corpus.labels(), warnings;
   if (corpus.train.empty()) return warnings;
   std::erase_if(missing, [&](const std::string& label) { return corpus.train.gold.labels.contains(label); });
   if (!missing.empty())

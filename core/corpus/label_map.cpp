@@ -26,6 +26,10 @@ std::string_view LabelMap::operator()(std::string_view label) const {
   return found == names_.end() ? label : found->second;
 }
 
+bool LabelMap::mentions(std::string_view label) const {
+  return std::ranges::any_of(names_, [&](const auto& pair) { return pair.first == label || pair.second == label; });
+}
+
 std::vector<std::string> LabelMap::sourcesOf(std::vector<std::string> labels) const {
   const Vocabulary wanted(labels);
   std::erase_if(labels, [&](const std::string& label) { return names_.contains(label); });

@@ -11,6 +11,8 @@ namespace tagscope {
 /// Renames, merges and drops labels.
 class LabelMap {
  public:
+  using Names = std::map<std::string, std::string, std::less<>>;
+
   /// From "PERSON=PER,GPE=LOC,DATE=O", where O drops a label. Throws an InputError for anything else.
   explicit LabelMap(std::string_view text = {});
 
@@ -22,6 +24,9 @@ class LabelMap {
 
   std::string_view operator()(std::string_view label) const;
   bool drops(std::string_view label) const { return (*this)(label) == "O"; }
+  const Names& names() const { return names_; }
+  /// On either side of a pair.
+  bool mentions(std::string_view label) const;
   /// The labels that become any of these.
   std::vector<std::string> sourcesOf(std::vector<std::string> labels) const;
   /// Throws an InputError if that would leave a token without its part of speech.
@@ -29,7 +34,7 @@ class LabelMap {
   Tagging applied(Tagging tagging, Task task) const;
 
  private:
-  std::map<std::string, std::string, std::less<>> names_;
+  Names names_;
 };
 
 /// A map for the predicted labels that the gold lacks: each to the gold label that most of its spans have, or to O if

@@ -98,9 +98,11 @@ void complete(Corpus& corpus, const CorpusSource& source, const std::string& gro
       report.notes.push_back(std::move(note));
   }
   std::ranges::move(cutToSize(corpus, source.cut), std::back_inserter(report.notes));
+  std::ranges::move(lookAlikeLabels(corpus.labels(), LabelMap(source.options.labelMap)),
+                    std::back_inserter(report.warnings));
   if (source.folds > 0) return makeFolds(corpus, source.folds, source.allowOverlap, report);
   if (!source.allowOverlap) atPlace({"the corpus " + inQuotes(corpus.name)}, [&] { checkSplitsApart(corpus); });
-  for (std::string& warning : checkCorpus(corpus)) report.warnings.push_back(std::move(warning));
+  std::ranges::move(checkCorpus(corpus), std::back_inserter(report.warnings));
 }
 
 /// Any tagger would score 0 there, and text that nobody annotated looks just so.

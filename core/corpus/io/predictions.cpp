@@ -286,7 +286,8 @@ ScoredText readScoredText(const std::filesystem::path& gold, const std::filesyst
 
   if (options.splitSentences) cutIntoSentences(scored.split, goldRows, options.task);
   report.add(goldRows, goldScheme);
-  std::ranges::move(lookAlikeLabels(scored.split.gold.labels.strings()), std::back_inserter(report.warnings));
+  std::ranges::move(lookAlikeLabels(scored.split.gold.labels.strings(), LabelMap(options.labelMap)),
+                    std::back_inserter(report.warnings));
   if (!oneFile) report.add(otherFile.rows, scheme);
   return scored;
 }

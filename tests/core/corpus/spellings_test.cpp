@@ -91,6 +91,25 @@ TEST_F(Spellings, OfOneLabelGetAWarning) {
   EXPECT_THAT(report.warnings, Contains(HasSubstr("differ only in case, Unicode form")).Times(2));
   read("a B-PER\nb B-PER.\n");
   EXPECT_THAT(report.warnings, Contains(HasSubstr("would merge them: PER.=PER")));
+  std::string documents;
+  for (int i = 0; i < 6; ++i) documents += fmt::format("-DOCSTART- O\n\na{0} B-PER\nb{0} B-Per\n\n", i);
+  report = {};
+  readCorpus({.train = scratch.write("folds.txt", documents), .folds = 3}, report);
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("would merge them")));
+}
+
+TEST_F(Spellings, ThatTheLabelMapMissesGetAWarning) {
+  const std::string file = "a B-Person\nb B-PERSON\nc B-per\n";
+  read(file, {.labelMap = "PERSON=PER,per=PER"});
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("the label map has")).Times(1));
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("add Person=PER")));
+  EXPECT_EQ(read(file, {.labelMap = "PERSON=PER,per=PER,Person=PER"}), "a/B-PER b/B-PER c/B-PER");
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("label")).Times(0));
+}
+
+TEST_F(Spellings, OfATablesSentenceIdsAndEmptyRowsAddNothing) {
+  EXPECT_EQ(read("sentence,word,tag\n-,,\n１,Mia,B-PER\n1,Holt,I-PER\n2,,\n2,Yes,O\n"), "Mia/B-PER Holt/I-PER | Yes");
+  EXPECT_THAT(report.warnings, Contains(HasSubstr(":2: 2 rows had neither a token nor a tag")));
 }
 
 }  // namespace

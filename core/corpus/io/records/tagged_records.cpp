@@ -75,8 +75,8 @@ class TaggedRecords : public RecordSink {
   void addTokenRecord(const JsonValue& record) {
     const std::string id = fields_.sentence.empty() ? "" : scalarText(memberOf(record, fields_.sentence));
     if (!trimBlanks(id).empty() && trimBlanks(id) != sentence_) {
+      if (compatibilityForm(trimBlanks(id)) != compatibilityForm(sentence_)) rows_.text.endSentence();
       sentence_ = trimBlanks(id);
-      rows_.text.endSentence();
     }
     columns_.resize(fields_.annotations.size(), {""});
     for (std::size_t i = 0; i < columns_.size(); ++i) {
@@ -85,7 +85,10 @@ class TaggedRecords : public RecordSink {
       columns_[i][0] = scalarText(tag);
     }
     if (rows_.hasTokens && !record.contains(fields_.tokens)) fail("found no " + inQuotes(fields_.tokens));
-    addToken(rows_.hasTokens ? scalarText(memberOf(record, fields_.tokens)) : "?", 0);
+    const std::string token = rows_.hasTokens ? scalarText(memberOf(record, fields_.tokens)) : "?";
+    if (token.empty() && std::ranges::all_of(columns_, [](const auto& column) { return column[0].empty(); }))
+      return rows_.count(*place_, "row", "had neither a token nor a tag, and had to be left out");
+    addToken(token, 0);
   }
 
   std::vector<std::string> listIn(const JsonValue& record, const std::string& name) const {
