@@ -22,12 +22,16 @@ double measureFlopsPerSecond() {
 
 }  // namespace
 
+double usualEpochs(const Settings& settings, double trainTokens) {
+  // A small corpus needs about as many tokens of training as a larger one, and so more epochs.
+  const double best =
+      settings.model.hasEncoder() ? std::max(12.0, 4e5 / trainTokens) : std::max(18.0, 1e6 / trainTokens);
+  return std::min<double>(settings.training.epochs(), best + settings.training.patience());
+}
+
 TimeEstimate estimateTraining(const Settings& settings, double trainTokens, double devTokens, double testTokens,
                               const Progress& progress) {
   constexpr double kPiecesPerToken = 1.4, kInt16SpeedUp = 1.6, kInt8SpeedUp = 2.4;
-  // A small corpus needs about as many tokens of training as a larger one, and so more epochs.
-  const double usualBestEpoch =
-      settings.model.hasEncoder() ? std::max(12.0, 4e5 / trainTokens) : std::max(18.0, 1e6 / trainTokens);
   // The shares of the processor's peak that each kind of model was measured to reach. The other two stand for the
   // time outside the products, for each token and each update, as floating-point operations.
   constexpr double kFrozenShare = 0.8, kTunedShare = 0.55, kLstmShare = 0.7, kOtherWork = 6e4, kWorkPerUpdate = 1.5e7;
@@ -53,8 +57,7 @@ TimeEstimate estimateTraining(const Settings& settings, double trainTokens, doub
                                                    std::min(15 * settings.window.k(), kLongestWholeDocument));
   const double forward = cost * (lstm + kOtherWork + updates) / (kLstmShare * peak) +
                          (settings.model.finetune() ? encoderSeconds / kTunedShare : 0);
-  const double epochs = std::min<double>(settings.training.epochs(), usualBestEpoch + settings.training.patience());
-  return {epochs * forward * (3.0 * trainTokens + devTokens),
+  return {usualEpochs(settings, trainTokens) * forward * (3.0 * trainTokens + devTokens),
           settings.model.finetune() ? 0 : encoderSeconds / kFrozenShare * (1.0 * trainTokens + devTokens + testTokens)};
 }
 

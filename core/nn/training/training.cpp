@@ -148,6 +148,11 @@ struct History {
   int lastEpoch(const Settings& settings) const {
     return std::min(settings.training.epochs(), std::max(1, bestEpoch) + settings.training.patience());
   }
+  /// Another best epoch is likely early on, and less so with each that fails to be one.
+  double likelyLastEpoch(const Settings& settings, double usual) const {
+    const double last = lastEpoch(settings), failed = static_cast<double>(curve.size()) - bestEpoch;
+    return last + std::max(0.0, usual - last) * (1 - failed / settings.training.patience());
+  }
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, curve, trainSpeeds, tagSpeeds, bestEpoch)
@@ -207,8 +212,9 @@ TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, c
   for (int epoch = resumedAfter + 1; epoch <= history.lastEpoch(settings); ++epoch) {
     Stopwatch watch;
     const std::string step = fmt::format("epoch {}", epoch);
+    const double last = history.likelyLastEpoch(settings, usualEpochs(settings, corpus.train.text.tokenCount()));
     const double loss = trainer.runEpoch(epoch, [&](double share) {
-      progress.report((epoch - 1 - resumedAfter + share) / (history.lastEpoch(settings) - resumedAfter), step);
+      progress.report((epoch - 1 - resumedAfter + share) / (last - resumedAfter), step);
     });
     const double trainSeconds = watch.lap();
 

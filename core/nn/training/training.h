@@ -48,6 +48,9 @@ struct TimeEstimate {
   double encoding = 0;  ///< Of a frozen encoder, which runs with the same windows do once between them.
 };
 
+/// How long a run usually goes on before its patience runs out.
+double usualEpochs(const Settings& settings, double trainTokens);
+
 /// From the model's arithmetic and a short measurement of the processor; it can be out by a factor of two. It reads an
 /// encoder's config.json, and so refuses an unusable one.
 TimeEstimate estimateTraining(const Settings& settings, double trainTokens, double devTokens, double testTokens,

@@ -202,6 +202,14 @@ TEST(Training, KeepsTheBestEpochAndRunsOutOfPatience) {
   EXPECT_EQ(score(noise.dev.gold, result.model.tag(noise.dev.text).tagging).overall.f1(), best.dev);
 }
 
+TEST(Training, ProgressAllowsForTheBetterEpochsToCome) {
+  std::map<std::string, double> reached;
+  const Progress progress{{}, [&](double fraction, const std::string& step) { reached[step] = fraction; }};
+  train(easyCorpus(Task::Ner), smallModel({{"patience", "2"}}), 1, {}, {}, progress);
+  EXPECT_NEAR(reached.at("epoch 1"), 1.0 / 20, 0.02);  // And not a third, as if it were the best.
+  for (const auto& [step, fraction] : reached) EXPECT_LE(fraction, 1) << step;
+}
+
 TEST(Training, StopsWhenAskedAndWhenTheLossIsNotFinite) {
   std::stop_source stop;
   int epochs = 0;
