@@ -32,11 +32,11 @@ TEST_F(Spellings, AHeaderSaysWhereTheTokensAre) {
 }
 
 TEST_F(Spellings, WhatStandsAroundTheColumnsIsNoToken) {
-  const std::string header = "TOKEN\tNE-FINE\tMISC\n", rows = "Mia\tB-PER\t_\nleft\tO\t_\n";
-  for (const std::string& file : {"Spring report\t\t\n\t\t\n" + header + rows, "# Source: a gazette\n" + header + rows,
-                                  "```tsv\n" + header + rows + "```\n", "```\n" + rows + "```\n",
-                                  std::string("# news:document_id = 1\n\"Mia\"\t\"B-PER\"\n\"left\"\t\"O\"\n")})
-    EXPECT_EQ(read(file), "Mia/B-PER left") << file;
+  const std::string rows = "Mia\tB-PER\t_\nleft\tO\t_\n", table = "TOKEN\tNE-FINE\tMISC\n" + rows;
+  const std::vector<std::string> files{"Spring report\t\t\n\t\t\n" + table, "# Source: a gazette\n" + table,
+                                       "```tsv\n" + table + "```\n", "```\n" + rows + "```\n",
+                                       "# news:document_id = 1\n\"Mia\"\t\"B-PER\"\n\"left\"\t\"O\"\n"};
+  for (const std::string& file : files) EXPECT_EQ(read(file), "Mia/B-PER left") << file;
   EXPECT_EQ(read("A x 0\nword x 0\nMia x 1\nleft x 0\n", {.labels = "O,B-PER"}), "A word Mia/B-PER left");
   EXPECT_EQ(read("A x 0\nword x 1\nleft x 0\n", {.labels = "O,B-PER"}), "A word/B-PER left");
 }

@@ -20,7 +20,7 @@ std::optional<JsonValue> literalIn(const JsonValue& value) {
   if (text.find(',') != std::string_view::npos && parseTag(text.substr(0, text.find(',')))) {
     const std::vector<std::string_view> tags = splitAt(text, ',');
     if (std::ranges::all_of(tags, [](std::string_view tag) { return parseTag(trimBlanks(tag)).has_value(); }))
-      return tags;
+      return JsonValue(tags);
   }
   if (const std::size_t fence = text.find("```"); fence < text.rfind("```") && !parseLiteral(text))
     text = text.substr(0, text.rfind("```")).substr(std::min(text.find('\n', fence), text.rfind("```")));
