@@ -47,6 +47,12 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::string inNormalForm(std::string_view text, const icu::Normalizer2* (*instance)(UErrorCode&)) {
+  if (isAscii(text)) return std::string(text);
+  UErrorCode status = U_ZERO_ERROR;
+  return toUtf8(instance(status)->normalize(icu::UnicodeString::fromUTF8(text), status));
+}
+
 }  // namespace
 
 int nextCodePoint(std::string_view text, std::size_t& position) {
@@ -59,17 +65,9 @@ std::string foldCase(std::string_view text) {
   return isAscii(text) ? asciiLowerCase(text) : toUtf8(icu::UnicodeString::fromUTF8(text).foldCase());
 }
 
-std::string composed(std::string_view text) {
-  if (isAscii(text)) return std::string(text);
-  UErrorCode status = U_ZERO_ERROR;
-  return toUtf8(icu::Normalizer2::getNFCInstance(status)->normalize(icu::UnicodeString::fromUTF8(text), status));
-}
+std::string composed(std::string_view text) { return inNormalForm(text, icu::Normalizer2::getNFCInstance); }
 
-std::string compatibilityForm(std::string_view text) {
-  if (isAscii(text)) return std::string(text);
-  UErrorCode status = U_ZERO_ERROR;
-  return toUtf8(icu::Normalizer2::getNFKCInstance(status)->normalize(icu::UnicodeString::fromUTF8(text), status));
-}
+std::string compatibilityForm(std::string_view text) { return inNormalForm(text, icu::Normalizer2::getNFKCInstance); }
 
 std::string lowerCase(std::string_view text) {
   if (isAscii(text)) return asciiLowerCase(text);

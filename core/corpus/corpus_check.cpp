@@ -56,8 +56,8 @@ std::vector<std::string> lookAlikeLabels(const std::vector<std::string>& labels,
 }
 
 std::vector<std::string> checkCorpus(const Corpus& corpus) {
+  if (corpus.train.empty()) return {};
   std::vector<std::string> missing = corpus.labels(), warnings;
-  if (corpus.train.empty()) return warnings;
   std::erase_if(missing, [&](const std::string& label) { return corpus.train.gold.labels.contains(label); });
   if (!missing.empty())
     warnings.push_back("train has no example of " + listed(missing, "or") + ", so no trained system can find one");
