@@ -2,8 +2,9 @@
 
 Usage: record.py PROGRAM FOLDER
 
-FOLDER gets generated corpora, a study with runs of every kind, a saved model of every kind, and a plan. queries.json
-has rows of the study's views, and probabilities.json the spans that each model finds in a text that it is unsure of.
+FOLDER gets generated corpora, a study with runs of every kind, its archive, a saved model of every kind, and a plan.
+queries.json has rows of the study's views, and probabilities.json the spans that each model finds in a text that it is
+unsure of.
 """
 
 import json
@@ -41,8 +42,9 @@ MODELS = {
     "reliability": "--system reliability",
     "hierarchical": "--system hierarchical --k 2",
     "flair": f"--system flair --language-model {HERE}/language",
-    "frozen": f"--encoder {HERE}/bert --k 2",
-    "roberta": f"--encoder {HERE}/roberta --context mentions",
+    "frozen": f"--encoder {HERE}/bert --k 2 --precision fp32",
+    "int8": f"--encoder {HERE}/bert --k 2 --precision int8",
+    "roberta": f"--encoder {HERE}/roberta --context mentions --precision fp32",
     "tuned": f"--encoder {HERE}/bert --finetune --decoder mlp --encoder-lr 0.01",
 }
 
@@ -82,7 +84,7 @@ STUDY = [
     f"train study --corpus towns --name gated --decoder jtd --k 2 {TINY} --lr 0.03 --epochs 6",
     f"train study --corpus towns --name control --k 2 --shuffle-context {TINY} --lr 0.03 --epochs 6",
     f"train study --corpus towns --name frozen {MODELS['frozen']} {TINY} --lr 0.03 --epochs 6",
-    f"train study --corpus towns --name int8 {MODELS['frozen']} --precision int8 {TINY} --lr 0.03 --epochs 6",
+    f"train study --corpus towns --name int8 {MODELS['int8']} {TINY} --lr 0.03 --epochs 6",
     f"model load study {HERE}/classifier --corpus towns --name classifier --k 2",
     "model load study --command 'sh tagger.sh' --corpus towns --name own --k 1,2 --map PERSON=PER",
     "import study --corpus towns --name outside outside-1.txt outside-2.txt",
@@ -93,13 +95,24 @@ STUDY = [
     "explain study --corpus towns --baseline outside --candidate 'seq k=2' --sample 4",
     "corpus add study words --task cws --train words.txt",
     f"train study --corpus words --name segmenter {TINY} --lr 0.03 --epochs 2",
+    "corpus add study folded --task ner --train train.txt --folds 3",
+    f"train study --corpus folded --name folds {TINY} --lr 0.03 --epochs 4",
+    "corpus add study nested --task ner --test nested.txt",
+    "import study --corpus nested --name stacked nested.txt",
+    "archive save study runs.jsonl",
+    "corpus add study edited --task ner --train train.txt --folds 3",
+    f"train study --corpus edited --name before {TINY} --lr 0.03 --epochs 2",
+    "gold study --corpus edited --set 1:0:2=LOC",
+    f"train study --corpus edited --name after {TINY} --lr 0.03 --epochs 2",
 ]
 
 QUERIES = [
     "SELECT * FROM run_scores ORDER BY corpus, system, seed",
     "SELECT * FROM token_predictions WHERE sentence = 2 AND split = 'test' ORDER BY corpus, system, seed, position",
     "SELECT * FROM token_gates WHERE sentence = 3 ORDER BY corpus, system, seed, split, position",
-    "SELECT * FROM span_predictions WHERE sentence = 1 AND split = 'test' ORDER BY corpus, system, seed, start",
+    "SELECT * FROM span_predictions WHERE sentence = 1 AND split = 'test' ORDER BY corpus, system, seed, start, label",
+    "SELECT * FROM errors WHERE sentence <= 2 AND split = 'test' ORDER BY corpus, system, seed, sentence, start",
+    "SELECT * FROM gold_spans WHERE sentence = 1 ORDER BY corpus, split, start, label",
 ]
 
 # Unknown words and names that run together, so that probabilities are far from 0 and 1.
@@ -188,6 +201,7 @@ def write_inputs(folder):
     (folder / "vectors.txt").write_text("\n".join(vectors) + "\n")
     words = ["山水", "我们", "看", "大河", "在", "北方"]
     (folder / "words.txt").write_text("".join(" ".join(rng.choices(words, k=6)) + "\n" for _ in range(40)))
+    (folder / "nested.txt").write_text("Varn B-ORG|B-LOC\nMills I-ORG\nmet O\nInes B-PER\n")
     (folder / "story.txt").write_text(STORY)
     (folder / "tagger.sh").write_text(TAGGER)
     (folder / "plan.toml").write_text(PLAN)
