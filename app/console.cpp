@@ -56,6 +56,10 @@ void tell(const std::vector<ReadCorpus>& corpora) {
   for (const std::string& line : lines.strings()) tell(line);
 }
 
+void tellProvenance(const Study& study, const ShownRuns& shown) {
+  for (const std::string& note : provenanceNotes(study.contents(), shown)) tell(note);
+}
+
 bool wasInterrupted() { return interrupted.test(); }
 
 void waitFor(JobQueue& queue, bool tellEpochs, const std::function<std::string(const JobStatus&)>& describe) {
@@ -107,7 +111,10 @@ void printComparison(const Comparison& comparison, bool json) {
   }
   std::string notes =
       "* q < 0.05. ! stands out from the other buckets. A gain in brackets rests on fewer than 20 gold units.";
-  for (const std::string& note : comparison.notes) notes += "\n" + note;
+  for (const std::string& note : comparison.notes) {
+    // The verdict has said that.
+    if (std::ranges::count(comparison.corpora, note, &CorpusComparison::outdated) == 0) notes += "\n" + note;
+  }
   printParagraph(notes);
 }
 

@@ -10,6 +10,7 @@
 #include "corpus/io/corpus_reader.h"
 #include "report/result_json.h"
 #include "report/table.h"
+#include "study/runs/provenance.h"
 #include "study/runs/study.h"
 
 namespace tagscope::cli {
@@ -23,6 +24,9 @@ void tell(const std::string& text);
 void tell(const ReadReport& report);
 /// What several corpora have in common is told once.
 void tell(const std::vector<ReadCorpus>& corpora);
+
+/// Which gold the figures are against, and which of their runs are not current.
+void tellProvenance(const Study& study, const ShownRuns& shown);
 
 /// Does slow work, and tells where it is every few seconds. Ctrl-C cancels.
 void withProgress(const std::string& title, const std::function<void(const Progress&)>& work);

@@ -6,6 +6,7 @@
 
 #include "app/console.h"
 #include "base/strings.h"
+#include "study/compare/comparing.h"
 
 namespace tagscope::cli {
 namespace {
@@ -30,6 +31,7 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
   std::mutex mutex;
   std::exception_ptr firstError;
   int ended = 0;
+  std::map<std::string, RunRecord> finished;  // Their corpora and systems may be renamed meanwhile.
 
   const auto onEnd = [&](const RunPlan& plan, const std::exception_ptr& failure) {
     const std::scoped_lock lock(mutex);
@@ -38,9 +40,9 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
     };
     try {
       if (failure) std::rethrow_exception(failure);
-      const RunRecord run = study->contents().chosenRun(plan.corpus, plan.system, plan.seed);
+      const RunRecord& run = finished.at(plan.title());
       tellEnd(fmt::format("dev {:.2f} at epoch {}", run.dev.value_or(0), run.bestEpoch.value_or(0)));
-      if (output.afterRun) output.afterRun();
+      if (output.afterRun) output.afterRun(plan, run);
     } catch (const std::exception& error) {
       const auto* input = dynamic_cast<const InputError*>(&error);
       if (output.skipTaken && input && input->kind() == InputError::Kind::RunTaken)
@@ -49,9 +51,15 @@ std::exception_ptr follow(const std::shared_ptr<Study>& study, const TrainingQue
       if (!firstError) firstError = std::current_exception();
     }
   };
-  TrainingQueue queue(threads,
-                      {[&](const RunPlan& plan) { return tellingListener(plan, queue.jobs(), output.epochs); }, onEnd});
-
+  TrainingQueue queue(threads, {[&](const RunPlan& plan) {
+                                  RunListener listener = tellingListener(plan, queue.jobs(), output.epochs);
+                                  listener.onFinished = [&, title = plan.title()](const RunRecord& run) {
+                                    const std::scoped_lock lock(mutex);
+                                    finished[title] = run;
+                                  };
+                                  return listener;
+                                },
+                                onEnd});
   queue.follow(study, schedule);
   waitFor(queue.jobs(), output.epochs, [&](const JobStatus& job) {
     const JobStatus whole = queue.whole();
@@ -69,24 +77,48 @@ void trainAll(const std::shared_ptr<Study>& study, const std::vector<RunPlan>& p
     std::rethrow_exception(error);
 }
 
-void trainOrAwait(const std::shared_ptr<Study>& study, const std::vector<RunPlan>& plans, int threads,
-                  TrainingOutput output) {
-  const auto without = [&](bool (RunRecord::*holds)() const) {
-    std::vector<RunPlan> left = plans;
-    std::erase_if(left, [&, contents = study->contents()](const RunPlan& plan) {
-      const RunRecord* run = contents.findRun(plan.corpus, plan.system, plan.seed);
-      return run && (run->*holds)();
-    });
-    return left;
+std::map<std::string, RunRecord> trainOrAwait(const std::shared_ptr<Study>& study, const std::vector<RunPlan>& plans,
+                                              int threads, const TrainingOutput& output) {
+  std::map<std::string, RunRecord> finished;
+  const auto afterRun = [&](const RunPlan& plan, const RunRecord& run) {
+    finished[plan.title()] = run;
+    if (output.afterRun) output.afterRun(plan, run);
   };
-  output.skipTaken = true;
-  for (bool told = false;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
-    if (const std::vector<RunPlan> free = without(&RunRecord::standing); !free.empty())
-      trainAll(study, free, threads, output);
-    if (without(&RunRecord::finished).empty()) return;
+  const std::vector<SystemOnCorpus> retrained = retrainedBy(study->contents(), plans);
+  for (bool told = false;;) {
+    const Contents contents = study->contents();
+    std::vector<RunPlan> free;
+    bool waits = false;
+    for (const RunPlan& plan : plans) {
+      if (finished.contains(plan.title())) continue;
+      const RunRecord* run = currentRun(contents, plan);
+      if (!run) free.push_back(plan);
+      if (run && run->finished()) finished[plan.title()] = *run;
+      waits = waits || (run && !run->finished());
+    }
+    if (free.empty() && !waits) break;
     if (wasInterrupted()) throw Cancelled();
-    if (!std::exchange(told, true)) tell("waiting for the runs that another process is training");
+    if (free.empty() && !std::exchange(told, true)) tell("waiting for the runs that another process is training");
+    if (!free.empty())
+      trainAll(study, free, threads, {.epochs = output.epochs, .skipTaken = true, .afterRun = afterRun});
+    if (waits) std::this_thread::sleep_for(std::chrono::milliseconds(200));
   }
+  tellWhatTrainingAgainGave(*study, retrained);
+  return finished;
+}
+
+std::vector<SystemOnCorpus> retrainedBy(const Contents& contents, const std::vector<RunPlan>& plans) {
+  std::vector<SystemOnCorpus> retrained;
+  for (const RunPlan& plan : plans) {
+    const SystemOnCorpus place{plan.corpus, plan.system};
+    if (!std::ranges::all_of(contents.runsOf(place), &RunRecord::current) && std::ranges::count(retrained, place) == 0)
+      retrained.push_back(place);
+  }
+  return retrained;
+}
+
+void tellWhatTrainingAgainGave(const Study& study, const std::vector<SystemOnCorpus>& retrained) {
+  for (const std::string& finding : compareWithEarlier(study, retrained)) tell("Trained again. " + finding);
 }
 
 }  // namespace tagscope::cli

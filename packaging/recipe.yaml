@@ -1,7 +1,7 @@
 # The conda package. docs/installing.md says how to build it.
 package:
   name: tagscope
-  version: 0.3.0
+  version: 0.4.0
 
 source:
   path: ..

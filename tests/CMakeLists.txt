@@ -42,6 +42,7 @@ tagscope_tests(data
     core/base/job_queue_test.cpp
     core/context/windows_test.cpp
     core/corpus/content_test.cpp
+    core/corpus/copies_test.cpp
     core/corpus/formats_test.cpp
     core/corpus/gold_test.cpp
     core/corpus/offsets_test.cpp
@@ -74,6 +75,7 @@ target_compile_definitions(test-nn PRIVATE TAGSCOPE_FIXTURES="${CMAKE_CURRENT_SO
 tagscope_tests(study
   SOURCES
     app/ask_test.cpp
+    app/changes_test.cpp
     app/command_tagger_test.cpp
     app/commands_test.cpp
     app/machines_test.cpp
@@ -85,6 +87,7 @@ tagscope_tests(study
     core/store/store_test.cpp
     core/study/archive_test.cpp
     core/study/folds_test.cpp
+    core/study/invariants_test.cpp
     core/study/plans_test.cpp
     core/study/safety_test.cpp
     core/study/sequence_test.cpp

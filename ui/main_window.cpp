@@ -20,8 +20,8 @@
 #include "ui/text.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/export_button.h"
-#include "ui/widgets/gold_strip.h"
 #include "ui/widgets/job_bar.h"
+#include "ui/widgets/provenance_strip.h"
 
 namespace tagscope::ui {
 namespace {
@@ -103,6 +103,8 @@ void MainWindow::addStudyMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&Study"));
   actions_.addCorpus =
       menu->addAction(tr("&Add corpus…"), QKeySequence("Ctrl+Shift+A"), this, [this] { addCorpus({}); });
+  actions_.addDocuments = menu->addAction(tr("Add &documents…"), this,
+                                          [this] { openExtendDialog(this, session_, selection_.corpus(), {}); });
   actions_.getCorpora = menu->addAction(tr("Get &public corpora…"), this, [this] {
     openPublicCorporaDialog(this, session_, selection_, [this] { showPage("Corpora"); });
   });
@@ -177,7 +179,7 @@ void MainWindow::addPages() {
     if (row > 0) QSettings().setValue("page", kPages[row].title);
   });
   pageList_->setCurrentRow(0);
-  QBoxLayout* right = columnOf({pages_, new GoldStrip(session_), new Banner(session_)});
+  QBoxLayout* right = columnOf({pages_, new ProvenanceStrip(session_, selection_), new Banner(session_)});
   QBoxLayout* whole = rowOf({pageList_, right});
   right->setStretch(0, 1);
   right->setSpacing(0);
@@ -203,6 +205,7 @@ void MainWindow::enableActions() {
   for (QAction* action : {actions_.importPredictions, actions_.loadModel, report_})
     action->setEnabled(!corpora.empty());
   actions_.train->setEnabled(std::ranges::any_of(corpora, &CorpusRecord::canTrain));
+  actions_.addDocuments->setEnabled(actions_.train->isEnabled());
   actions_.trainGated->setEnabled(actions_.train->isEnabled());
   for (QAction* action : {actions_.trainGrid, slurm_}) action->setEnabled(session_.study() != nullptr);
 }
@@ -254,13 +257,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  const QList<QUrl> urls = event->mimeData()->urls();
-  if (!urls.isEmpty() && std::ranges::all_of(urls, &QUrl::isLocalFile)) event->acceptProposedAction();
+  if (!filesIn(*event->mimeData()).isEmpty()) event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  QStringList files;
-  for (const QUrl& url : event->mimeData()->urls()) files << url.toLocalFile();
+  const QStringList files = filesIn(*event->mimeData());
   if (files.front().endsWith(".tagscope")) {
     session_.open(pathOf(files.front()));
   } else {

@@ -58,6 +58,31 @@ void Selection::setSystems(const std::string& baseline, const std::string& candi
   commit();
 }
 
+ShownRuns Selection::compared() const {
+  return {mapped<std::string>(request_.corporaIn(session_.contents()), &CorpusRecord::name),
+          {request_.baseline, request_.candidate}};
+}
+
+bool Selection::awaitsTrainingAgain() const {
+  return wished_.baseline == System::earlierName(wished_.candidate) && !session_.plannedRuns().empty() &&
+         (request_.baseline != wished_.baseline || request_.candidate != wished_.candidate ||
+          std::ranges::none_of(session_.contents().runs, [&](const RunRecord& run) {
+            return run.system == wished_.candidate && run.finished() && run.current();
+          }));
+}
+
+void Selection::trainAgain(std::vector<RunPlan> plans) {
+  if (plans.empty()) return;
+  const auto chosen = std::ranges::find(plans, request_.candidate, &RunPlan::system);
+  const RunPlan first = chosen == plans.end() ? plans.front() : *chosen;
+  std::ranges::stable_partition(plans, [&](const RunPlan& plan) { return plan.system == first.system; });
+  session_.train(std::move(plans));
+  wished_.task = session_.contents().corpus(first.corpus).task;
+  cell_.reset();
+  setSystems(System::earlierName(first.system), first.system);
+  Q_EMIT session_.comparisonOffered();
+}
+
 void Selection::setTask(Task task) {
   wished_.task = task;
   commit();

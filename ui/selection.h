@@ -6,6 +6,7 @@
 
 #include "analysis/examples.h"
 #include "study/compare/comparing.h"
+#include "study/runs/provenance.h"
 #include "ui/session.h"
 
 namespace tagscope::ui {
@@ -29,11 +30,17 @@ class Selection : public QObject {
   /// choices.
   const CompareRequest& request() const { return request_; }
   Task task() const { return request_.task.value_or(Task::Ner); }
+  /// The request's two systems, on its corpora.
+  ShownRuns compared() const;
+  /// Whether it wants a system against its earlier generation, and one of the two has no results yet.
+  bool awaitsTrainingAgain() const;
   /// Always one of the study's corpora, if it has any.
   const std::string& corpus() const { return corpus_; }
   const std::optional<Cell>& cell() const { return cell_; }
 
   void setSystems(const std::string& baseline, const std::string& candidate);
+  /// Trains these runs, and turns to what that gives for the candidate, or else for the first of their systems.
+  void trainAgain(std::vector<RunPlan> plans);
   void setTask(Task task);
   /// Narrows every comparison. Empty for all corpora.
   void setCorpora(const std::vector<std::string>& corpora);

@@ -1,5 +1,7 @@
 #include "study/runs/archive.h"
 
+#include <regex>
+
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
@@ -11,6 +13,7 @@ namespace {
 
 struct ArchiveArguments : StudyArguments {
   std::filesystem::path file;
+  std::map<std::string, std::string> newNames;
 };
 
 void runSaveArchive(ArchiveArguments& arguments) {
@@ -24,10 +27,19 @@ void runSaveArchive(ArchiveArguments& arguments) {
   printParagraph(fmt::format("wrote {} to {}", counted(runs, "run"), arguments.file.string()));
 }
 
+/// Names such as "seq k=3" have an equals sign of their own.
+void addNewName(std::map<std::string, std::string>& names, const std::string& pair) {
+  std::smatch parts;
+  if (!std::regex_match(pair, parts, std::regex(R"(((?:\bk=(?:\d+|all)\b|[^=])+)=(.+))")))
+    throw InputError(fmt::format("found {}, but expected the archive's name, = and a new one", inQuotes(pair)));
+  names[parts[1]] = parts[2];
+}
+
 void runLoadArchive(ArchiveArguments& arguments) {
   RestoredRuns restored;
-  withProgress("Restoring",
-               [&](const Progress& progress) { restored = restoreRuns(*arguments.open(), arguments.file, progress); });
+  withProgress("Restoring", [&](const Progress& progress) {
+    restored = restoreRuns(*arguments.open(), {arguments.file, arguments.newNames}, progress);
+  });
   if (restored.added + restored.present == 0)
     throw InputError(
         {arguments.file.string()},
@@ -52,6 +64,13 @@ void addArchiveCommands(CLI::App& app) {
   const Command load(archive, "load", "Add those runs to a study that has the same corpora",
                      "archive load yours.tagscope runs.jsonl", runLoadArchive);
   load.app.add_option("file", load->file, "The archive, gzipped or not")->required();
+  const auto takeNames = [&names = load->newNames](const std::vector<std::string>& all) {
+    for (const std::string& pair : all) addNewName(names, pair);
+  };
+  load.app
+      .add_option_function<std::vector<std::string>>("--rename", takeNames,
+                                                     "OLD=NEW: another name for one of its systems; may be repeated")
+      ->allow_extra_args(false);
 }
 
 }  // namespace tagscope::cli

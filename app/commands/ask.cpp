@@ -26,10 +26,10 @@ void runAsk(AskArguments& arguments) {
   for (const std::string& note : planned.notes) tell(note);
 
   const CompareRequest request{planned.baseline, planned.candidate, {question.corpus}};
-  const auto tellFirstAnswer = [&, isTold = question.seeds.size() == 1]() mutable {
+  const auto tellFirstAnswer = [&, isTold = question.seeds.size() == 1](const RunPlan&, const RunRecord&) mutable {
     const Contents contents = study->contents();
     const auto lacksRuns = [&](const std::string& system) {
-      return contents.finishedRuns(question.corpus, system).empty();
+      return std::ranges::none_of(contents.finishedRuns(question.corpus, system), &RunRecord::current);
     };
     if (lacksRuns(planned.baseline) || lacksRuns(planned.candidate) || std::exchange(isTold, true)) return;
     const Comparison first = compare(*study, request);

@@ -6,12 +6,18 @@
 #include "report/study_tables.h"
 #include "study/runs/catalog.h"
 #include "study/runs/editing.h"
+#include "study/runs/extending.h"
+#include "study/runs/provenance.h"
 
 namespace tagscope::cli {
 namespace {
 
 struct CorpusArguments : StudyArguments {
   CorpusSource source;
+};
+
+struct ExtendArguments : StudyArguments {
+  ExtensionRequest request;
 };
 
 struct CorpusGetArguments : StudyArguments {
@@ -41,6 +47,16 @@ void runCorpusAdd(CorpusArguments& arguments) {
   } else {
     printCorpora(records, arguments.json);
   }
+}
+
+void runCorpusExtend(ExtendArguments& arguments) {
+  const std::shared_ptr<Study> study = arguments.open();
+  const std::string& name = arguments.request.corpus;
+  tell(extendCorpus(*study, arguments.request).report);
+  const Contents contents = study->contents();
+  if (const std::string note = outdatedNote(contents, name, latestSystems(contents)); !note.empty()) tell(note);
+  if (arguments.json) return print(toJson(contents.corpus(name)));
+  printCorpora({contents.corpus(name)}, false);
 }
 
 void runCorpusGet(CorpusGetArguments& arguments) {
@@ -105,6 +121,22 @@ void addCorpusCommands(CLI::App& app) {
                  "An attribute from a further column or field, such as pos=2");
   addAllowOverlap(command.app, source.allowOverlap, "another split");
   addReadOptions(command.app, source.options);
+
+  const Command extend(group, "extend", "Add documents to a corpus's train split",
+                       "corpus extend my.tagscope news more.txt", runCorpusExtend);
+  ExtensionRequest& request = extend->request;
+  extend.app.add_option("name", request.corpus, "The corpus")->required();
+  extend.app.add_option("files", request.files, "Files or folders with the new documents")
+      ->required()
+      ->type_name("FILE");
+  addTask(extend.app, [&request](Task task) {
+    request.task = task;
+  })->description("Refuse unless the corpus is for this task");
+  extend.app.add_flag("--new-label", request.allowsNewLabels, "Allow labels that the corpus lacks");
+  extend.app.add_flag("--skip-known", request.skipsKnown,
+                      "Leave out the documents of dev and test, and do not refuse them");
+  addAllowOverlap(extend.app, request.allowOverlap, "the new documents");
+  addReadOptions(extend.app, request.options);
 
   const Command get(group, "get", "Download public corpora, and create the study if it is missing",
                     "corpus get my.tagscope wikigold wnut17", runCorpusGet);

@@ -57,7 +57,9 @@ void runExamples(ExamplesArguments& arguments) {
   request.corpora = {arguments.corpus};
   request.options.attributes = {arguments.attribute.empty() ? std::string(CompareOptions::kNoAttributes)
                                                             : arguments.attribute};
-  const Comparison comparison = compareOrRefuse(*arguments.open(), request);
+  const std::shared_ptr<Study> study = arguments.open();
+  const Comparison comparison = compareOrRefuse(*study, request);
+  tellProvenance(*study, {request.corpora, {request.baseline, request.candidate}});
   const Pairing& pairing = *comparison.corpora.front().pairing;
   if (const std::string& label = arguments.filter.label; !label.empty() && !pairing.labels.contains(label)) {
     throw InputError(unknownName("label", label, pairing.labels.strings()));

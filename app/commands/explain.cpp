@@ -83,6 +83,8 @@ void runExplain(ExplainArguments& arguments) {
     throw InputError(
         "name a span with --system, --sentence, --start and --end, or a comparison with --baseline and --candidate");
   const std::shared_ptr<Study> study = Study::open(arguments.study);
+  tellProvenance(*study, {{arguments.run.corpus},
+                          {arguments.run.system, arguments.request.baseline, arguments.request.candidate}});
   Explainer explainer(study, arguments.execution, arguments.command);
   return arguments.run.system.empty() ? explainComparison(explainer, arguments)
                                       : explainOneSpan(*study, explainer, arguments);

@@ -42,6 +42,7 @@ void runGates(GatesArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   const Contents contents = study->contents();
   const GatedRun run = gatedRun(*study, contents, arguments.run.in(contents));
+  tellProvenance(*study, {{arguments.run.corpus}, {arguments.run.system}});
   const GateSummary summary = summarise(run);
   std::vector<int> tokens = arguments.filter.apply(run);
   const auto matching = std::ssize(tokens);

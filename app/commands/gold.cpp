@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "report/why_tables.h"
 #include "study/runs/correcting.h"
+#include "study/runs/provenance.h"
 
 namespace tagscope::cli {
 namespace {
@@ -26,7 +27,7 @@ Correction parseCorrection(const Text& text, std::string_view given) {
 
 Json editJson(const Corpus& corpus, const GoldEdit& edit) {
   const Text& text = corpus.split(edit.split).text;
-  Json object{{"split", nameOf(edit.split)}};
+  Json object{{"split", nameOf(edit.split)}, {"suggested_by", edit.proposers}};
   for (const auto& [key, side] : {std::pair("removed", &edit.change.removed), {"added", &edit.change.added}}) {
     object[key] = Json::array();
     for (const Span& span : side->spans)
@@ -47,6 +48,8 @@ void runGold(GoldArguments& arguments) {
   if (!corrections.empty()) correctGold(*study, corpus->name, split, corrections, arguments.allowsNewLabels);
   if (arguments.undoes) undoGold(*study, corpus->name);
 
+  const Contents contents = study->contents();
+  if (const std::string note = outdatedNote(contents, corpus->name, latestSystems(contents)); !note.empty()) tell(note);
   const std::vector<GoldEdit> edits = goldEdits(*study, corpus->name);
   if (!arguments.json) return print(editsTable(*corpus, edits));
   print(Json{{"corpus", corpus->name},

@@ -71,7 +71,7 @@ void runGrid(GridArguments& arguments) {
   PreparedPlan prepared;
   withProgress("Corpora", [&](const Progress& progress) {
     const auto mirror = arguments.dryRun ? std::nullopt : std::optional(arguments.mirror);
-    prepared = preparePlan(contentsOrNothing(arguments.study), plan, mirror, progress);
+    prepared = preparePlan(studyOrNull(arguments.study).get(), plan, mirror, progress);
   });
   auto& [corpora, contents, grid] = prepared;
   const int jobs = arguments.slurm ? 1 : arguments.jobs;
@@ -93,6 +93,7 @@ void runGrid(GridArguments& arguments) {
     if (!read.corpus.description.empty()) tell(read.corpus.name + ": " + read.corpus.description);
   }
   tell(summary);
+  const std::vector<SystemOnCorpus> retrained = retrainedBy(contents, grid.missing());
   if (arguments.slurm) {
     trainOnCluster(*study, plan, arguments.wait);
   } else {
@@ -102,6 +103,7 @@ void runGrid(GridArguments& arguments) {
     if (error && count == 1) std::rethrow_exception(error);
   }
 
+  tellWhatTrainingAgainGave(*study, retrained);
   contents = study->contents();
   grid = gridOf(contents, plan);
   auto runs = mapped<RunRecord>(
@@ -123,7 +125,7 @@ void runPlan(PlanArguments& arguments) { std::cout << shippedPlan(arguments.name
 }  // namespace
 
 void addGrid(CLI::App& app) {
-  const Command command(app, "grid", "Train the runs of a plan that the study lacks",
+  const Command command(app, "grid", "Train the runs of a plan that are missing or not current",
                         "grid my.tagscope plan.toml --jobs 4", runGrid);
   command.app.add_option("plan", command->plan, "A TOML file, or the name of a plan that ships, such as public")
       ->required();

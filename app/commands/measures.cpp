@@ -60,6 +60,7 @@ void runMeasures(MeasuresArguments& arguments) {
   if (request.baseline.empty()) request.baseline = defaultBaseline(contents);
   const std::vector<Task> tasks = request.tasksIn(contents);
   if (tasks.empty()) throw InputError("there is no corpus to measure");
+  tellProvenance(*study, {request.corpora});
 
   Json object{{"baseline", request.baseline}, {"corpora", Json::object()}};
   for (const Task task : tasks) {

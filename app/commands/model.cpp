@@ -37,6 +37,7 @@ void runModelSave(ModelArguments& arguments) {
   const RunRecord run = arguments.source.in(study->contents());
   (arguments.format == "transformers" ? saveForTransformers : saveModel)(*study, run, arguments.folder);
   if (const std::string note = foldNote(study->contents(), run); !note.empty()) tell(note);
+  if (const std::string note = outdatedNote(study->contents(), run.corpus, {run.system}); !note.empty()) tell(note);
   tell("wrote " + arguments.folder);
   printRuns(*study, {run}, arguments.json);
 }

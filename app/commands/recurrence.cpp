@@ -15,7 +15,9 @@ struct RecurrenceArguments : StudyArguments {
 };
 
 void runHeadroom(RecurrenceArguments& arguments) {
-  const SystemHeadroom result = headroom(*Study::open(arguments.study), arguments.corpus, arguments.system);
+  const std::shared_ptr<Study> study = arguments.open();
+  const SystemHeadroom result = headroom(*study, arguments.corpus, arguments.system);
+  tellProvenance(*study, {{arguments.corpus}, {arguments.system}});
   if (!arguments.json) return print(headroomTable(result));
   const Headroom& room = result.headroom;
   Json object{

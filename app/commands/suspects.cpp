@@ -36,10 +36,20 @@ void applyDecisions(Study& study, const SuspectsArguments& arguments, Review& fo
       if (!byPlace.contains(place))
         throw InputError(
             fmt::format("there is no suspect at {}; give its sentence, start and end, as in 12:0:2", inQuotes(place)));
-      changed[byPlace[place]->suggestion] = byPlace[place]->decision = static_cast<Decision>(decision);
+      changed[byPlace[place]->suggestion] = static_cast<Decision>(decision);
     }
   }
-  if (!changed.empty() || !arguments.corrected.empty()) decide(study, arguments.corpus, changed, arguments.corrected);
+  if (changed.empty() && arguments.corrected.empty()) return;
+  decide(study, arguments.corpus, changed, arguments.corrected, arguments.systems);
+  found = review(study, arguments.corpus, arguments.systems);
+  for (const Suspect& suspect : found.suspects) {
+    if (!changed.contains(suspect.suggestion)) continue;
+    const bool isKept = suspect.decision == Decision::Edited ||
+                        (changed[suspect.suggestion] == Decision::Accepted) != (suspect.decision == Decision::Accepted);
+    if (isKept)
+      tell(fmt::format("warning: the gold at {} stays as it is, since another edit has a say there",
+                       placeText(found.corpus->test.text, suspect.suggestion.tokens())));
+  }
 }
 
 void runSuspects(SuspectsArguments& arguments) {

@@ -36,7 +36,9 @@ TextTagger chosenTagger(TagArguments& arguments, const Progress& progress) {
   study->checkIsNot(arguments.out);
   const Contents contents = study->contents();
   const RunRecord& run = arguments.run.in(contents);
-  if (const std::string note = foldNote(contents, run); !note.empty()) tell(note);
+  for (const std::string& note : {foldNote(contents, run), outdatedNote(contents, run.corpus, {run.system})}) {
+    if (!note.empty()) tell(note);
+  }
   return {
       .run = taggerOf(*study, run,
                       {.execution = arguments.execution, .command = arguments.command, .texts = TaggerUse::Texts::Many},

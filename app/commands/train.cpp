@@ -19,6 +19,14 @@ struct TrainArguments : StudyArguments {
   int threads = availableCores();
 };
 
+std::map<std::string, RunRecord> announceAndTrain(const std::shared_ptr<Study>& study, const Contents& before,
+                                                  const std::vector<RunPlan>& plans, int threads) {
+  for (const std::string& note : notesOn(before, plans)) tell(note);
+  if (const double seconds = estimateSeconds(before, plans, threads); seconds > 60)
+    tell(fmt::format("{} to train, in roughly {}", counted(std::ssize(plans), "run"), roughDuration(seconds)));
+  return trainOrAwait(study, plans, threads);
+}
+
 void runTrain(TrainArguments& arguments) {
   TrainingRequest& request = arguments.request;
 
@@ -32,21 +40,28 @@ void runTrain(TrainArguments& arguments) {
       known && known->trained() && *known->trained() == request.settings)
     tell(fmt::format("{} exists, and keeps its settings: {}", request.system, known->description()));
   const std::vector<RunPlan> plans = planTraining(before, request);
-  checkFingerprints(before, plans);
   if (const auto kept = std::ssize(request.corpora) * std::ssize(request.seeds) - std::ssize(plans); kept > 0) {
     tell(counted(kept, "run has", "runs have") + " finished before, and will not be trained again");
   }
-  for (const std::string& note : notesOn(before, plans)) tell(note);
-  if (const double seconds = estimateSeconds(before, plans, arguments.threads); seconds > 60)
-    tell(fmt::format("{} to train, in roughly {}", counted(std::ssize(plans), "run"), roughDuration(seconds)));
-  trainOrAwait(study, plans, arguments.threads);
+  std::map<std::string, RunRecord> trained = announceAndTrain(study, before, plans, arguments.threads);
 
-  const Contents contents = study->contents();
   std::vector<RunRecord> runs;
   for (const std::string& corpus : request.corpora) {
-    for (const int seed : request.seeds) runs.push_back(contents.chosenRun(corpus, request.system, seed));
+    for (const int seed : request.seeds) {
+      const std::string title = RunPlan{.corpus = corpus, .system = request.system, .seed = seed}.title();
+      runs.push_back(trained.contains(title) ? trained[title] : before.chosenRun(corpus, request.system, seed));
+    }
   }
   printRuns(*study, runs, arguments.json);
+}
+
+void runRetrain(TrainArguments& arguments) {
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  const Contents before = study->contents();
+  const std::vector<RunPlan> plans = planAgain(before, arguments.request.corpora, arguments.request.execution);
+  if (plans.empty()) tell("every trained run is current");
+  const std::map<std::string, RunRecord> trained = announceAndTrain(study, before, plans, arguments.threads);
+  printRuns(*study, mapped<RunRecord>(trained, [](const auto& each) { return each.second; }), arguments.json);
 }
 
 /// In the simplest model on which the option has an effect.
@@ -95,6 +110,13 @@ void addTrain(CLI::App& app) {
   command.app.add_flag("--plain-kernels", request.execution.plainKernels,
                        "Use plain LibTorch operations in place of the fused kernels");
   addModelOptions(command.app, command->options);
+
+  const Command again(app, "retrain", "Train again every run that is not current, and say what that gave",
+                      "retrain my.tagscope --corpus news", runRetrain);
+  again.app.add_option("--corpus", again->request.corpora, "Only on this corpus; may be repeated")
+      ->allow_extra_args(false);
+  addThreads(again.app, again->threads);
+  addDevice(again.app, again->request.execution);
 }
 
 }  // namespace tagscope::cli

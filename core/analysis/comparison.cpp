@@ -57,13 +57,7 @@ class CellScorer {
  public:
   /// `seeds` is null where the intervals leave training noise out.
   CellScorer(const CorpusComparison& row, const SeedDesign* seeds)
-      : profile_(*row.pairing->profile),
-        baselineRuns_(row.pairing->baseline.size()),
-        seeds_(seeds),
-        groups_(profile_.text().sentenceCount()) {
-    for (int sentence = 0; sentence < std::ssize(groups_); ++sentence)
-      groups_[sentence] = row.byDocument() ? profile_.text().documentOf(sentence) : sentence;
-  }
+      : profile_(*row.pairing->profile), baselineRuns_(row.pairing->baseline.size()), seeds_(seeds) {}
 
   void fill(std::span<Cell> cells, const Outcomes& outcomes, const std::function<int(const Span&)>& bucketOf) const {
     std::vector<CellUnits> units(cells.size(), {.runs = std::vector<CellUnits::Run>(outcomes.runs.size())});
@@ -85,7 +79,7 @@ class CellScorer {
       }
     }
 
-    const std::vector<CellEstimate> estimates = jackknife(units, baselineRuns_, groups_);
+    const std::vector<CellEstimate> estimates = jackknife(units, baselineRuns_, profile_.evidence());
     for (std::size_t i = 0; i < cells.size(); ++i) setFigures(cells[i], estimates[i]);
   }
 
@@ -109,7 +103,7 @@ class CellScorer {
     cell.delta = cell.candidate - cell.baseline;
     Noise noise = noiseOf(own);
     // One sentence says nothing about others.
-    if (groups_.size() == 1) noise.test.value = cell.delta * cell.delta;
+    if (profile_.evidence().units().count == 1) noise.test.value = cell.delta * cell.delta;
     cell.setNoise(noise);
 
     if (cell.tooSmall() || contrast.gold < Cell::kFewestUnits) return;
@@ -120,7 +114,6 @@ class CellScorer {
   const Profile& profile_;
   std::size_t baselineRuns_;
   const SeedDesign* seeds_;
-  std::vector<int> groups_;  ///< Of each sentence: the unit of evidence that it is in.
 };
 
 }  // namespace

@@ -79,10 +79,14 @@ struct CompareOptions {
 /// Those of its task, and then its own.
 std::vector<SharedAttribute> attributesOf(const Corpus& corpus);
 
-struct CorpusComparison {
-  /// With fewer, sentences are the unit of evidence, and the result is about those documents alone.
-  static constexpr int kFewestDocuments = 5;
+/// Where the test gold has accepted suggestions of the systems that are compared.
+struct OwnSuggestions {
+  int count = 0;
+  std::vector<std::string> proposers;
+  Cell without;  ///< The overall gain against the gold without them.
+};
 
+struct CorpusComparison {
   std::shared_ptr<const Pairing> pairing;
   Cell overall;
   std::vector<Panel> panels;
@@ -100,9 +104,11 @@ struct CorpusComparison {
   int chosenK = 0;                           ///< If the candidate is a sweep over k, the one that it took here.
   int unfinishedRuns = 0;                    ///< Of both systems: their best dev score was at their last epoch.
   std::vector<Difference> differences;
+  std::optional<OwnSuggestions> suggestions;
+  std::string outdated;  ///< A sentence on its runs that are not current. Empty if all are.
 
   const Corpus& corpus() const { return pairing->profile->corpus(); }
-  bool byDocument() const { return corpus().test.text.documentCount() >= kFewestDocuments; }
+  bool byDocument() const { return pairing->profile->evidence().byDocument(); }
   /// Both are null if there is none.
   const Attribute* findAttribute(std::string_view name) const;
   const Cell* findCell(std::string_view attribute, std::string_view bucket) const;
@@ -112,6 +118,7 @@ struct CorpusComparison {
 struct TaskSummary {
   Cell mean;
   int buckets = 0;  ///< That were tested, shown or not.
+  std::optional<Cell> meanWithoutSuggestions;
 };
 
 /// A candidate against a baseline on every corpus where both have runs.

@@ -1,10 +1,11 @@
 #include "analysis/jackknife.h"
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 
 #include "analysis/scores.h"
 #include "analysis/statistics.h"
+#include "corpus/copies.h"
 
 namespace tagscope {
 namespace {
@@ -12,10 +13,10 @@ namespace {
 /// A row for each group: its gold units, and then each run's missed and spurious ones.
 class Tally {
  public:
-  Tally(std::span<const CellUnits> cells, std::span<const int> groups)
-      : total_(1 + 2 * cells.front().runs.size()), counts_(total_.size() * (groups.back() + 1)) {
+  Tally(std::span<const CellUnits> cells, const EvidenceUnits::Grouping& groups)
+      : total_(1 + 2 * cells.front().runs.size()), counts_(total_.size() * groups.count) {
     const auto add = [&](std::size_t column, const std::vector<int>& sentences) {
-      for (const int sentence : sentences) ++counts_[groups[sentence] * total_.size() + column];
+      for (const int sentence : sentences) ++counts_[groups.numbers[sentence] * total_.size() + column];
       total_[column] += static_cast<int>(sentences.size());
     };
     for (const CellUnits& cell : cells) {
@@ -87,7 +88,7 @@ Variance varianceOf(std::span<const double> withoutEach, double effectiveGroups)
 }
 
 std::vector<CellEstimate> leaveOneOut(std::span<const CellUnits> panel, std::size_t baselineRuns,
-                                      std::span<const int> groups) {
+                                      const EvidenceUnits::Grouping& groups) {
   const Tally all(panel, groups);
   std::vector<CellEstimate> estimates;
   for (const CellUnits& cell : panel) {
@@ -105,22 +106,50 @@ std::vector<CellEstimate> leaveOneOut(std::span<const CellUnits> panel, std::siz
 
 }  // namespace
 
-std::vector<CellEstimate> jackknife(std::span<const CellUnits> panel, std::size_t baselineRuns,
-                                    std::span<const int> groups) {
-  if (panel.empty()) return {};
-  std::vector<CellEstimate> estimates = leaveOneOut(panel, baselineRuns, groups);
-  if (groups.back() + 1 == std::ssize(groups)) return estimates;
-
-  // A few documents can agree by chance, but a gain is never surer than if its sentences were independent.
-  std::vector<int> sentences(groups.size());
-  std::iota(sentences.begin(), sentences.end(), 0);
-  const std::vector<CellEstimate> floors = leaveOneOut(panel, baselineRuns, sentences);
-  for (std::size_t cell = 0; cell < panel.size(); ++cell) {
-    for (const auto part : {&CellEstimate::own, &CellEstimate::contrast}) {
-      double& value = (estimates[cell].*part).ofGain.value;
-      value = std::max(value, (floors[cell].*part).ofGain.value);
+EvidenceUnits::EvidenceUnits(const Text& text) {
+  const DistinctDocuments distinct(text);
+  documents.count = static_cast<int>(distinct.hashes.size());
+  const std::vector<std::uint64_t> hashes = sentenceHashes(text);
+  constexpr int kAnywhere = -1;
+  std::map<std::pair<int, std::uint64_t>, int> known;
+  for (int document = 0; document < text.documentCount(); ++document) {
+    const Range own = text.sentencesOf(document);
+    for (int sentence = own.begin; sentence < own.end; ++sentence) {
+      // Where sentences are the units, a file without document marks may repeat them as others repeat documents.
+      const bool isCopyAnywhere = !byDocument() && text.tokensOf(sentence).size() >= kShortestCopiedSentence;
+      const auto key = isCopyAnywhere
+                           ? std::pair(kAnywhere, hashes[sentence])
+                           : std::pair(distinct.numbers[document], static_cast<std::uint64_t>(sentence - own.begin));
+      documents.numbers.push_back(distinct.numbers[document]);
+      sentences.numbers.push_back(known.try_emplace(key, known.size()).first->second);
     }
   }
+  sentences.count = static_cast<int>(known.size());
+  if (distinct.copies() == 0 || text.documentCount() < kFewestDocuments) return;
+  copiesApart = {.count = text.documentCount()};
+  for (int document = 0; document < text.documentCount(); ++document)
+    copiesApart->numbers.resize(text.sentencesOf(document).end, document);
+}
+
+std::vector<CellEstimate> jackknife(std::span<const CellUnits> panel, std::size_t baselineRuns,
+                                    const EvidenceUnits& evidence) {
+  if (panel.empty()) return {};
+  std::vector<CellEstimate> estimates = leaveOneOut(panel, baselineRuns, evidence.units());
+  const auto raiseTo = [&](const EvidenceUnits::Grouping& groups) {
+    const std::vector<CellEstimate> floors = leaveOneOut(panel, baselineRuns, groups);
+    for (std::size_t cell = 0; cell < panel.size(); ++cell) {
+      for (const auto part : {&CellEstimate::own, &CellEstimate::contrast}) {
+        Variance& variance = (estimates[cell].*part).ofGain;
+        if (const Variance& floor = (floors[cell].*part).ofGain; floor.value > variance.value)
+          variance = {floor.value,
+                      &groups == &evidence.sentences ? variance.freedom : std::min(variance.freedom, floor.freedom)};
+      }
+    }
+  };
+  // A few documents can agree by chance, but a gain is never surer than if its sentences were independent.
+  if (evidence.units().count < evidence.sentences.count) raiseTo(evidence.sentences);
+  // Nor does taking copies as one make it surer, where a system has tagged them differently.
+  if (evidence.copiesApart) raiseTo(*evidence.copiesApart);
   return estimates;
 }
 

@@ -1,11 +1,34 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "analysis/noise.h"
+#include "corpus/corpus.h"
 
 namespace tagscope {
+
+/// What counts as one piece of evidence in a text: a document with its copies, or else a sentence with its copies.
+struct EvidenceUnits {
+  /// With fewer, sentences are the units, and the result is about those documents alone.
+  static constexpr int kFewestDocuments = 5;
+
+  /// Numbers the sentences, from 0 and without gaps. Those with one number are left out together.
+  struct Grouping {
+    std::vector<int> numbers;
+    int count = 0;
+  };
+
+  explicit EvidenceUnits(const Text& text);
+
+  const Grouping& units() const { return byDocument() ? documents : sentences; }
+  bool byDocument() const { return documents.count >= kFewestDocuments; }
+
+  Grouping documents;
+  Grouping sentences;
+  std::optional<Grouping> copiesApart;  ///< Each document by itself, if there are enough and some are copies.
+};
 
 /// The units of one cell, each given by the number of its sentence. Errors are listed instead of successes, since there
 /// are far fewer of them.
@@ -32,9 +55,9 @@ struct CellEstimate {
   Estimate contrast;
 };
 
-/// Estimates how each cell's gain varies with the choice of test data, by leaving out one group of sentences at a
-/// time. The cells are the buckets of one attribute, or the whole test split as one. `groups` has each sentence's.
+/// Estimates how each cell's gain varies with the choice of test data, by leaving out one unit at a time.
+/// The cells are the buckets of one attribute, or the whole test split as one.
 std::vector<CellEstimate> jackknife(std::span<const CellUnits> panel, std::size_t baselineRuns,
-                                    std::span<const int> groups);
+                                    const EvidenceUnits& evidence);
 
 }  // namespace tagscope

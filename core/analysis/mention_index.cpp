@@ -34,13 +34,17 @@ std::vector<Range> MentionIndex::placesOf(const Text& text, Range tokens) const 
   return places;
 }
 
+std::vector<std::string> MentionIndex::labelsAt(Range place) const {
+  const std::span<const Span> there = spansAt(split_.gold.spans, place);
+  if (there.empty() && overlapping(split_.text, split_.gold.spans, place).empty()) return {"O"};
+  return mapped<std::string>(there, [&](const Span& span) { return split_.gold.labels[span.label]; });
+}
+
 std::map<std::string, int> MentionIndex::labelsOf(const Text& text, Range tokens) const {
   std::map<std::string, int> counts;
   for (const Range place : placesOf(text, tokens)) {
     if (&split_.text == &text && place == tokens) continue;
-    const std::span<const Span> there = spansAt(split_.gold.spans, place);
-    for (const Span& span : there) ++counts[split_.gold.labels[span.label]];
-    if (there.empty() && overlapping(split_.text, split_.gold.spans, place).empty()) ++counts["O"];
+    for (const std::string& label : labelsAt(place)) ++counts[label];
   }
   return counts;
 }

@@ -15,8 +15,9 @@ class MentionIndex {
 
   /// Where the split has these tokens of a text within one sentence, in order.
   std::vector<Range> placesOf(const Text& text, Range tokens) const;
-  /// How often, by their label there. "O" counts those outside all spans, and a string that is only a part of a span
-  /// does not count. Nor do the tokens themselves.
+  /// Of one of those places: "O" outside all spans, and none if it is only a part of a span.
+  std::vector<std::string> labelsAt(Range place) const;
+  /// How often they have each. The tokens themselves do not count.
   std::map<std::string, int> labelsOf(const Text& text, Range tokens) const;
 
  private:

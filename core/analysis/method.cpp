@@ -16,9 +16,7 @@ std::string rangeOf(const std::vector<int>& counts, std::string_view noun) {
 std::string unitsLeftOut(std::span<const CorpusComparison> rows) {
   std::vector<int> documents, sentences;
   for (const CorpusComparison& row : rows) {
-    const Text& text = row.corpus().test.text;
-    (row.byDocument() ? documents : sentences)
-        .push_back(row.byDocument() ? text.documentCount() : text.sentenceCount());
+    (row.byDocument() ? documents : sentences).push_back(row.pairing->profile->evidence().units().count);
   }
   std::string each = rows.size() == 1 ? "" : " of each corpus";
   const auto folded = corporaWhere(rows, [](const auto& row) { return row.corpus().test.text.foldCount() > 0; });
@@ -106,6 +104,11 @@ std::vector<std::string> methodNotes(std::span<const CorpusComparison> rows) {
   }
   note("With fewer than five test documents, intervals are about those documents alone",
        [](const CorpusComparison& row) { return !row.byDocument(); });
+  note("Test documents that are copies of each other count once as evidence", [](const CorpusComparison& row) {
+    return row.pairing->profile->evidence().documents.count < row.corpus().test.text.documentCount();
+  });
+  note("A star needs the gain both with and without the systems' own accepted suggestions",
+       [](const CorpusComparison& row) { return row.suggestions.has_value(); });
   note("Some runs of one system are identical, and count once as evidence", [](const CorpusComparison& row) {
     return row.baselineRuns < std::ssize(row.pairing->baseline) ||
            row.candidateRuns < std::ssize(row.pairing->candidate);

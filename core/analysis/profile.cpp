@@ -23,7 +23,8 @@ Profile::Profile(std::shared_ptr<const Corpus> corpus, SplitName split)
       split_(split),
       labels_(corpus_->labels()),
       gold_(corpus_->split(split).gold.spansIn(labels_)),
-      testSentences_(text(), shortestTelling(text())) {
+      testSentences_(text(), shortestTelling(text())),
+      evidence_(text()) {
   for (int fold = 1, folds = text().foldCount(); fold <= folds; ++fold)
     foldTrains_.push_back(corpusOfFold(*corpus_, fold).train);
   for (const Split& train : foldTrains_.empty() ? std::span(&corpus_->train, 1) : std::span<const Split>(foldTrains_))
@@ -77,10 +78,10 @@ Pairing::Pairing(std::shared_ptr<const Profile> corpusProfile, const std::vector
 }
 
 bool Pairing::sharesWeightsWith(const Pairing& other) const {
-  const auto hasIt = [&](const std::string& origin) {
-    return other.baselineOrigins.contains(origin) || other.candidateOrigins.contains(origin);
+  const auto hasIt = [&](const std::string& model) {
+    return other.baselineModels.contains(model) || other.candidateModels.contains(model);
   };
-  return std::ranges::any_of(baselineOrigins, hasIt) || std::ranges::any_of(candidateOrigins, hasIt);
+  return std::ranges::any_of(baselineModels, hasIt) || std::ranges::any_of(candidateModels, hasIt);
 }
 
 }  // namespace tagscope

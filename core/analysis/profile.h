@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/jackknife.h"
 #include "analysis/training_counts.h"
 #include "corpus/corpus.h"
 #include "corpus/overlap.h"
@@ -30,6 +31,7 @@ class Profile {
   const Vocabulary& labels() const { return labels_; }
   const Spans& gold() const { return gold_; }
   const SentenceSet& testSentences() const { return testSentences_; }
+  const EvidenceUnits& evidence() const { return evidence_; }
 
   bool hasTraining() const { return !corpus_->train.empty() || !foldTrains_.empty(); }
   /// What the model that tests this token was trained on, which with folds is not the same for all.
@@ -59,6 +61,7 @@ class Profile {
   std::vector<SentenceFacts> sentences_;
   std::vector<std::vector<int>> positionsOfWord_;
   SentenceSet testSentences_;
+  EvidenceUnits evidence_;
 };
 
 /// Two systems' test predictions on one corpus, one entry a seed, with all labels numbered alike.
@@ -74,10 +77,10 @@ struct Pairing {
   std::vector<std::vector<float>> baselineProbabilities;
   std::vector<std::vector<float>> candidateProbabilities;
   /// What stands for the trained models behind the runs. Empty if that is not known.
-  std::set<std::string> baselineOrigins;
-  std::set<std::string> candidateOrigins;
+  std::set<std::string> baselineModels;
+  std::set<std::string> candidateModels;
 
-  bool hasSameWeights() const { return !baselineOrigins.empty() && baselineOrigins == candidateOrigins; }
+  bool hasSameWeights() const { return !baselineModels.empty() && baselineModels == candidateModels; }
   bool sharesWeightsWith(const Pairing& other) const;
 };
 

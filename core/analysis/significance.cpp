@@ -147,4 +147,22 @@ void judge(Comparison& comparison, const CompareOptions& options) {
     std::erase_if(row.panels, [&](const Panel& panel) { return !options.shows(*panel.attribute); });
 }
 
+void requireBoth(Comparison& comparison, const Comparison& without) {
+  const auto confirm = [](Cell& cell, const Cell* other) {
+    cell.q = other && other->delta * cell.delta > 0 ? std::max(cell.q, other->q) : 1;
+    cell.standsOut = cell.standsOut && other && other->standsOut && other->contrast * cell.contrast > 0;
+  };
+  for (CorpusComparison& row : comparison.corpora) {
+    const CorpusComparison& other = *without.findCorpus(row.corpus().name);
+    confirm(row.overall, &other.overall);
+    for (Panel& panel : row.panels) {
+      for (Cell& cell : panel.cells) confirm(cell, other.findCell(panel.attribute->name, cell.bucket.name));
+    }
+    if (!row.suggestions) continue;
+    row.suggestions->without = other.overall;
+    comparison.summaries[row.corpus().task].meanWithoutSuggestions = without.summaries.at(row.corpus().task).mean;
+  }
+  for (auto& [task, summary] : comparison.summaries) confirm(summary.mean, &without.summaries.at(task).mean);
+}
+
 }  // namespace tagscope

@@ -12,6 +12,10 @@ namespace tagscope {
 /// no true difference the chance of any star or mark is that of the first family alone.
 void judge(Comparison& comparison, const CompareOptions& options);
 
+/// Leaves only the stars and marks that `without` has too: the same comparison, against the gold without the systems'
+/// own suggestions. Both have been judged.
+void requireBoth(Comparison& comparison, const Comparison& without);
+
 /// A cell of one corpus.
 struct Part {
   const CorpusComparison* row = nullptr;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "analysis/mention_index.h"
+#include "base/strings.h"
 
 namespace tagscope {
 namespace {
@@ -55,17 +57,58 @@ double scoreOf(const Suspect& suspect) {
   return std::pow(suspect.agreement, 2) * odds / (1 + odds);
 }
 
-bool isSuggestedInDocument(const Correction& correction, const Split& test, const MentionIndex& index) {
-  const auto documentOf = [&](int token) { return test.text.documentOf(test.text.sentenceOf(token)); };
-  return std::ranges::any_of(index.placesOf(test.text, correction.tokens()), [&](Range place) {
-    if (place == correction.tokens() || documentOf(place.begin) != documentOf(correction.begin)) return false;
-    return correction.label == "O"
-               ? overlapping(test.text, test.gold.spans, place).empty()
-               : containsSpan(test.gold.spans, {place.begin, place.end, test.gold.labels.find(correction.label)});
-  });
-}
+/// How the corpus labels a suspect's string elsewhere. It reads the places of each string once, since a frequent word
+/// has as many suspects as places.
+class Elsewhere {
+ public:
+  explicit Elsewhere(const Corpus& corpus)
+      : test_(corpus.test), indexes_{MentionIndex(corpus.train), MentionIndex(corpus.dev), MentionIndex(corpus.test)} {}
+
+  void addEvidence(Suspect& suspect) {
+    const Range tokens = suspect.suggestion.tokens();
+    const auto [entry, isNew] = known_.try_emplace(foldCase(test_.text.joined(tokens, "\t")));
+    if (isNew) entry->second = read(tokens);
+    const auto& [counts, inDocuments] = entry->second;
+    const auto count = [&](const std::string& label, int times) {
+      (label == suspect.suggestion.label ? suspect.suggestedElsewhere : suspect.otherwiseElsewhere) += times;
+    };
+    for (const auto& [label, times] : counts) count(label, times);
+    for (const std::string& label : indexes_.back().labelsAt(tokens)) count(label, -1);
+    suspect.suggestedInDocument = inDocuments.contains({documentOf(tokens), suspect.suggestion.label});
+  }
+
+ private:
+  struct Labels {
+    std::map<std::string, int> counts;
+    std::set<std::pair<int, std::string>> inDocuments;  ///< Of the test split.
+  };
+
+  int documentOf(Range tokens) const { return test_.text.documentOf(test_.text.sentenceOf(tokens.begin)); }
+
+  Labels read(Range tokens) const {
+    Labels found;
+    for (const MentionIndex& index : indexes_) {
+      for (const Range place : index.placesOf(test_.text, tokens)) {
+        for (const std::string& label : index.labelsAt(place)) {
+          ++found.counts[label];
+          if (&index == &indexes_.back()) found.inDocuments.emplace(documentOf(place), label);
+        }
+      }
+    }
+    return found;
+  }
+
+  const Split& test_;
+  std::array<MentionIndex, kSplitNames.size()> indexes_;
+  std::map<std::string, Labels> known_;
+};
 
 }  // namespace
+
+bool suggests(const Text& text, const Tagging& run, const Correction& correction) {
+  if (correction.label == "O") return overlapping(text, run.spans, correction.tokens()).empty();
+  return containsSpan(run.spans, {correction.begin, correction.end, run.labels.find(correction.label)});
+}
 
 std::vector<Suspect> findSuspects(const Corpus& corpus, const std::vector<std::vector<Prediction>>& systems) {
   std::map<Correction, Votes> votes;
@@ -73,7 +116,7 @@ std::vector<Suspect> findSuspects(const Corpus& corpus, const std::vector<std::v
     for (const Prediction& run : runs)
       addVotes(corpus.test, run, 1.0 / static_cast<double>(systems.size() * runs.size()), votes);
   }
-  const std::array indexes{MentionIndex(corpus.train), MentionIndex(corpus.dev), MentionIndex(corpus.test)};
+  Elsewhere elsewhere(corpus);
   const Vocabulary labels(corpus.labels());
   std::vector<Suspect> suspects;
   for (const auto& [correction, vote] : votes) {
@@ -81,11 +124,7 @@ std::vector<Suspect> findSuspects(const Corpus& corpus, const std::vector<std::v
     if (vote.weight <= 0.5 + 1e-9 || !isCorpusLabel) continue;
     Suspect& suspect = suspects.emplace_back(correction, kindOf(correction, corpus.test), std::min(vote.weight, 1.0),
                                              vote.weightedProbability / vote.weight);
-    for (const MentionIndex& index : indexes) {
-      for (const auto& [label, count] : index.labelsOf(corpus.test.text, correction.tokens()))
-        (label == correction.label ? suspect.suggestedElsewhere : suspect.otherwiseElsewhere) += count;
-    }
-    suspect.suggestedInDocument = isSuggestedInDocument(correction, corpus.test, indexes.back());
+    elsewhere.addEvidence(suspect);
     suspect.score = scoreOf(suspect);
   }
   std::ranges::stable_sort(suspects, std::greater(), &Suspect::score);

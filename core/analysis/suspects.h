@@ -10,8 +10,13 @@
 
 namespace tagscope {
 
-enum class Decision : std::uint8_t { Open, Accepted, Rejected };
-inline constexpr std::array kDecisionNames{"open", "accepted", "rejected"};
+enum class Decision : std::uint8_t {
+  Open,
+  Accepted,
+  Rejected,
+  Edited,  ///< The user has corrected the place by hand, which no decision changes.
+};
+inline constexpr std::array kDecisionNames{"open", "accepted", "rejected", "edited"};
 using Decisions = std::map<Correction, Decision>;
 
 /// A place where most runs agree against the gold.
@@ -29,6 +34,9 @@ struct Suspect {
   double score = 0;                  ///< From 0 to 1.
   Decision decision = Decision::Open;
 };
+
+/// Whether the run is among those that speak for it.
+bool suggests(const Text& text, const Tagging& run, const Correction& correction);
 
 /// The most suspect first. `systems` holds each system's test predictions, by seed.
 std::vector<Suspect> findSuspects(const Corpus& corpus, const std::vector<std::vector<Prediction>>& systems);

@@ -42,18 +42,23 @@ class VerdictWriter {
     if (std::ranges::all_of(rows_, isIdentical)) {
       verdict_.headline =
           fmt::format("{} and {} make identical predictions.", comparison_.baseline, comparison_.candidate);
+      addOutdated();
+      addDifferences();
       return verdict_;
     }
     if (singleRuns == std::ssize(rows_)) {
       verdict_.headline =
           fmt::format("One run each cannot tell two methods apart. Between these runs, {}.", difference());
     } else if (!verdict_.claims) {
-      verdict_.headline = fmt::format("Nothing is distinguishable from noise: {}.", difference());
-      verdict_.details.push_back(whatIsRuledOut());
+      verdict_.headline = fmt::format(
+          "{}: {}.", hangsOnSuggestions() ? "The answer hangs on the gold" : "Nothing is distinguishable from noise",
+          difference());
+      if (!hangsOnSuggestions()) verdict_.details.push_back(whatIsRuledOut());
     } else {
       verdict_.headline = whether();
       verdict_.headline += creditForContext() + where();
     }
+    verdict_.headline += withoutSuggestions();
     addControl();
     addLimits();
     return verdict_;
@@ -87,6 +92,29 @@ class VerdictWriter {
     return counts.empty()
                ? text + ", though no corpus has a star by itself."
                : fmt::format("{}, and is significantly {} of {} corpora.", text, listed(counts), rows_.size());
+  }
+
+  const std::optional<Cell>& meanWithoutSuggestions() const {
+    return comparison_.summaries.begin()->second.meanWithoutSuggestions;
+  }
+
+  /// Whether one of the two golds shows a difference.
+  bool hangsOnSuggestions() const {
+    return meanWithoutSuggestions() && std::min(mean_.p, meanWithoutSuggestions()->p) < Cell::kAlpha / mean_.familySize;
+  }
+
+  std::string withoutSuggestions() const {
+    if (!meanWithoutSuggestions()) return {};
+    int count = 0;
+    Vocabulary proposers;
+    for (const CorpusComparison& row : rows_) {
+      if (!row.suggestions) continue;
+      count += row.suggestions->count;
+      for (const std::string& system : row.suggestions->proposers) proposers.add(system);
+    }
+    return fmt::format(" The gold has {} of {}. Without {}, the difference is {}; a star needs both.",
+                       counted(count, "accepted suggestion"), listed(proposers.strings()), count == 1 ? "it" : "them",
+                       meanWithoutSuggestions()->gainText());
   }
 
   /// " on news and web", unless those are the comparison's own corpora.
@@ -207,19 +235,29 @@ class VerdictWriter {
 
   void addDifferences() {
     Vocabulary all;
-    bool isConfounded = false;
+    bool isConfounded = false, differsInSettings = false;
     for (const CorpusComparison& row : rows_) {
       for (const Difference& difference : row.differences) {
         all.add(difference.text());
         isConfounded = isConfounded || !difference.isContext();
+        differsInSettings = differsInSettings || !difference.isOfData();
       }
     }
-    if (isConfounded)
-      verdict_.details.push_back(
-          fmt::format("The systems differ in more than their context: {}.", listed(all.strings())));
+    if (!isConfounded) return;
+    verdict_.details.push_back(
+        differsInSettings
+            ? fmt::format("The systems differ in more than their context: {}.", listed(all.strings()))
+            : fmt::format("The two have the same settings, and differ only in their {}.", listed(all.strings())));
+  }
+
+  void addOutdated() {
+    for (const CorpusComparison& row : rows_) {
+      if (!row.outdated.empty()) verdict_.details.push_back(row.outdated);
+    }
   }
 
   void addLimits() {
+    addOutdated();
     addDifferences();
     const auto add = [&](const char* text, const std::function<bool(const CorpusComparison&)>& holds) {
       const std::vector<std::string> corpora = corporaWhere(rows_, holds);

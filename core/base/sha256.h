@@ -24,7 +24,7 @@ class Sha256 {
 /// Checksums of what a result was made from, by what each stands for, such as "vectors".
 using Fingerprints = std::map<std::string, std::string>;
 
-/// Of a file's bytes. A process reads a large file only once, unless it changes.
+/// Of a file's bytes. It is read only once, unless it changes.
 std::string sha256OfFile(const std::filesystem::path& file);
 
 }  // namespace tagscope

@@ -217,4 +217,10 @@ std::string unknownName(std::string_view what, std::string_view name, const std:
   return fmt::format("{}; choose {}", message, listed(all, "or"));
 }
 
+std::string shellQuoted(const std::string& text) {
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
 }  // namespace tagscope

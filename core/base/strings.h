@@ -44,6 +44,8 @@ std::string listed(const std::vector<std::string>& parts, std::string_view conju
 
 /// In quotes for a message, shortened if it is long.
 std::string inQuotes(std::string_view text);
+/// As one word of a shell's command.
+std::string shellQuoted(const std::string& text);
 /// "12,345".
 std::string withCommas(std::int64_t number);
 /// "1 span", "2,000 spans".

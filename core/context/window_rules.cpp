@@ -15,21 +15,23 @@ const std::vector<WindowKind>& windowKinds() {
 Windows windowsOf(const Text& text, const WindowRule& rule) {
   const auto choose =
       std::ranges::find(windowKinds(), rule.shuffled ? "shuffled" : rule.kind, &WindowKind::name)->choose;
-  const int folds = text.foldCount();
-  if (folds == 0) return choose(text, rule);
-
-  // Each fold alone, so that it has the same windows in any split, and none that reach into another fold.
+  // Each fold alone, so that it has the same windows in any split, and none that reach into another fold. Likewise what
+  // was added to train later, so that the rest keeps its windows and their cached features.
+  const auto isApart = [](const auto& entry) { return entry.second.fold > 0 || entry.second.addition > 0; };
+  if (std::ranges::none_of(text.documents(), isApart)) return choose(text, rule);
+  std::map<std::pair<int, int>, std::vector<int>> groups;
+  for (int document = 0; document < text.documentCount(); ++document)
+    groups[{text.document(document).addition, text.document(document).fold}].push_back(document);
   Windows windows;
-  for (int fold = 1; fold <= folds; ++fold) {
+  for (const auto& [group, documents] : groups) {
     Text part;
     std::vector<int> inText;
-    for (const auto& [document, about] : text.documents()) {
-      if (about.fold != fold) continue;
+    for (const int document : documents) {
       part.append(text, text.sentencesOf(document));
       for (int i = text.sentencesOf(document).begin; i < text.sentencesOf(document).end; ++i) inText.push_back(i);
     }
-    for (auto& [document, about] : part.documents()) about.fold = 0;
-    for (Window& window : inText.empty() ? Windows() : choose(part, rule)) {
+    for (auto& [document, about] : part.documents()) about.fold = about.addition = 0;
+    for (Window& window : choose(part, rule)) {
       for (int& sentence : window.sentences) sentence = inText[sentence];
       windows.push_back(std::move(window));
     }

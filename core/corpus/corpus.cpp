@@ -164,6 +164,12 @@ void Split::append(const Split& other, Range sentences) {
   std::sort(gold.spans.end() - std::ssize(spansWithin(other.gold.spans, tokens)), gold.spans.end());
 }
 
+Split withoutAdditions(const Split& train) {
+  int documents = train.text.documentCount();
+  while (documents > 0 && train.text.document(documents - 1).addition > 0) --documents;
+  return documents == 0 ? Split() : train.slice({0, train.text.sentencesOf(documents - 1).end});
+}
+
 std::string nameOf(SplitName split) {
   return split == SplitName::Train ? "train" : split == SplitName::Dev ? "dev" : "test";
 }

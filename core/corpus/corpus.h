@@ -34,7 +34,8 @@ struct Document {
   std::string id;
   std::string text;  ///< As it was written, where the format has more than tokens.
   std::map<std::string, std::string> metadata;
-  int fold = 0;  ///< From 1, in a corpus with folds.
+  int fold = 0;      ///< From 1, in a corpus with folds.
+  int addition = 0;  ///< From 1, if it was added to train later: which time that was.
 
   bool operator==(const Document&) const = default;
 };
@@ -136,6 +137,9 @@ struct Split {
   void append(const Split& other, Range sentences);
 };
 
+/// A train split as it was first read.
+Split withoutAdditions(const Split& train);
+
 enum class SplitName : std::uint8_t { Train, Dev, Test };
 inline constexpr std::array kSplitNames{SplitName::Train, SplitName::Dev, SplitName::Test};
 std::string nameOf(SplitName split);
@@ -152,6 +156,9 @@ struct Corpus {
 
   const Split& split(SplitName which) const;
   Split& split(SplitName which);
+  /// The one that predictions under this name are of. With folds, every test document is also a dev document.
+  const Split& scored(SplitName which) const { return which == SplitName::Dev && hasFolds() ? test : split(which); }
+  bool hasFolds() const { return test.text.document(0).fold > 0; }
   /// Of all splits, sorted.
   std::vector<std::string> labels() const;
 };

@@ -6,26 +6,10 @@
 #include <map>
 
 #include "base/strings.h"
+#include "corpus/overlap.h"
 
 namespace tagscope {
 namespace {
-
-std::vector<int> testSentencesInTrain(const Corpus& corpus) {
-  const Text &train = corpus.train.text, &test = corpus.test.text;
-  Vocabulary sentences;
-  std::vector<int> kinds(test.sentenceCount()), repeated;
-  for (int sentence = 0; sentence < test.sentenceCount(); ++sentence)
-    kinds[sentence] = sentences.add(test.joined(test.tokensOf(sentence), "\t"));
-  std::vector<bool> trained(sentences.size());
-  for (int sentence = 0; sentence < train.sentenceCount(); ++sentence) {
-    if (const int kind = sentences.find(train.joined(train.tokensOf(sentence), "\t")); kind != Vocabulary::kMissing)
-      trained[kind] = true;
-  }
-  for (int sentence = 0; sentence < test.sentenceCount(); ++sentence) {
-    if (trained[kinds[sentence]]) repeated.push_back(sentence);
-  }
-  return repeated;
-}
 
 icu::UnicodeString lookOf(std::string_view label) {
   if (label.size() > 1 && label.ends_with('.')) label.remove_suffix(1);
@@ -62,14 +46,8 @@ std::vector<std::string> checkCorpus(const Corpus& corpus) {
   if (!missing.empty())
     warnings.push_back("train has no example of " + listed(missing, "or") + ", so no trained system can find one");
 
-  const Text& test = corpus.test.text;
-  if (const std::vector<int> repeated = testSentencesInTrain(corpus); !repeated.empty()) {
-    const int longest = std::ranges::max(repeated, {}, [&](int sentence) { return test.tokensOf(sentence).size(); });
-    warnings.push_back(
-        fmt::format("{} of {} also in train; the longest is sentence {}, {}", withCommas(std::ssize(repeated)),
-                    counted(test.sentenceCount(), "test sentence") + (repeated.size() == 1 ? " is" : " are"),
-                    longest + 1, inQuotes(test.joined(test.tokensOf(longest), corpus.task == Task::Cws ? "" : " "))));
-  }
+  const std::string repeats = describeRepeats(corpus.test.text, corpus.task, {"train", SentenceSet(corpus.train.text)});
+  if (!repeats.empty()) warnings.push_back(repeats);
   return warnings;
 }
 

@@ -1,6 +1,7 @@
 #include "corpus/corrections.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/errors.h"
 #include "base/strings.h"
@@ -49,6 +50,37 @@ Tagging GoldChange::appliedTo(const Tagging& gold) const {
   return std::move(all.tagging);
 }
 
+bool GoldChange::touches(Range tokens, bool nests) const {
+  const auto touchesThem = [&](const Span& span) {
+    const bool shares = span.begin < tokens.end && tokens.begin < span.end;
+    const bool holdsOrIsHeld = (span.begin - tokens.begin) * std::int64_t{span.end - tokens.end} <= 0;
+    return shares && (!nests || !holdsOrIsHeld || span.tokens() == tokens);
+  };
+  return std::ranges::any_of(removed.spans, touchesThem) || std::ranges::any_of(added.spans, touchesThem);
+}
+
+bool GoldChange::touches(const GoldChange& other, bool nests) const {
+  const auto isTouched = [&](const Span& span) { return touches(span.tokens(), nests); };
+  return std::ranges::any_of(other.removed.spans, isTouched) || std::ranges::any_of(other.added.spans, isTouched);
+}
+
+int takeBack(Tagging& gold, const std::vector<GoldEdit>& log, bool nests,
+             const std::function<bool(const GoldEdit&)>& isChosen) {
+  std::set<Span> spans(gold.spans.begin(), gold.spans.end());
+  std::vector<const GoldChange*> later;
+  for (auto edit = log.rbegin(); edit != log.rend(); ++edit) {
+    const auto buildsOnIt = [&](const GoldChange* other) { return other->touches(edit->change, nests); };
+    if (!isChosen(*edit) || std::ranges::any_of(later, buildsOnIt)) {
+      later.push_back(&edit->change);
+      continue;
+    }
+    for (const Span& span : edit->change.added.spansIn(gold.labels)) spans.erase(span);
+    for (const Span& span : edit->change.removed.spansIn(gold.labels)) spans.insert(span);
+  }
+  gold = withUsedLabels({gold.labels, {spans.begin(), spans.end()}});
+  return static_cast<int>(log.size() - later.size());
+}
+
 Tagging corrected(const Text& text, Tagging gold, Task task, bool nests, const std::vector<Correction>& corrections) {
   const auto add = [&](int begin, int end, int label) {
     if (const Span span{begin, end, label}; begin < end)
@@ -72,6 +104,10 @@ Tagging corrected(const Text& text, Tagging gold, Task task, bool nests, const s
 bool isNested(const Spans& spans) {
   const auto share = [](const Span& a, const Span& b) { return a.end > b.begin && a.fitsTokens() && b.fitsTokens(); };
   return std::ranges::adjacent_find(spans, share) != spans.end();
+}
+
+bool isNested(const Corpus& corpus) {
+  return std::ranges::any_of(kSplitNames, [&](SplitName split) { return isNested(corpus.split(split).gold.spans); });
 }
 
 bool holds(const Split& split, const Correction& correction) {

@@ -5,6 +5,7 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
+#include "corpus/copies.h"
 
 namespace tagscope {
 
@@ -14,13 +15,19 @@ void dealIntoFolds(Corpus& corpus, int folds) {
     const Split part = std::exchange(corpus.split(name), {});
     if (!part.empty()) all.append(part, {0, part.text.sentenceCount()});
   }
-  const int documents = all.text.documentCount();
+  const DistinctDocuments distinct(all.text);
+  const auto documents = static_cast<int>(distinct.hashes.size());
   if (documents < folds) {
-    throw InputError(fmt::format("{} folds need as many documents, but it has {}", folds, documents),
+    throw InputError(fmt::format("{} folds need as many {}documents, but it has {}", folds,
+                                 distinct.copies() > 0 ? "different " : "", documents),
                      {documents < kFewestFolds ? Remedy{"mark where its documents begin, or leave out", "folds"}
                                                : Remedy{"use at most", "folds", std::to_string(documents)}});
   }
-  for (int document = 0; document < documents; ++document) all.text.documents()[document].fold = document % folds + 1;
+  for (int document = 0; document < all.text.documentCount(); ++document) {
+    Document& about = all.text.documents()[document];
+    about.fold = distinct.numbers[document] % folds + 1;
+    about.addition = 0;
+  }
   corpus.test = std::move(all);
 }
 
@@ -32,6 +39,7 @@ Corpus corpusOfFold(const Corpus& corpus, int fold) {
     const int own = text.document(document).fold;
     (own == fold ? part.test : own == dev ? part.dev : part.train).append(corpus.test, text.sentencesOf(document));
   }
+  if (!corpus.train.empty()) part.train.append(corpus.train, {0, corpus.train.text.sentenceCount()});
   return part;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// A corpus with folds has all its documents in the test split, and no other split. Each knows its fold.
+// A corpus with folds has its documents in the test split, and each knows its fold. It has no dev split. Documents that
+// are added later are its train split, which every fold's model learns from.
 
 #include "corpus/corpus.h"
 
@@ -8,7 +9,8 @@ namespace tagscope {
 
 inline constexpr int kFewestFolds = 3, kMostFolds = 20, kUsualFolds = 5;
 
-/// Pools the splits, and deals their documents in turn. Throws an InputError if there are too few.
+/// Pools the splits, and deals their documents in turn, with copies together. Throws an InputError if there are too
+/// few.
 void dealIntoFolds(Corpus& corpus, int folds);
 
 /// The fold that chooses the epoch of the model that tests `fold`.

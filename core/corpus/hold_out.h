@@ -11,7 +11,4 @@ namespace tagscope {
 /// Throws an InputError if train is too small.
 std::vector<std::string> holdOutMissingSplits(Corpus& corpus);
 
-/// What releases up to 0.2 did: the end of train. It only serves to recognise a corpus that one of them stored.
-std::vector<std::string> holdOutFromEnd(Corpus& corpus);
-
 }  // namespace tagscope

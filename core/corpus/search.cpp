@@ -1,6 +1,7 @@
 #include "corpus/search.h"
 
 #include <unicode/regex.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
 
@@ -16,9 +17,42 @@ std::string foldedWithoutSpaces(std::string_view text) {
   return folded;
 }
 
-std::vector<Range> findPhrase(const Text& text, std::string_view phrase) {
+/// Whether it belongs to a script that puts spaces between its words, as those with capitals do.
+bool isOfSpacedWord(std::string_view character) {
+  const int code = firstCodePoint(character);
+  return u_hasBinaryProperty(code, UCHAR_CASED) != 0 || u_isdigit(code) != 0;
+}
+
+/// The bytes of its folded letters before which a space parts two words. "do n't" is one, and "I ran" two.
+std::vector<std::size_t> wordStartsIn(std::string_view text) {
+  std::vector<std::string_view> parts;
+  const std::string folded = foldCase(text);
+  splitAtBlanks(folded, parts);
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 1, at = 0; i < parts.size(); ++i) {
+    at += parts[i - 1].size();
+    const bool isClitic = parts[i] == "n't" || parts[i] == "n’t";
+    if (!isClitic && isOfSpacedWord(characters(parts[i - 1]).back()) && isOfSpacedWord(parts[i])) starts.push_back(at);
+  }
+  return starts;
+}
+
+/// With spaces between them, but for those that were written together.
+std::string asWritten(const Text& text, Range tokens) {
+  std::string written = text.token(tokens.begin);
+  for (int i = tokens.begin + 1; i < tokens.end; ++i) {
+    const bool isJoined = text.offsetsOf(i).size() > 0 && text.offsetsOf(i).begin == text.offsetsOf(i - 1).end;
+    (written += isJoined ? "" : " ") += text.token(i);
+  }
+  return written;
+}
+
+std::vector<Range> findPhrase(const Text& text, std::string_view phrase, bool isSpaced) {
   const std::string wanted = foldedWithoutSpaces(phrase);
   const auto types = mapped<std::string>(text.types().strings(), foldedWithoutSpaces);
+  const auto hasItsWords = [&, starts = wordStartsIn(phrase)](Range tokens) {
+    return !isSpaced || wordStartsIn(text.joined(tokens)) == starts || wordStartsIn(asWritten(text, tokens)) == starts;
+  };
   std::vector<Range> found;
   for (int sentence = 0; sentence < text.sentenceCount() && !wanted.empty(); ++sentence) {
     const Range tokens = text.tokensOf(sentence);
@@ -27,7 +61,7 @@ std::vector<Range> findPhrase(const Text& text, std::string_view phrase) {
       int end = begin;
       while (end < tokens.end && !rest.empty() && rest.starts_with(types[text.typeOf(end)]))
         rest.remove_prefix(types[text.typeOf(end++)].size());
-      if (rest.empty()) found.push_back({begin, end});
+      if (rest.empty() && hasItsWords({begin, end})) found.push_back({begin, end});
     }
   }
   return found;
@@ -76,7 +110,7 @@ std::vector<Hit> findInCorpus(const Corpus& corpus, const Query& query, const Pr
     const Split& split = corpus.split(name);
     for (const Range tokens : query.isPattern && !query.text.empty()
                                   ? findPattern(split.text, query.text, corpus.task != Task::Cws, progress)
-                                  : findPhrase(split.text, query.text))
+                                  : findPhrase(split.text, query.text, corpus.task != Task::Cws))
       hits.push_back({.split = name, .tokens = tokens, .label = goldLabelAt(split, tokens)});
   }
   return hits;

@@ -13,7 +13,7 @@ namespace tagscope {
 struct Query {
   std::string text;
   /// A regular expression over a sentence's tokens with spaces between them. Otherwise the text must be whole tokens,
-  /// however it is cut, so that "U.S.'s" is found and "art" is not found in "start".
+  /// however it is cut, so that "U.S.'s" is found and "art" is found neither in "start" nor in "ar t".
   bool isPattern = false;
 };
 

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <regex>
+#include <set>
 
 #include "base/file_lock.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "base/sha256.h"
 #include "base/strings.h"
 #include "net/download.h"
 
@@ -246,6 +248,22 @@ bool ModelSource::has(const std::string& file, const Progress& progress) {
 
 std::optional<fs::path> ModelSource::cached(const std::string& file) const {
   return fs::exists(localPath(file)) ? std::optional(localPath(file)) : std::nullopt;
+}
+
+std::string ModelSource::checksum() const {
+  // Which of a tokenizer's files the hub's cache has depends on the programs that have used it.
+  static const std::regex kOfHub(R"(config\.json|model(-.*)?\.safetensors)"),
+      kOfFolder(
+          R"((config|tokenizer.*|vocab|added_tokens|special_tokens_map)\.json|(vocab|merges)\.txt|spm\.model|model(-.*)?\.safetensors)");
+  std::set<fs::path> files;
+  std::error_code missing;
+  for (const fs::path& file : fs::directory_iterator(localPath("config.json").parent_path(), missing)) {
+    if (std::regex_match(file.filename().string(), repository_.empty() ? kOfFolder : kOfHub)) files.insert(file);
+  }
+  if (std::ranges::count(files, ".safetensors", &fs::path::extension) == 0) return {};
+  Sha256 digest;
+  for (const fs::path& file : files) digest.add(file.filename().string()).add(sha256OfFile(file));
+  return digest.finish();
 }
 
 std::optional<fs::path> ModelSource::find(const std::string& file, const Progress& progress) {

@@ -30,6 +30,9 @@ class ModelSource {
   /// The one that was found earlier.
   std::optional<ModelSource> knownConversion() const;
 
+  /// Of the model's files that are at hand, without asking the hub or loading them. Empty unless its weights are there.
+  std::string checksum() const;
+
   const std::string& name() const { return name_; }
   /// The hub's commit, once a file has been found. Empty for a folder.
   const std::string& revision() const { return revision_; }

@@ -19,6 +19,14 @@ ExportSources::ExportSources(const Study& study, ExportRequest request, Explaini
     if (!name.empty()) contents_.checkComparable(name);
   }
   if (corpora_.empty()) throw InputError("the study has no such corpus to export from");
+  shown_ = {.corpora = mapped<std::string>(corpora_, &CorpusRecord::name), .systems = request_.compare.systems};
+  if (!shown_.systems.empty()) shown_.systems.push_back(baseline());
+}
+
+std::vector<std::string> ExportSources::provenance() {
+  std::vector<std::string> all = provenanceNotes(contents_, shown_);
+  notes_.insert(notes_.end(), all.begin(), all.end());
+  return all;
 }
 
 Comparison ExportSources::comparison(std::string_view onlyAttribute) {
@@ -29,7 +37,9 @@ Comparison ExportSources::comparison(std::string_view onlyAttribute) {
     notes_.push_back("the candidate is " + request.candidate + "; --candidate chooses another");
   }
   if (!onlyAttribute.empty()) request.options.attributes = {std::string(onlyAttribute)};
-  return compareOrRefuse(study_, request);
+  Comparison comparison = compareOrRefuse(study_, request);
+  shown_ = {comparison.corpusNames(), {request.baseline, request.candidate}};
+  return comparison;
 }
 
 Comparison ExportSources::firstComparison() {
@@ -66,6 +76,7 @@ std::pair<std::string, std::string> ExportSources::oneSystem() {
       oneCorpus([&](const auto& name) { return !contents_.finishedRuns(name, system).empty(); }).name;
   if (corpora_.size() > 1 || request_.system.empty())
     notes_.push_back(fmt::format("this is {} on {}; --system and --corpus choose another", system, corpus));
+  shown_ = {{corpus}, {system}};
   return {corpus, system};
 }
 
@@ -107,7 +118,8 @@ ExportSources::ExplainedSpan ExportSources::explanation() {
   return {all.pairing->profile, all.candidate, all.clearest(1).front()->explanation};
 }
 
-std::vector<RunRecord> ExportSources::runs() const {
+std::vector<RunRecord> ExportSources::runs() {
+  if (!request_.system.empty()) shown_.systems = {request_.system};
   std::vector<RunRecord> chosen;
   for (const CorpusRecord* corpus : corpora_) {
     std::ranges::copy_if(contents_.runs, std::back_inserter(chosen), [&](const RunRecord& run) {
@@ -161,7 +173,7 @@ std::string ExportSources::predictions(bool jsonLines) {
   const std::shared_ptr<const Corpus> corpus = study_.corpus(contents_.corpus(run.corpus));
   const SplitName name = parseSplitName(request_.split);
   const Prediction prediction = study_.prediction(run, name);
-  const Split& split = corpus->split(name);
+  const Split& split = corpus->scored(name);
   if (request_.offsets) return toOffsetLines(split.text, prediction, corpus->task);
   return jsonLines ? toJsonLines(split.text, prediction, corpus->task)
                    : toConll(split.text, &split.gold, prediction.tagging, corpus->task);
@@ -169,6 +181,7 @@ std::string ExportSources::predictions(bool jsonLines) {
 
 std::string ExportSources::corpusSplit(bool jsonLines) {
   noteCorpus(corpora_.front()->name, corpora_.size());
+  shown_.systems = {""};
   const std::shared_ptr<const Corpus> corpus = study_.corpus(*corpora_.front());
   const Split& split = corpus->split(parseSplitName(request_.split));
   if (split.empty()) throw InputError(fmt::format("{} has no {} split", inQuotes(corpus->name), request_.split));
@@ -206,6 +219,7 @@ const CorpusRecord& ExportSources::oneCorpus(const std::function<bool(const std:
 }
 
 void ExportSources::noteCorpus(const std::string& name, std::size_t choices) {
+  shown_.corpora = {name};
   if (choices > 1) notes_.push_back("the corpus is " + name + "; --corpus chooses another");
 }
 
@@ -214,6 +228,7 @@ Task ExportSources::task() {
       oneCorpus([&](const auto& name) { return !contents_.finishedRuns(name, baseline()).empty(); }).task;
   if (request_.compare.tasksIn(contents_).size() > 1)
     notes_.push_back("the task is " + describe(chosen).name + "; --task chooses another");
+  std::erase_if(shown_.corpora, [&](const std::string& name) { return contents_.corpus(name).task != chosen; });
   return chosen;
 }
 
@@ -229,6 +244,7 @@ const RunRecord& ExportSources::oneRun(bool needsGates) {
   if (possible.size() > 1)
     notes_.push_back(fmt::format("the run is {} on {}, seed {}; --corpus, --system and --seed choose another",
                                  run.system, run.corpus, run.seed));
+  shown_ = {{run.corpus}, {run.system, request_.besideSystem}};
   return run;
 }
 

@@ -90,9 +90,14 @@ bool isDrawn(const std::string& name, const std::filesystem::path& file) {
 }
 
 std::string exportData(ExportSources& sources, const std::string& name, const std::filesystem::path& file) {
-  if (name == "corpus") return sources.corpusSplit(extensionOf(file) == ".jsonl");
-  if (name == "predictions") return sources.predictions(extensionOf(file) == ".jsonl");
-  const Table table = std::ranges::find(kTables, name, &TableExport::name)->make(sources);
+  if (name == "corpus" || name == "predictions") {
+    const bool jsonLines = extensionOf(file) == ".jsonl";
+    std::string data = name == "corpus" ? sources.corpusSplit(jsonLines) : sources.predictions(jsonLines);
+    sources.provenance();
+    return data;
+  }
+  Table table = std::ranges::find(kTables, name, &TableExport::name)->make(sources);
+  table.addProvenance(sources.provenance());
   return extensionOf(file) == ".csv" ? table.toCsv() : table.toLatex();
 }
 

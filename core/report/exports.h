@@ -7,6 +7,7 @@
 #include "analysis/gates.h"
 #include "study/compare/comparing.h"
 #include "study/compare/stored_gain.h"
+#include "study/runs/provenance.h"
 #include "study/runs/reviewing.h"
 
 namespace tagscope {
@@ -49,6 +50,8 @@ class ExportSources {
   const Contents& contents() const { return contents_; }
   const ExportRequest& request() const { return request_; }
   std::vector<std::string>& notes() { return notes_; }
+  /// Of the runs that have been asked for so far. The user is told these notes too.
+  std::vector<std::string> provenance();
 
   Comparison comparison(std::string_view onlyAttribute = {});
   /// For what shows its first corpus alone.
@@ -62,7 +65,7 @@ class ExportSources {
   Review review();
   ExplainedGain gain();
   ExplainedSpan explanation();
-  std::vector<RunRecord> runs() const;
+  std::vector<RunRecord> runs();
   GatedRuns gatedRuns();
   std::vector<GateSummary> gateSummaries();
   std::vector<int> gatedSentences(const GatedRun& run);
@@ -89,6 +92,7 @@ class ExportSources {
   Explaining explaining_;
   std::vector<const CorpusRecord*> corpora_;
   std::vector<std::string> notes_;
+  ShownRuns shown_;
 };
 
 inline constexpr const char* kLengthAttribute = "sLen3";

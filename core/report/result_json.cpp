@@ -7,6 +7,7 @@
 #include "analysis/verdict.h"
 #include "base/strings.h"
 #include "settings/options.h"
+#include "study/runs/provenance.h"
 
 namespace tagscope {
 namespace {
@@ -42,6 +43,9 @@ Json rowJson(const Comparison& comparison, const CorpusComparison& row) {
     object["control"] = cellJson(control->overall, {{"system", control->candidateSystem}});
   if (const CorpusComparison* over = rowOf(comparison.overControl))
     object["over_control"] = cellJson(over->overall, {{"system", over->baselineSystem}});
+  if (const std::optional<OwnSuggestions>& own = row.suggestions)
+    object["without_suggestions"] = cellJson(own->without, {{"suggestions", own->count}, {"systems", own->proposers}});
+  object["current"] = row.outdated.empty();
   object["unit"] = row.byDocument() ? "document" : "sentence";
   if (row.chosenK > 0) object["k"] = windowSizeJson(row.chosenK);
   for (const Panel& panel : row.panels) {
@@ -99,7 +103,9 @@ Json toJson(const std::vector<RunRecord>& runs) {
                     {"train_tokens_per_s", orNull(run.trainTokensPerSecond)},
                     {"tag_tokens_per_s", orNull(run.tagTokensPerSecond)},
                     {"version", run.version.empty() ? TAGSCOPE_VERSION : run.version},
-                    {"note", run.note},
+                    {"note", noteOn(run)},
+                    {"origin", nameOf(run.origin)},
+                    {"current", run.current()},
                     {"fingerprints", run.fingerprints}});
   }
   return list;

@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "settings/options.h"
 #include "study/runs/catalog.h"
+#include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
 
 namespace tagscope {
@@ -58,8 +59,10 @@ Table splitsTable(const CorpusRecord& corpus) {
               {"Split", "Documents", "Sentences", "Tokens", "Spans"}};
   for (const SplitName split : kSplitNames) {
     const SplitSize& size = corpus.size(split);
-    if (corpus.folds > 0 && split != SplitName::Test) continue;
-    table.rows.push_back({corpus.folds > 0 ? counted(corpus.folds, "fold") : nameOf(split)});
+    if (corpus.folds > 0 && size.tokens == 0) continue;
+    table.rows.push_back({corpus.folds == 0          ? nameOf(split)
+                          : split == SplitName::Test ? counted(corpus.folds, "fold")
+                                                     : "added to train"});
     for (const int count : {size.documents, size.sentences, size.tokens, size.spans})
       table.rows.back().push_back(Table::Entry::count(count));
   }
@@ -102,7 +105,7 @@ Table runsTable(const Contents& contents, const std::vector<RunRecord>& runs) {
   for (const RunRecord& run : runs) {
     table.rows.push_back({run.corpus, contents.titleOf(run.system), plainNumber(run.seed), nameOf(run.state),
                           Table::Entry::count(run.bestEpoch), Table::Entry::number(run.dev),
-                          Table::Entry::number(run.test), Table::Entry::count(run.trainTokensPerSecond), run.note});
+                          Table::Entry::number(run.test), Table::Entry::count(run.trainTokensPerSecond), noteOn(run)});
   }
   std::vector<std::string> notes;
   for (const CorpusRecord& corpus : contents.corpora) {

@@ -160,10 +160,28 @@ std::string Table::toText() const {
   return note.empty() ? out : out + "  " + note + "\n";
 }
 
+std::string withSentences(std::string text, const std::vector<std::string>& sentences) {
+  for (const std::string& sentence : sentences) {
+    if (text.find(sentence) == std::string::npos) text += (text.empty() ? "" : " ") + sentence;
+  }
+  return text;
+}
+
+void Table::addProvenance(const std::vector<std::string>& notes) {
+  note = withSentences(note, notes);
+  provenance = join(notes, " ");
+}
+
 std::string Table::toCsv() const {
-  return join(linesOf(withDetailColumns(*this), ",", [](const Entry& entry, std::size_t) { return csvField(entry); }),
-              "\n") +
-         "\n";
+  Table whole = withDetailColumns(*this);
+  if (!provenance.empty()) {
+    for (Row& row : whole.rows) {
+      row.resize(whole.header.size());
+      row.emplace_back(provenance);
+    }
+    whole.header.emplace_back("Provenance");
+  }
+  return join(linesOf(whole, ",", [](const Entry& entry, std::size_t) { return csvField(entry); }), "\n") + "\n";
 }
 
 std::string Table::toLatex() const {

@@ -35,12 +35,15 @@ struct Table {
   std::vector<std::string> header;
   std::vector<Row> rows;
   std::string note;
-  std::string label;  ///< For LaTeX's \ref.
+  std::string label;       ///< For LaTeX's \ref.
+  std::string provenance;  ///< A CSV file has no note, so it has this in a last column.
 
   bool isNumeric(std::size_t column) const;
   void keepRows(std::size_t most) { rows.resize(std::min(rows.size(), most)); }
   /// Its first column becomes the header.
   Table transposed(const std::string& corner) const;
+  /// Makes every form of it say where its figures come from.
+  void addProvenance(const std::vector<std::string>& notes);
   void keepColumns(const std::vector<std::string>& names);
 
   std::string toText() const;
@@ -53,6 +56,9 @@ struct Table {
  private:
   std::string latexEnvironment() const;
 };
+
+/// With those of the sentences that it lacks.
+std::string withSentences(std::string text, const std::vector<std::string>& sentences);
 
 std::string escapeHtml(std::string_view text);
 std::string escapeLatex(std::string_view text);

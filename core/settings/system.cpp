@@ -63,7 +63,9 @@ bool Difference::isContext() const {
   return Vocabulary({"context", "k", "window", "shuffle-context", "train-window", "residual"}).contains(setting);
 }
 
-std::string Difference::text() const { return fmt::format("{} (from {} to {})", setting, before, after); }
+std::string Difference::text() const {
+  return isOfData() ? setting : fmt::format("{} (from {} to {})", setting, before, after);
+}
 
 System System::fromJson(std::string name, const nlohmann::json& stored) {
   if (stored.is_null()) return {std::move(name)};
@@ -114,6 +116,23 @@ std::string System::titleOf(const std::string& name, bool isControl) {
   return isControl && name.find("control") == std::string::npos ? name + " (control)" : name;
 }
 
+std::string System::earlierName(const std::string& name, int generation) {
+  return generation == 0 ? name
+                         : fmt::format("{} (earlier{})", name, generation == 1 ? "" : fmt::format(" {}", generation));
+}
+
+int System::generation() const {
+  constexpr std::string_view kMark = " (earlier";
+  const std::size_t mark = name.rfind(kMark);
+  if (mark == std::string::npos || !name.ends_with(')')) return 0;
+  const std::size_t after = mark + kMark.size();
+  const int number =
+      parseNumber<int>(trimBlanks(std::string_view(name).substr(after, name.size() - 1 - after))).value_or(1);
+  return number > 0 && name == earlierName(name.substr(0, mark), number) ? number : 0;
+}
+
+std::string System::latestName() const { return name.substr(0, name.size() - earlierName("", generation()).size()); }
+
 OptionValues System::values() const {
   const Settings all = settingsOrWindow(*this);
   OptionValues found = marksOf(*this);
@@ -128,6 +147,7 @@ OptionValues System::family() const {
   if (trained()) wide.kind = trained()->withWindows({{"k", "2"}});  // `sentence` is `seq` at k = 1.
   OptionValues all = wide.values();
   all.erase("k");
+  if (generation() > 0) all["generation"] = std::to_string(generation());
   return all;
 }
 

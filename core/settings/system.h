@@ -10,7 +10,7 @@
 
 namespace tagscope {
 
-/// A setting that two systems do not share.
+/// A setting that two systems do not share. Without values it is what they learnt from, such as "training gold".
 struct Difference {
   std::string setting;
   std::string before;
@@ -18,6 +18,7 @@ struct Difference {
 
   /// Whether it only says which sentences are read, and how.
   bool isContext() const;
+  bool isOfData() const { return before.empty(); }
   /// "hidden (from 100 to 24)".
   std::string text() const;
 };
@@ -65,6 +66,12 @@ struct System {
   /// Its name as it is shown, with a control marked as one.
   std::string title() const { return titleOf(name, isControl()); }
   static std::string titleOf(const std::string& name, bool isControl);
+
+  /// Runs that are trained again move to "NAME (earlier)", which is generation 1, and on to "NAME (earlier 2)".
+  static std::string earlierName(const std::string& name, int generation = 1);
+  int generation() const;
+  /// The name of generation 0.
+  std::string latestName() const;
 
   /// All that defines it: two systems with equal values tag alike.
   OptionValues values() const;

@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include "base/json.h"
+#include "corpus/io/fingerprints.h"
 #include "store/sql.h"
 #include "store/store.h"
 
@@ -15,9 +17,10 @@ std::vector<std::string> fromJsonList(const SQLite::Column& column) {
   return nlohmann::json::parse(column.getString());
 }
 
-void writeText(const SQLite::Database& database, std::int64_t split, const Text& text) {
+void writeText(const SQLite::Database& database, std::int64_t split, const Text& text, int firstDocument) {
+  const int firstSentence = text.sentencesOf(firstDocument).begin;
   SQLite::Statement insert(database, "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-  for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
+  for (int sentence = firstSentence; sentence < text.sentenceCount(); ++sentence) {
     const Range tokens = text.tokensOf(sentence);
     const int document = text.documentOf(sentence);
     const auto ifWritten = [&](int byte) {
@@ -28,13 +31,14 @@ void writeText(const SQLite::Database& database, std::int64_t split, const Text&
                   ifWritten(text.offsetsOf(i).begin), ifWritten(text.offsetsOf(i).end));
     }
   }
-  SQLite::Statement insertDocument(database, "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)");
+  SQLite::Statement insertDocument(database, "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)");
   for (const auto& [index, document] : text.documents()) {
-    if (index < text.documentCount())
+    if (index >= firstDocument && index < text.documentCount())
       sql::repeat(insertDocument, split, index + 1, document.id, document.text, toJsonText(document.metadata),
-                  document.fold);
+                  document.fold, document.addition);
   }
-  SQLite::Statement insertValue(database, "INSERT INTO token_attributes VALUES (?, ?, ?, ?)");
+  // A column may be new, and then the earlier tokens get its empty value.
+  SQLite::Statement insertValue(database, "INSERT OR IGNORE INTO token_attributes VALUES (?, ?, ?, ?)");
   for (const auto& [name, column] : text.columns()) {
     for (int i = 0; i < text.tokenCount(); ++i) sql::repeat(insertValue, split, name, i, column[i]);
   }
@@ -61,12 +65,12 @@ Text readText(const SQLite::Database& database, std::int64_t split) {
     }
   }
   text.endDocument();
-  for (auto row =
-           sql::query(database, "SELECT document, name, text, metadata, fold FROM documents WHERE split_id = ?", split);
+  for (auto row = sql::query(
+           database, "SELECT document, name, text, metadata, fold, addition FROM documents WHERE split_id = ?", split);
        row.executeStep();) {
     text.documents()[row.getColumn(0).getInt() - 1] = {row.getColumn(1).getString(), row.getColumn(2).getString(),
                                                        nlohmann::json::parse(row.getColumn(3).getString()),
-                                                       row.getColumn(4).getInt()};
+                                                       row.getColumn(4).getInt(), row.getColumn(5).getInt()};
   }
   for (auto row = sql::query(
            database, "SELECT name, value, item FROM token_attributes WHERE split_id = ? ORDER BY name, item", split);
@@ -79,8 +83,8 @@ Text readText(const SQLite::Database& database, std::int64_t split) {
 
 std::vector<CorpusRecord> Store::corpora(Gold gold) const {
   std::vector<CorpusRecord> records;
-  for (auto rows =
-           sql::query(database_, "SELECT id, name, task, description, labels, notes, layer FROM corpora ORDER BY id");
+  for (auto rows = sql::query(
+           database_, "SELECT id, name, task, description, labels, notes, layer, inputs FROM corpora ORDER BY id");
        rows.executeStep();) {
     CorpusRecord& record = records.emplace_back(rows.getColumn(0).getInt64(), rows.getColumn(1).getString(),
                                                 parseTask(rows.getColumn(2).getString()), rows.getColumn(3).getString(),
@@ -94,9 +98,10 @@ std::vector<CorpusRecord> Store::corpora(Gold gold) const {
           splits.getColumn(1).getInt(), splits.getColumn(2).getInt(), splits.getColumn(3).getInt(),
           splits.getColumn(4).getInt(), splits.getColumn(7).getInt()};
       record.fingerprints[splits.getColumn(0).getString()] = splits.getColumn(5).getString();
-      record.folds = splits.getColumn(6).getInt();
+      record.folds = std::max(record.folds, splits.getColumn(6).getInt());
     }
     record.layer = parseSpanLayer(rows.getColumn(6).getString());
+    record.inputs = parseJson(rows.getColumn(7).getString());
     describeEdits(record, gold);
   }
   return records;
@@ -120,19 +125,42 @@ void Store::addCorpus(const Corpus& corpus, const std::vector<std::string>& note
       .exec();
   const std::int64_t corpusId = database_.getLastInsertRowid();
   for (const SplitName name : kSplitNames) {
-    const Split& split = corpus.split(name);
-    if (split.empty()) continue;
-    const SplitSize size = SplitSize::of(split);
-    sql::query(database_, "INSERT INTO splits VALUES (NULL, ?, ?, ?, ?, ?, ?, '', ?, NULL, NULL)", corpusId,
-               nameOf(name), size.documents, size.sentences, size.tokens, size.spans, size.flatSpans)
-        .exec();
-    const std::int64_t id = database_.getLastInsertRowid();
-    writeText(database_, id, split.text);
-    SQLite::Statement insert(database_, "INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?)");
-    for (const Span& span : split.gold.spans) sql::insertSpan(insert, id, span, split.gold.labels);
-    writeGold(corpusId, name, {std::shared_ptr<void>(), &corpus});
+    if (!corpus.split(name).empty()) appendToSplit(corpusId, name, corpus.split(name), 0);
   }
   fingerprintSplits(corpusId, corpus);
+  followGold(corpusId, corpus, {SplitName::Train});
+}
+
+void Store::extendTrain(const CorpusRecord& record, Corpus before, const Split& added,
+                        const std::vector<std::string>& notes) {
+  Corpus& original = before;
+  for (const SplitName name : kSplitNames) original.split(name).gold = loadGold(record.id, name, 0);
+  const int firstDocument = original.train.text.documentCount();
+  original.train.append(added, {0, added.text.sentenceCount()});
+  appendToSplit(record.id, SplitName::Train, original.train, firstDocument);
+  fingerprintSplits(record.id, {.task = original.task, .train = original.train});
+
+  std::vector<std::string> allNotes = record.notes;
+  allNotes.insert(allNotes.end(), notes.begin(), notes.end());
+  sql::query(database_, "UPDATE corpora SET labels = ?, notes = ? WHERE id = ?", toJsonText(original.labels()),
+             toJsonText(allNotes), record.id)
+      .exec();
+  followGold(record.id, original, {SplitName::Train});
+}
+
+void Store::appendToSplit(std::int64_t corpus, SplitName name, const Split& split, int firstDocument) {
+  const SplitSize size = SplitSize::of(split);
+  sql::query(database_, R"(
+    INSERT INTO splits (corpus_id, name, documents, sentences, tokens, spans, flat_spans) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+    ON CONFLICT (corpus_id, name) DO UPDATE SET documents = ?3, sentences = ?4, tokens = ?5, spans = ?6, flat_spans = ?7)",
+             corpus, nameOf(name), size.documents, size.sentences, size.tokens, size.spans, size.flatSpans)
+      .exec();
+  const std::int64_t id = splitId(corpus, name);
+  writeText(database_, id, split.text, firstDocument);
+  SQLite::Statement insert(database_, "INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?)");
+  const int firstToken = split.text.tokensOf(split.text.sentencesOf(firstDocument)).begin;
+  for (const Span& span : spansWithin(split.gold.spans, {firstToken, size.tokens}))
+    sql::insertSpan(insert, id, span, split.gold.labels);
 }
 
 void Store::fingerprintSplits(std::int64_t id, const Corpus& corpus) {
@@ -146,11 +174,6 @@ void Store::renameCorpus(const std::string& name, const std::string& newName) {
 }
 
 void Store::deleteCorpus(const std::string& name) {
-  sql::query(database_, R"(
-    UPDATE runs SET source_id = NULL, note = note || ' on ' || ?1 WHERE source_id AND (corpus_id, system_id) IN (
-      SELECT d.corpus_id, system_id FROM derivations d JOIN corpora c ON c.id = source_corpus_id WHERE c.name = ?1))",
-             name)
-      .exec();
   sql::query(database_, "DELETE FROM corpora WHERE name = ?", name).exec();
 }
 

@@ -42,7 +42,9 @@ CREATE TABLE decisions (
   PRIMARY KEY (corpus_id, start, stop, suggested)) WITHOUT ROWID;
 )");
   for (auto runs = query(database, "SELECT DISTINCT run_id FROM model_files"); runs.executeStep();)
-    recordOrigin(database, runs.getColumn(0).getInt64());
+    query(database, "UPDATE runs SET origin = ? WHERE id = ?",
+          checksumOfWeights(database, runs.getColumn(0).getInt64()), runs.getColumn(0).getInt64())
+        .exec();
 }
 
 }  // namespace tagscope::sql

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "analysis/attributes.h"
+#include "base/json.h"
+#include "corpus/io/fingerprints.h"
 #include "store/sql.h"
 #include "store/store.h"
 
@@ -27,7 +29,7 @@ Tagging Store::loadGold(std::int64_t corpus, SplitName split, std::int64_t revis
   auto rows = sql::query(database_, R"(
     WITH edited AS MATERIALIZED (
       SELECT start, stop, label, lead, trail, fragments, added, max(edit_id) FROM edits JOIN edited_mentions ON edit_id = id
-      WHERE split_id = ?1 AND id <= ?2 GROUP BY start, stop, label, lead, trail, fragments)
+      WHERE split_id = ?1 AND id <= ?2 AND NOT inherited GROUP BY start, stop, label, lead, trail, fragments)
     SELECT start, stop, label, lead, trail, fragments, added FROM edited
     UNION ALL SELECT start, stop, label, lead, trail, fragments, NULL FROM mentions WHERE split_id = ?1)",
                          splitId(corpus, split), revision);
@@ -43,39 +45,49 @@ Tagging Store::loadGold(std::int64_t corpus, SplitName split, std::int64_t revis
 
 std::vector<GoldEdit> Store::loadEdits(std::int64_t corpus) const {
   std::vector<GoldEdit> edits;
+  SQLite::Statement mentions(database_, R"(
+    SELECT start, stop, label, lead, trail, fragments, added FROM edited_mentions WHERE edit_id = ?
+    ORDER BY start, stop, rowid)");
+  SQLite::Statement proposers(database_, "SELECT system FROM proposers WHERE edit_id = ? ORDER BY system");
   for (auto rows = sql::query(database_, R"(
-    SELECT start, stop, label, lead, trail, fragments, added, e.id, s.name
-    FROM splits s JOIN edits e ON split_id = s.id JOIN edited_mentions m ON edit_id = e.id
-    WHERE corpus_id = ? ORDER BY e.id, start, stop, m.rowid)",
+    SELECT e.id, s.name, inherited, suspect_start, suspect_stop, suggested FROM splits s JOIN edits e ON split_id = s.id
+    WHERE corpus_id = ? ORDER BY inherited DESC, e.id)",
                               corpus);
        rows.executeStep();) {
-    if (edits.empty() || edits.back().id != rows.getColumn(7).getInt64())
-      edits.push_back({.id = rows.getColumn(7).getInt64(), .split = parseSplitName(rows.getColumn(8).getString())});
-    Tagging& side = rows.getColumn(6).getInt() != 0 ? edits.back().change.added : edits.back().change.removed;
-    side.spans.push_back(sql::spanIn(rows, side.labels));
+    GoldEdit& edit = edits.emplace_back(rows.getColumn(0).getInt64(), parseSplitName(rows.getColumn(1).getString()));
+    edit.isInherited = rows.getColumn(2).getInt() != 0;
+    if (!rows.isColumnNull(3))
+      edit.suggestion = {rows.getColumn(3).getInt(), rows.getColumn(4).getInt(), rows.getColumn(5).getString()};
+    for (sql::bind(mentions, edit.id); mentions.executeStep();) {
+      Tagging& side = mentions.getColumn(6).getInt() != 0 ? edit.change.added : edit.change.removed;
+      side.spans.push_back(sql::spanIn(mentions, side.labels));
+    }
+    for (sql::bind(proposers, edit.id); proposers.executeStep();)
+      edit.proposers.push_back(proposers.getColumn(0).getString());
   }
   return edits;
 }
 
 void Store::describeEdits(CorpusRecord& record, Gold gold) const {
   for (auto rows = sql::query(database_, R"(
-    SELECT s.name, count(*), max(e.id), corrected_spans, corrected_flat_spans FROM splits s JOIN edits e ON split_id = s.id
-    WHERE corpus_id = ? GROUP BY s.id)",
+    SELECT s.name, count(*), max(e.id), corrected_spans, corrected_flat_spans, inherited,
+      sum(e.id IN (SELECT edit_id FROM proposers))
+    FROM splits s JOIN edits e ON split_id = s.id WHERE corpus_id = ? GROUP BY s.id, inherited)",
                               record.id);
        rows.executeStep();) {
-    record.edits += rows.getColumn(1).getInt();
-    if (gold == Gold::Original) continue;
+    const bool isInherited = rows.getColumn(5).getInt() != 0;
+    (isInherited ? record.inheritedEdits : record.edits) += rows.getColumn(1).getInt();
+    if (isInherited || gold == Gold::Corrected) record.suggestions += rows.getColumn(6).getInt();
+    if (isInherited || gold == Gold::Original) continue;
     const SplitName split = parseSplitName(rows.getColumn(0).getString());
     record.revision = std::max(record.revision, rows.getColumn(2).getInt64());
-    if (split == (record.folds > 0 ? SplitName::Test : SplitName::Train))
-      record.trainRevision = rows.getColumn(2).getInt64();
     record.sizes[static_cast<std::size_t>(split)].spans = rows.getColumn(3).getInt();
     record.sizes[static_cast<std::size_t>(split)].flatSpans = rows.getColumn(4).getInt();
   }
   if (record.revision == 0) return;
   for (auto rows = sql::query(database_, R"(
     SELECT DISTINCT label FROM splits s JOIN edits e ON split_id = s.id JOIN edited_mentions ON edit_id = e.id
-    WHERE corpus_id = ? AND label <> '')",
+    WHERE corpus_id = ? AND label <> '' AND NOT inherited)",
                               record.id);
        rows.executeStep();) {
     if (std::ranges::count(record.labels, rows.getColumn(0).getString()) == 0)
@@ -84,35 +96,60 @@ void Store::describeEdits(CorpusRecord& record, Gold gold) const {
   std::ranges::sort(record.labels);
 }
 
-void Store::addEdit(std::int64_t corpus, const GoldEdit& edit, const std::shared_ptr<const Corpus>& after) {
-  sql::query(database_, "INSERT INTO edits (split_id) VALUES (?)", splitId(corpus, edit.split)).exec();
+std::int64_t Store::addEdit(std::int64_t corpus, const GoldEdit& edit) {
+  auto insertEdit = sql::query(database_, "INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?)", splitId(corpus, edit.split),
+                               edit.isInherited ? 1 : 0);
+  if (edit.suggestion) {
+    insertEdit.bind(3, edit.suggestion->begin);
+    insertEdit.bind(4, edit.suggestion->end);
+    insertEdit.bind(5, edit.suggestion->label);
+  }
+  insertEdit.exec();
   const std::int64_t id = database_.getLastInsertRowid();
   SQLite::Statement insert(database_, "INSERT INTO edited_mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   for (const Tagging* side : {&edit.change.removed, &edit.change.added}) {
     for (const Span& span : side->spans)
       sql::insertSpan(insert, id, span, side->labels, side == &edit.change.added ? 1 : 0);
   }
-  followEdit(corpus, edit.split, after);
+  for (const std::string& system : edit.proposers)
+    sql::query(database_, "INSERT INTO proposers VALUES (?, ?)", id, system).exec();
+  return id;
 }
 
-void Store::removeEdit(std::int64_t corpus, const GoldEdit& edit, const std::shared_ptr<const Corpus>& after) {
-  sql::query(database_, "DELETE FROM edits WHERE id = ?", edit.id).exec();
-  followEdit(corpus, edit.split, after);
+void Store::removeEdit(std::int64_t edit) { sql::query(database_, "DELETE FROM edits WHERE id = ?", edit).exec(); }
+
+void Store::followGold(std::int64_t corpus, const Corpus& text, const std::set<SplitName>& changed) {
+  if (changed.empty()) return;
+  // As training will load it, since the order of its labels can show in a fingerprint.
+  const auto now = std::make_shared<Corpus>(text);
+  for (const SplitName split : kSplitNames) now->split(split).gold = loadGold(corpus, split, kLatest);
+  if (now->hasFolds() || changed != std::set{SplitName::Test})
+    sql::query(database_, "UPDATE corpora SET inputs = ? WHERE id = ?", Json(trainingInputsOf(*now)).dump(), corpus)
+        .exec();
+  for (const SplitName split : kSplitNames) {
+    // The attributes of all splits depend on train.
+    if (changed.contains(split) || changed.contains(SplitName::Train)) writeGold(corpus, split, now);
+    if (changed.contains(split) && split != SplitName::Train) scoreAgain(corpus, split, *now);
+  }
 }
 
-void Store::followEdit(std::int64_t corpus, SplitName split, const std::shared_ptr<const Corpus>& after) {
-  // The attributes of all splits depend on train.
-  for (const SplitName each : kSplitNames) {
-    if (each == split || split == SplitName::Train) writeGold(corpus, each, after);
+void Store::scoreAgain(std::int64_t corpus, SplitName split, const Corpus& now) {
+  SQLite::Statement updateDev(database_, "UPDATE runs SET dev = ? WHERE id = ?"),
+      updateTest(database_, "UPDATE runs SET test = ? WHERE id = ?");
+  for (auto rows =
+           sql::query(database_, "SELECT run_id, role FROM predictions WHERE split_id = ?", splitId(corpus, split));
+       rows.executeStep();) {
+    const std::int64_t run = rows.getColumn(0).getInt64();
+    const SplitName role = parseSplitName(rows.getColumn(1).getString());
+    sql::repeat(role == SplitName::Dev ? updateDev : updateTest,
+                score(now.split(split).gold, loadSpans(run, role).tagging).overall.f1(), run);
   }
-  if (split == SplitName::Train) return;
-  SQLite::Statement update(database_, split == SplitName::Dev ? "UPDATE runs SET dev = ? WHERE id = ?"
-                                                              : "UPDATE runs SET test = ? WHERE id = ?");
-  for (auto runs = sql::query(database_, "SELECT run_id FROM predictions WHERE split_id = ?", splitId(corpus, split));
-       runs.executeStep();) {
-    const std::int64_t run = runs.getColumn(0).getInt64();
-    sql::repeat(update, score(after->split(split).gold, loadSpans(run, split).tagging).overall.f1(), run);
-  }
+  // A dev score without its predictions holds only for the gold that it was worked out on.
+  sql::query(database_, R"(
+    UPDATE runs SET dev = iif(fingerprints ->> 'dev' = (SELECT inputs ->> 'dev' FROM corpora WHERE id = ?1), original_dev, NULL)
+    WHERE corpus_id = ?1 AND id NOT IN (SELECT run_id FROM predictions WHERE role = 'dev'))",
+             corpus)
+      .exec();
 }
 
 void Store::writeGold(std::int64_t corpus, SplitName split, const std::shared_ptr<const Corpus>& now) {

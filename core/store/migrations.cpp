@@ -21,16 +21,18 @@ void copyStudy(const std::filesystem::path& study, const std::string& copy) {
 
 std::span<const Migration> migrations() {
   // Only ever add to the end. When a format is released, record it with tests/released/record.py.
-  static constexpr std::array<Migration, 3> kAll{sql::toFormat2, sql::toFormat3, sql::toFormat4};
+  static constexpr std::array<Migration, 4> kAll{sql::toFormat2, sql::toFormat3, sql::toFormat4, sql::toFormat5};
   return kAll;
 }
 
-void sql::applyMigrations(SQLite::Database& database, std::span<const Migration> steps) {
+void sql::applyMigrations(SQLite::Database& database, std::span<const Migration> steps,
+                          const AfterMigration& afterwards) {
+  const int oldFormat = formatOf(database);
   dropViews(database);
-  for (const Migration step : steps.subspan(formatOf(database) - 1)) step(database);
+  for (const Migration step : steps.subspan(oldFormat - 1)) step(database);
   if (steps.size() >= migrations().size()) {
+    Store::completeMigration(database, oldFormat, afterwards);
     createViews(database);
-    Store::completeMigration(database);
   }
   database.exec(fmt::format("PRAGMA user_version = {}", steps.size() + 1));
 }
@@ -62,16 +64,17 @@ bool needsMigrating(const std::filesystem::path& study) {
   return isOld;
 }
 
-void migrateCopy(const std::filesystem::path& study, const std::filesystem::path& copy) {
+void migrateCopy(const std::filesystem::path& study, const std::filesystem::path& copy,
+                 const AfterMigration& afterwards) {
   copyStudy(study, copy.string());
-  sql::connect(copy, false, [](SQLite::Database& database) {
+  sql::connect(copy, false, [&](SQLite::Database& database) {
     SQLite::Transaction transaction(database);
-    sql::applyMigrations(database, migrations());
+    sql::applyMigrations(database, migrations(), afterwards);
     transaction.commit();
   });
 }
 
-void migrate(const std::filesystem::path& study, std::span<const Migration> steps) {
+void migrate(const std::filesystem::path& study, const AfterMigration& afterwards, std::span<const Migration> steps) {
   sql::connect(study, false, [&](SQLite::Database& database) {
     const auto isOld = [&] { return sql::formatOf(database) <= std::ssize(steps); };
     if (!isOld()) return;
@@ -83,7 +86,7 @@ void migrate(const std::filesystem::path& study, std::span<const Migration> step
     copyStudy(study, backup + ".part");
     std::filesystem::rename(backup + ".part", backup);
 
-    sql::applyMigrations(database, steps);
+    sql::applyMigrations(database, steps, afterwards);
     if (sql::query(database, "PRAGMA foreign_key_check").executeStep())
       throw std::runtime_error(study.string() + ": could not be brought up to date, and is unchanged");
     transaction.commit();

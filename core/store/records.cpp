@@ -1,7 +1,9 @@
 #include "store/records.h"
 
+#include <algorithm>
+
+#include "base/errors.h"
 #include "base/strings.h"
-#include "corpus/io/writers.h"
 
 namespace tagscope {
 
@@ -10,30 +12,19 @@ SplitSize SplitSize::of(const Split& split) {
           static_cast<int>(split.gold.spans.size()), mostFlatSpans(split.gold.spans)};
 }
 
-std::vector<std::string> goldNotes(const CorpusRecord& corpus) {
-  std::vector<std::string> notes;
-  if (const SplitSize& test = corpus.size(SplitName::Test); test.flatSpans < test.spans)
-    notes.push_back(fmt::format("On {}, {}", corpus.name, flatRecallNote(test.flatSpans, test.spans)));
-  if (corpus.edits > 0)
-    notes.push_back(fmt::format("Figures on {} are against the {} its {}.", corpus.name,
-                                corpus.revision > 0 ? "corrected gold, with" : "original gold, without",
-                                counted(corpus.edits, "edit")));
-  return notes;
-}
-
-Fingerprints fingerprintsOf(const Corpus& corpus) {
-  Fingerprints all;
-  for (const SplitName name : kSplitNames) {
-    if (!corpus.split(name).empty()) all[nameOf(name)] = fingerprintOf(corpus.split(name), corpus.task);
-  }
-  return all;
+Origin parseOrigin(std::string_view name) {
+  const auto* const found = std::ranges::find(kOriginNames, name);
+  if (found == kOriginNames.end())
+    throw InputError(unknownName("origin", name, {kOriginNames.begin(), kOriginNames.end()}));
+  return static_cast<Origin>(found - kOriginNames.begin());
 }
 
 SplitSize CorpusRecord::sizeForModel(SplitName split) const {
   if (folds == 0) return size(split);
   SplitSize part = size(SplitName::Test);
-  for (int* count : {&part.documents, &part.sentences, &part.tokens, &part.spans})
-    *count = (*count + folds - 1) / folds * (split == SplitName::Train ? folds - 2 : 1);
+  const SplitSize added = split == SplitName::Train ? size(split) : SplitSize();
+  for (const auto count : {&SplitSize::documents, &SplitSize::sentences, &SplitSize::tokens, &SplitSize::spans})
+    part.*count = (part.*count + folds - 1) / folds * (split == SplitName::Train ? folds - 2 : 1) + added.*count;
   return part;
 }
 

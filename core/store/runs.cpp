@@ -24,10 +24,11 @@ std::optional<Value> unlessNull(const SQLite::Column& column) {
 
 std::vector<RunRecord> Store::runs(Gold gold) const {
   auto rows = sql::query(database_, R"(
-    SELECT r.*, c.name AS corpus, y.name AS system, coalesce(origin, 'run ' || r.id) AS weights,
+    SELECT r.*, c.name AS corpus, y.name AS system,
       (SELECT ' of ' || sy.name || ' on ' || sc.name FROM runs s JOIN corpora sc ON sc.id = s.corpus_id
         JOIN systems sy ON sy.id = s.system_id WHERE s.id = r.source_id) AS source_names,
       EXISTS (SELECT 1 FROM model_files WHERE run_id = r.id) AS has_model,
+      EXISTS (SELECT 1 FROM predictions WHERE run_id = r.id AND role = 'dev') AS has_dev,
       EXISTS (SELECT 1 FROM predictions p JOIN gates ON prediction_id = p.id WHERE p.run_id = r.id) AS has_gates,
       EXISTS (SELECT 1 FROM predictions p WHERE p.run_id = r.id AND
         (SELECT probability FROM predicted_spans WHERE prediction_id = p.id LIMIT 1) IS NOT NULL) AS has_probabilities
@@ -53,13 +54,14 @@ std::vector<RunRecord> Store::runs(Gold gold) const {
                   .tagTokensPerSecond = unlessNull<double>(at("tag_tokens_per_s")),
                   .hasModel = at("has_model").getInt() != 0,
                   .hasGates = at("has_gates").getInt() != 0,
-                  .origin = at("weights").getString(),
+                  .origin = parseOrigin(at("origin").getString()),
+                  .identity = at("identity").getString(),
+                  .hasDev = at("has_dev").getInt() != 0,
                   .hasProbabilities = at("has_probabilities").getInt() != 0,
                   .device = at("device").getString(),
                   .threads = at("threads").getInt(),
                   .fingerprints = parseJson(at("fingerprints").getString()),
-                  .source = unlessNull<std::int64_t>(at("source_id")),
-                  .trainRevision = at("train_revision").getInt64()});
+                  .source = unlessNull<std::int64_t>(at("source_id"))});
     if (run.state == RunState::Running && !isHeld(run.id)) run.state = RunState::Interrupted;
     for (sql::bind(epochs, run.id); epochs.executeStep();) {
       run.curve.push_back({epochs.getColumn(0).getInt(), epochs.getColumn(1).getDouble(),
@@ -71,9 +73,11 @@ std::vector<RunRecord> Store::runs(Gold gold) const {
 
 std::int64_t Store::addRun(const RunRecord& run) {
   sql::query(database_, R"(
-    INSERT OR REPLACE INTO runs (corpus_id, system_id, seed, version, origin, source_id)
-    VALUES ((SELECT id FROM corpora WHERE name = ?), (SELECT id FROM systems WHERE name = ?), ?, ?, nullif(?, ''), ?))",
-             run.corpus, run.system, run.seed, std::string(TAGSCOPE_VERSION), run.origin, run.source)
+        INSERT OR REPLACE INTO runs (corpus_id, system_id, seed, version, origin, identity, source_id)
+    VALUES ((SELECT id FROM corpora WHERE name = ?), (SELECT id FROM systems WHERE name = ?), ?, ?, ?,
+      coalesce(nullif(?, ''), lower(hex(randomblob(32)))), ?))",
+             run.corpus, run.system, run.seed, std::string(TAGSCOPE_VERSION), nameOf(run.origin), run.identity,
+             run.source)
       .exec();
   RunRecord added = run;
   added.id = database_.getLastInsertRowid();
@@ -90,37 +94,41 @@ void Store::restartRun(const RunRecord& run) {
 void Store::updateRun(const RunRecord& run) {
   auto update = sql::query(database_, R"(
     UPDATE runs SET state = ?, note = ?, best_epoch = ?, dev = ?, test = ?, train_tokens_per_s = ?, tag_tokens_per_s = ?,
-      device = ?, threads = ?, fingerprints = ?, train_revision = ? WHERE id = ?)",
+      device = ?, threads = ?, fingerprints = ? WHERE id = ?)",
                            nameOf(run.state), run.note, run.bestEpoch, run.dev, run.test, run.trainTokensPerSecond,
-                           run.tagTokensPerSecond, run.device, run.threads, Json(run.fingerprints).dump(),
-                           run.trainRevision, run.id);
+                           run.tagTokensPerSecond, run.device, run.threads, Json(run.fingerprints).dump(), run.id);
   if (update.exec() == 0) throw std::runtime_error("the run was deleted while it was training");
   SQLite::Statement insert(database_, "INSERT OR IGNORE INTO epochs VALUES (?, ?, ?, ?, ?)");
   for (const Epoch& epoch : run.curve) sql::repeat(insert, run.id, epoch.number, epoch.loss, epoch.dev, epoch.seconds);
 }
 
-void Store::deleteRun(std::int64_t run) {
-  // A vote with fewer seeds than its source would seem to differ from it, so it goes whole.
-  auto derivation = sql::query(database_, R"(
-    DELETE FROM derivations WHERE (corpus_id, system_id) IN (SELECT corpus_id, system_id FROM runs WHERE id = ? AND source_id)
-    RETURNING corpus_id, system_id)",
-                               run);
-  while (derivation.executeStep()) {
-    sql::query(database_, "DELETE FROM runs WHERE corpus_id = ? AND system_id = ? AND source_id",
-               derivation.getColumn(0).getInt64(), derivation.getColumn(1).getInt64())
-        .exec();
-  }
-  sql::query(database_, "DELETE FROM runs WHERE id = ?", run).exec();
+void Store::moveRun(std::int64_t run, const std::string& system) {
+  sql::query(database_, "UPDATE runs SET system_id = (SELECT id FROM systems WHERE name = ?) WHERE id = ?", system, run)
+      .exec();
 }
 
+void Store::detachRun(std::int64_t run, Origin origin, const std::string& note) {
+  sql::query(database_, "UPDATE runs SET source_id = NULL, origin = ?, note = note || ? WHERE id = ?", nameOf(origin),
+             note, run)
+      .exec();
+}
+
+void Store::deleteRun(std::int64_t run) { sql::query(database_, "DELETE FROM runs WHERE id = ?", run).exec(); }
+
 std::int64_t Store::finishRun(RunRecord run, const Results& results) {
+  // Its corpus may have been renamed while it trained.
+  if (auto own =
+          sql::query(database_, "SELECT name FROM runs r JOIN corpora c ON c.id = corpus_id WHERE r.id = ?", run.id);
+      own.executeStep())
+    run.corpus = own.getColumn(0).getString();
   const std::vector<CorpusRecord> all = corpora();
   const auto corpus = std::ranges::find(all, run.corpus, &CorpusRecord::name);
   if (corpus == all.end()) throw std::runtime_error("the run was deleted while it was training");
   // Against the gold as it is now, which may have been edited since the run began.
   const auto scoresAt = [&](std::int64_t revision) {
     const auto on = [&](SplitName split, const Prediction& prediction) {
-      return score(loadGold(corpus->id, split, revision), prediction.tagging).overall.f1();
+      return score(loadGold(corpus->id, corpus->folds > 0 ? SplitName::Test : split, revision), prediction.tagging)
+          .overall.f1();
     };
     return std::pair(results.dev ? on(SplitName::Dev, *results.dev) : run.dev, on(SplitName::Test, results.test));
   };
@@ -153,17 +161,18 @@ void Store::addModel(std::int64_t run, const Files& files) {
       insert.exec();
     }
   }
-  sql::recordOrigin(database_, run);
+  sql::query(database_, "UPDATE runs SET identity = ? WHERE id = ?", sql::checksumOfWeights(database_, run), run)
+      .exec();
 }
 
-void sql::recordOrigin(const SQLite::Database& database, std::int64_t run) {
+std::string sql::checksumOfWeights(const SQLite::Database& database, std::int64_t run) {
   Sha256 digest;
   for (auto parts =
            query(database,
                  "SELECT bytes FROM model_files WHERE run_id = ? AND name = 'model.safetensors' ORDER BY part", run);
        parts.executeStep();)
     digest.add(parts.getColumn(0).getString());
-  query(database, "UPDATE runs SET origin = ? WHERE id = ?", digest.finish(), run).exec();
+  return digest.finish();
 }
 
 Store::Files Store::loadModel(std::int64_t run) const {
@@ -174,7 +183,7 @@ Store::Files Store::loadModel(std::int64_t run) const {
     files[rows.getColumn(0).getString()] += rows.getColumn(1).getString();
   }
   const auto weights = files.find("model.safetensors");
-  if (weights != files.end() && !sql::query(database_, "SELECT 1 FROM runs WHERE id = ? AND origin = ?", run,
+  if (weights != files.end() && !sql::query(database_, "SELECT 1 FROM runs WHERE id = ? AND identity = ?", run,
                                             Sha256().add(weights->second).finish())
                                      .executeStep())
     throw InputError({database_.getFilename()},

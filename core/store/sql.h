@@ -54,13 +54,15 @@ void connect(const std::filesystem::path& path, bool mayCreate, const std::funct
 /// Throws an InputError if the file is no study.
 int formatOf(SQLite::Database& database);
 /// Those of the steps that the study has not had yet.
-void applyMigrations(SQLite::Database& database, std::span<const Migration> steps);
+void applyMigrations(SQLite::Database& database, std::span<const Migration> steps,
+                     const AfterMigration& afterwards = {});
 /// For a change that ALTER TABLE cannot make. `values` are the new columns, in terms of the old ones.
 void rebuildTable(SQLite::Database& database, std::string_view table, std::string_view definition,
                   std::string_view values);
 void toFormat2(SQLite::Database& database);
 void toFormat3(SQLite::Database& database);
 void toFormat4(SQLite::Database& database);
+void toFormat5(SQLite::Database& database);
 
 /// From a row that starts with start, stop, label, lead, trail and fragments.
 Span spanIn(const SQLite::Statement& row, Vocabulary& labels);
@@ -75,8 +77,7 @@ void insertSpan(SQLite::Statement& insert, std::int64_t owner, const Span& span,
 void dropViews(SQLite::Database& database);
 void createViews(SQLite::Database& database);
 
-/// Sets the run's origin to the checksum of its stored weights.
-void recordOrigin(const SQLite::Database& database, std::int64_t run);
+std::string checksumOfWeights(const SQLite::Database& database, std::int64_t run);
 
 /// Creates the tables in an empty file if `mayCreate`, and otherwise makes sure that the file is a study.
 void prepareSchema(SQLite::Database& database, bool mayCreate);

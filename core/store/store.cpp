@@ -83,20 +83,12 @@ void Store::transact(const std::filesystem::path& path, Access access, const std
     sql::prepareSchema(database, access == Access::Create);
     Store store(database);
     work(store);
-    if (access == Access::Write) store.settle();
     transaction.commit();
   });
 }
 
 Records Store::records(Gold gold) const {
   Records all{.corpora = corpora(gold), .runs = runs(gold)};
-  for (RunRecord& run : all.runs) {
-    const CorpusRecord& corpus = *std::ranges::find(all.corpora, run.corpus, &CorpusRecord::name);
-    if (!run.curve.empty() && run.trainRevision != corpus.trainRevision)
-      run.note += fmt::format("{}trained {}", run.note.empty() ? "" : "; ",
-                              run.trainRevision < corpus.trainRevision ? "before an edit of its training gold"
-                                                                       : "with an edit that this gold lacks");
-  }
   for (auto rows = sql::query(database_, "SELECT name, coalesce(settings, 'null'), vote_over FROM systems ORDER BY id");
        rows.executeStep();) {
     all.systems.push_back(
@@ -117,14 +109,20 @@ void Store::putSystem(const SystemRecord& system) {
 void Store::renameSystem(const std::string& name, const std::string& newName) {
   sql::query(database_, "UPDATE systems SET name = ? WHERE name = ?", newName, name).exec();
   sql::query(database_, "UPDATE systems SET vote_over = ? WHERE vote_over = ?", newName, name).exec();
+  sql::query(database_, "UPDATE OR REPLACE proposers SET system = ? WHERE system = ?", newName, name).exec();
 }
 
-void Store::completeMigration(SQLite::Database& database) {
+void Store::deleteUnusedSystems() {
+  database_.exec(
+      "DELETE FROM systems WHERE id NOT IN (SELECT system_id FROM runs UNION SELECT system_id FROM derivations)");
+}
+
+void Store::completeMigration(SQLite::Database& database, int oldFormat, const std::function<void(Store&)>& work) {
   Store store(database);
   for (const CorpusRecord& corpus : store.corpora()) {
-    const auto loaded = std::make_shared<const Corpus>(store.loadCorpus(corpus));
-    if (corpus.fingerprints.at("test").empty()) store.fingerprintSplits(corpus.id, *loaded);
-    for (const SplitName split : kSplitNames) store.writeGold(corpus.id, split, loaded);
+    const Corpus loaded = store.loadCorpus(corpus);
+    if (corpus.fingerprints.at("test").empty()) store.fingerprintSplits(corpus.id, loaded);
+    store.followGold(corpus.id, loaded, {SplitName::Train});
   }
   for (const CorpusRecord& corpus : store.corpora()) {
     sql::query(database, R"(
@@ -134,7 +132,15 @@ void Store::completeMigration(SQLite::Database& database) {
                corpus.id, corpus.fingerprint())
         .exec();
   }
-  store.settle();
+  if (oldFormat < 5) store.completeFormat5();
+  if (!work) return;
+  work(store);
+  // Foreign keys are off, so what hung on a deleted run is still there.
+  while (database.exec("DELETE FROM runs WHERE source_id NOT IN (SELECT id FROM runs)") > 0) work(store);
+  for (const char* table : {"epochs", "explanations", "model_files", "predictions"})
+    database.exec(fmt::format("DELETE FROM {} WHERE run_id NOT IN (SELECT id FROM runs)", table));
+  for (const char* table : {"gates", "predicted_spans"})
+    database.exec(fmt::format("DELETE FROM {} WHERE prediction_id NOT IN (SELECT id FROM predictions)", table));
 }
 
 }  // namespace tagscope

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,17 +34,12 @@ class Store {
     Files model;
   };
 
-  struct SystemOnCorpus {
-    std::string corpus;
-    std::string system;
-  };
-
   /// Commits if `work` returns, and changes nothing if it throws. A file that is no study, or comes from a newer
   /// version, is refused with an InputError. `Create` only makes the study: work that changes it takes `Write`.
   static void transact(const std::filesystem::path& path, Access access, const std::function<void(Store&)>& work);
 
-  /// Works out what no migration step can, since that takes today's code.
-  static void completeMigration(SQLite::Database& database);
+  /// Works out what no migration step can, since that takes today's code, and then does `work`.
+  static void completeMigration(SQLite::Database& database, int oldFormat, const std::function<void(Store&)>& work);
 
   static constexpr std::int64_t kLatest = std::numeric_limits<std::int64_t>::max();
 
@@ -53,9 +49,11 @@ class Store {
   Tagging loadGold(std::int64_t corpus, SplitName split, std::int64_t revision) const;
   /// The oldest first.
   std::vector<GoldEdit> loadEdits(std::int64_t corpus) const;
-  /// Both score the corpus's runs again. `after` is the corpus as it is from then on.
-  void addEdit(std::int64_t corpus, const GoldEdit& edit, const std::shared_ptr<const Corpus>& after);
-  void removeEdit(std::int64_t corpus, const GoldEdit& edit, const std::shared_ptr<const Corpus>& after);
+  /// Returns its id. After changing the log, call `followGold`.
+  std::int64_t addEdit(std::int64_t corpus, const GoldEdit& edit);
+  void removeEdit(std::int64_t edit);
+  /// Brings all that depends on the gold of these splits up to date, such as the runs' scores. `text` is any revision.
+  void followGold(std::int64_t corpus, const Corpus& text, const std::set<SplitName>& changed);
   /// With their probabilities, but without the gates.
   Prediction loadSpans(std::int64_t run, SplitName split) const;
   Gates loadGates(std::int64_t run, SplitName split) const;
@@ -63,8 +61,11 @@ class Store {
   Files loadModel(std::int64_t run) const;
 
   void addCorpus(const Corpus& corpus, const std::vector<std::string>& notes);
+  /// Puts documents at the end of its train split. `before` is any revision of the corpus.
+  void extendTrain(const CorpusRecord& record, Corpus before, const Split& added,
+                   const std::vector<std::string>& notes);
   void renameCorpus(const std::string& name, const std::string& newName);
-  /// The copies of its runs on a corrected corpus stay.
+  /// With its runs, and all that was made from them.
   void deleteCorpus(const std::string& name);
 
   /// Adds the system, or replaces its settings.
@@ -79,12 +80,20 @@ class Store {
   void updateRun(const RunRecord& run);
   /// Scores the results and stores them, for a run that was started or, without an id, for a new one. Returns its id.
   std::int64_t finishRun(RunRecord run, const Results& results);
-  /// From now on, each finished run of the source has its vote or, on another corpus, its copy.
-  void derive(const SystemOnCorpus& derived, const SystemOnCorpus& source);
+  void moveRun(std::int64_t run, const std::string& system);
+  /// It no longer goes with its source. `note` is added to its own.
+  void detachRun(std::int64_t run, Origin origin, const std::string& note);
   /// For the spans that the run already has.
   void setProbabilities(std::int64_t run, SplitName split, const Prediction& prediction);
-  /// With what was made from it. A system goes with its last run, and a vote or a copy with any of its runs there.
+  /// With what was made from it.
   void deleteRun(std::int64_t run);
+  /// Those that have no run, and are not waiting for one to be derived.
+  void deleteUnusedSystems();
+
+  std::vector<Derivation> derivations() const;
+  /// Replaces any that the derived system has on that corpus.
+  void putDerivation(const Derivation& derivation);
+  void deleteDerivation(const SystemOnCorpus& derived);
 
   std::optional<Explanation> loadExplanation(std::int64_t run, Range tokens, const std::string& label) const;
   void putExplanation(std::int64_t run, const Explanation& explanation);
@@ -112,13 +121,14 @@ class Store {
   std::int64_t splitId(std::int64_t corpus, SplitName split) const;
   /// Brings the table `gold` up to date, for one split.
   void writeGold(std::int64_t corpus, SplitName split, const std::shared_ptr<const Corpus>& now);
-  void followEdit(std::int64_t corpus, SplitName split, const std::shared_ptr<const Corpus>& after);
+  void scoreAgain(std::int64_t corpus, SplitName split, const Corpus& now);
   std::int64_t predictionOf(std::int64_t run, SplitName split) const;
+  /// Adds the split's rows from this document on, after those that it has.
+  void appendToSplit(std::int64_t corpus, SplitName name, const Split& split, int firstDocument);
   void fingerprintSplits(std::int64_t id, const Corpus& corpus);
-  Results derivedResults(const RunRecord& source, const Corpus& corpus) const;
-  bool addMissingDerivedRuns();
-  /// Ends every write: brings what is derived up to date, and drops the systems that have no runs.
-  void settle();
+  void completeFormat5();
+  void inheritEdits(const CorpusRecord& copy, const CorpusRecord& original);
+  void findProposers(const CorpusRecord& corpus, const std::vector<RunRecord>& runs);
 
   SQLite::Database& database_;
 };

@@ -11,9 +11,6 @@ constexpr const char* kPlaceAndText =
     R"(t.document, t.sentence, t.position - 1 AS start, t.position - 1 + x.stop - x.start AS "end",
     (SELECT group_concat(token, CASE WHEN c.task = 'cws' THEN '' ELSE ' ' END) FROM (
       SELECT token FROM tokens WHERE split_id = s.id AND item >= x.start AND item < x.stop ORDER BY item)) AS text)";
-constexpr const char* kAllPredicted = R"(
-      SELECT prediction_id, start, stop, label, 0 AS lead, 0 AS trail, '' AS fragments, probability FROM predicted_spans
-      UNION ALL SELECT prediction_id, start, stop, label, lead, trail, fragments, probability FROM partial_spans)";
 constexpr const char* kSameMention =
     "(g.start, g.stop, g.label, g.lead, g.trail, g.fragments) = (x.start, x.stop, x.label, x.lead, x.trail, "
     "x.fragments)";
@@ -22,7 +19,7 @@ constexpr const char* kSameMention =
 constexpr const char* kErrorsView = R"(CREATE VIEW errors AS
   WITH spans AS (
     SELECT p.id, start, stop, label, lead, trail, fragments, 1 AS is_gold FROM predictions p JOIN gold USING (split_id)
-    UNION ALL SELECT prediction_id, start, stop, label, lead, trail, fragments, 0 FROM ({1})),
+    UNION ALL SELECT prediction_id, start, stop, label, lead, trail, fragments, 0 FROM predicted_spans),
   unmatched AS (
     SELECT id, start, stop, label, is_gold, start || ' ' || stop || ' ' || lead || ' ' || trail || ' ' || fragments AS bounds
     FROM spans GROUP BY id, start, stop, label, lead, trail, fragments HAVING count(*) = 1),
@@ -41,7 +38,7 @@ constexpr const char* kErrorsView = R"(CREATE VIEW errors AS
     FROM grouped GROUP BY id, number)
   SELECT c.name AS corpus, y.name AS system, r.seed, s.name AS split, {0}, x.kind, x.gold, x.predicted
   FROM x JOIN predictions p ON p.id = x.id JOIN runs r ON r.id = p.run_id JOIN corpora c ON c.id = r.corpus_id
-    JOIN systems y ON y.id = r.system_id JOIN splits s ON s.id = p.split_id
+    JOIN systems y ON y.id = r.system_id JOIN splits s ON s.id = p.split_id AND s.name = p.role
     CROSS JOIN tokens t ON t.split_id = s.id AND t.item = x.start;)";
 
 /// Token t's tag, from the last span of `table` that starts at or before it. Plain SQL, so that any client can run it.
@@ -61,10 +58,10 @@ std::string tokenView(std::string_view name, std::string_view moreColumns, std::
     {} AS gold,
     {} AS predicted{}
   FROM runs r JOIN corpora c ON c.id = r.corpus_id JOIN systems y ON y.id = r.system_id
-    JOIN predictions p ON p.run_id = r.id JOIN splits s ON s.id = p.split_id
+    JOIN predictions p ON p.run_id = r.id JOIN splits s ON s.id = p.split_id AND s.name = p.role
     CROSS JOIN tokens t ON t.split_id = s.id{};)",
                      name, tagExpression("gold", "split_id = s.id AND x.outermost"),
-                     tagExpression("predicted_spans", "prediction_id = p.id"), moreColumns, moreJoins);
+                     tagExpression("predicted_spans", "prediction_id = p.id AND x.outermost"), moreColumns, moreJoins);
 }
 
 }  // namespace
@@ -84,19 +81,19 @@ void createViews(SQLite::Database& database) {
   WHERE r.state = 'finished';)");
   database.exec(fmt::format(R"(CREATE VIEW span_predictions AS
   SELECT c.name AS corpus, y.name AS system, r.seed, s.name AS split, {0}, x.label, x.probability,
-    EXISTS (SELECT 1 FROM gold g WHERE g.split_id = s.id AND {2}) AS correct
+    EXISTS (SELECT 1 FROM gold g WHERE g.split_id = s.id AND {1}) AS correct
   FROM runs r JOIN corpora c ON c.id = r.corpus_id JOIN systems y ON y.id = r.system_id
-    JOIN predictions p ON p.run_id = r.id JOIN splits s ON s.id = p.split_id
-    JOIN ({1}) x ON x.prediction_id = p.id
+    JOIN predictions p ON p.run_id = r.id JOIN splits s ON s.id = p.split_id AND s.name = p.role
+    JOIN predicted_spans x ON x.prediction_id = p.id
     CROSS JOIN tokens t ON t.split_id = s.id AND t.item = x.start;)",
-                            kPlaceAndText, kAllPredicted, kSameMention));
+                            kPlaceAndText, kSameMention));
   database.exec(fmt::format(R"(CREATE VIEW gold_spans AS
   SELECT c.name AS corpus, s.name AS split, {}, x.label, x.stop - x.start AS length, x.consistency, x.frequency,
     x.sentence_length, x.density, x.unknown_share
   FROM corpora c JOIN splits s ON s.corpus_id = c.id JOIN gold x ON x.split_id = s.id
     CROSS JOIN tokens t ON t.split_id = s.id AND t.item = x.start;)",
                             kPlaceAndText));
-  database.exec(fmt::format(kErrorsView, kPlaceAndText, kAllPredicted));
+  database.exec(fmt::format(kErrorsView, kPlaceAndText));
   database.exec(tokenView("token_predictions", "", ""));
   database.exec(tokenView("token_gates", ", g.lambda", " JOIN gates g ON g.prediction_id = p.id AND g.item = t.item"));
 }

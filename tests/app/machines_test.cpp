@@ -131,7 +131,7 @@ TEST_F(Machines, ADryRunDownloadsNothing) {
 TEST_F(Machines, APlanCanSplitACorpusByItsDocumentIds) {
   std::string text;
   for (int i = 0; i < 24; ++i)
-    text += fmt::format("# newdoc id = {}-{}\nAnn B-PER\nleft O\n\n", i % 2 == 0 ? "mail" : "news", i);
+    text += fmt::format("# newdoc id = {0}-{1}\nAnn B-PER\nleft{1} O\n\n", i % 2 == 0 ? "mail" : "news", i);
   scratch.write("ids.txt", text);
   const std::string rest =
       "\nsystems = [{ k = 1 }]\ncorpus.web = { task = 'ner', train = 'ids.txt', split-by = '^[a-z]+', strict = true "

@@ -39,19 +39,20 @@ class Provenance : public ProgramTest {
       "train s --corpus c --hidden 6 --word-dim 6 --lr 0.05 --batch-tokens 30 --epochs 4 ";
 };
 
-TEST_F(Provenance, ASeedWithOtherVectorsIsRefusedAndSoIsTaggingWithThem) {
+TEST_F(Provenance, OtherVectorsAreRefusedForANewSeedAndForTaggingButNotForTrainingAgain) {
   scratch.write("vectors", "w1 1 0 0\nnew 0 1 0\n");
   const json fingerprints = train("--name v --vectors vectors")["runs"][0]["fingerprints"];
   for (const char* input : {"corpus", "train", "dev", "vectors"})
     EXPECT_EQ(fingerprints[input].get<std::string>().size(), 64);
 
   scratch.write("vectors", "w1 5 5 0\nnew 0 5 5\n");
-  EXPECT_THAT(refusal(kTrain + "--name v --vectors vectors --seeds 2"),
-              AllOf(HasSubstr("has changed since seed 1"), HasSubstr("another name")));
+  EXPECT_EQ(jsonOf("list s")["runs"][0]["current"], false);
   scratch.write("story", "A new word\n");
   EXPECT_THAT(refusal("tag s --corpus c --system v story"), HasSubstr("has changed since this model"));
-  train("--name w --vectors vectors");
-  EXPECT_THAT(compared("v", "w").dump(), HasSubstr("vectors (from checksum "));
+  EXPECT_THAT(refusal(kTrain + "--name v --vectors vectors --seeds 2"),
+              AllOf(HasSubstr("has changed since seed 1"), HasSubstr("another name")));
+  train("--name v --vectors vectors --seeds 1,2");
+  EXPECT_THAT(compared("'v (earlier)'", "v").dump(), HasSubstr("differ only in their vectors"));
 }
 
 TEST_F(Provenance, APlanWhoseCorpusHasChangedIsRefused) {

@@ -193,7 +193,7 @@ Rates simulate(const Scenario& scenario, int trials, CompareOptions options, std
         candidate.push_back(corpus.run(scenario, better, random));
       }
       const auto pairing = std::make_shared<Pairing>(corpus.profile(), baseline, candidate);
-      if (scenario.basis == Basis::SameWeights) pairing->baselineOrigins = pairing->candidateOrigins = {"one model"};
+      if (scenario.basis == Basis::SameWeights) pairing->baselineModels = pairing->candidateModels = {"one model"};
       comparison.corpora.push_back(compareOnCorpus(pairing, options));
     }
     judge(comparison, options);

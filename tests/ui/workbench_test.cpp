@@ -1,3 +1,6 @@
+#include <QDropEvent>
+#include <QMimeData>
+
 #include "study/runs/correcting.h"
 #include "tests/ui/window_fixture.h"
 
@@ -51,6 +54,30 @@ TEST_F(OneTagger, AnotherWindowsEditAppears) {
   waitForLabel("Chosen", "Oslo");
   correctGold(*study, "news", SplitName::Test, {{4, 5, "PER"}});
   waitForLabel("Gold", "with 1 edit");
+}
+
+TEST_F(Window, DroppedDocumentsAreTrainedOnAgainAndTheTwoGenerationsCompared) {
+  addCorpus(*study, easyCorpus());
+  trainTiny(*study, "easy", "mine");
+  openStudy("Corpora");
+  Random random(1);
+  Split more = randomSplit(random, 3, 2);
+  more.gold.labels = Vocabulary({"PER", "LOC"});
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(qs(scratch.write("more.txt", toConllDocuments(more, Task::Ner)).string()))});
+  const auto* list = find<QListWidget>("Corpora");
+  const QPoint place = list->visualItemRect(list->item(0)).center();
+  QDragEnterEvent enter(place, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDropEvent drop(place, Qt::CopyAction, &data, Qt::LeftButton, {});
+  for (QEvent* event : std::initializer_list<QEvent*>{&enter, &drop})
+    QCoreApplication::sendEvent(list->viewport(), event);
+  click("Add documents");
+  waitForLabel("Not current", "1 run is not current");
+
+  click("Train again");
+  waitForLabel("Finding", "mine (earlier)");
+  waitForLabel("Details", "differ only in their training documents");
+  EXPECT_THAT(exportAs("Export", "Table as CSV…", "gains.csv"), testing::HasSubstr("mine (earlier) is not current"));
 }
 
 }  // namespace

@@ -16,4 +16,15 @@ Figure explanation(const QString& title, const QString& why) {
   return {title, {}, body, 640};
 }
 
+void Exhibit::addProvenance(const std::vector<std::string>& notes) {
+  figure.caption = QString::fromStdString(withSentences(figure.caption.toStdString(), notes));
+  table.addProvenance(notes);
+  if (!narrowed) return;
+  narrowed = [notes, plain = narrowed](const QStringList& wanted) {
+    Exhibit exhibit = plain(wanted);
+    exhibit.addProvenance(notes);
+    return exhibit;
+  };
+}
+
 }  // namespace tagscope::ui

@@ -40,6 +40,8 @@ struct Exhibit {
   QStringList parts;
   std::function<Exhibit(const QStringList&)> narrowed;
 
+  /// Makes its chart and its table say where their figures come from.
+  void addProvenance(const std::vector<std::string>& notes);
   bool hasFigure() const { return figure.body != nullptr; }
   bool hasTable() const { return !table.header.empty(); }
 };

@@ -13,6 +13,8 @@ namespace tagscope::ui {
 /// `files` are sorted into splits by their names. With no study open, it also asks where to make one.
 void openCorpusDialog(QWidget* parent, Session& session, Selection& selection, const QStringList& files,
                       const std::function<void()>& then);
+/// Adds the documents of these files to its train split.
+void openExtendDialog(QWidget* parent, Session& session, const std::string& corpus, const QStringList& files);
 /// For the selected corpus.
 void openAskDialog(QWidget* parent, Session& session, Selection& selection);
 /// The form starts with the `wanted` options.

@@ -106,7 +106,7 @@ class GridDialog : public FormDialog {
   void submit() override {
     const auto work = [source = planSource(), study = session_.study()](const Progress& progress) {
       return withPlan(source, [&](const Plan& plan) {
-        const PreparedPlan prepared = preparePlan(study->contents(), plan, "", progress);
+        const PreparedPlan prepared = preparePlan(study.get(), plan, "", progress);
         if (prepared.grid.missing().empty()) throw InputError("These runs have all finished, or are running already.");
         addCorpora(*study, prepared.corpora, /*skipsTaken=*/true);
         return plan;
@@ -201,9 +201,9 @@ class GridDialog : public FormDialog {
     try {
       if (typedIn(file_).empty()) fields_.refresh();
       showError({});
-      const auto work = [source = planSource(), contents = session_.contents()](const Progress& progress) {
+      const auto work = [source = planSource(), study = session_.study()](const Progress& progress) {
         return withPlan(source, [&](const Plan& plan) {
-          const PreparedPlan foreseen = preparePlan(contents, plan, std::nullopt, progress);
+          const PreparedPlan foreseen = preparePlan(study.get(), plan, std::nullopt, progress);
           return foreseen.grid.summary() +
                  EstimateLabel::timeText(foreseen.contents, foreseen.grid.missing(), progress);
         });

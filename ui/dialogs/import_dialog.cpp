@@ -54,17 +54,8 @@ class ImportDialog : public FormDialog {
     setItems(corpus_, corpusNames(session.contents()), qs(selection.corpus()));
     files_->setAccessibleName(tr("Files"));
     files_->setFixedHeight(72);
-    const auto chooser = [this](const QString& title, QFileDialog::FileMode mode) {
-      return makeButton(title, [this, mode] {
-        askForFiles(this, {tr("Predictions"), mode}, [this](const QStringList& files) {
-          files_->clear();
-          files_->addItems(files);
-        });
-      });
-    };
     form()->addRow(tr("Corpus"), corpus_);
-    form()->addRow(tr("Files"), rowOf({files_, columnOf({chooser(tr("Browse…"), QFileDialog::ExistingFiles),
-                                                         chooser(tr("Folder…"), QFileDialog::Directory), Stretch()})}));
+    form()->addRow(tr("Files"), withFileButtons(files_, tr("Predictions")));
     form()->addRow(tr("System name"), rowOf({name_, 8, tr("If it has runs here"), ifPresent_}));
     QFormLayout* sweep = makeForm();
     sweep->addRow(tr("Window size k"), k_);
@@ -114,7 +105,7 @@ class ImportDialog : public FormDialog {
                           .options = fields_->options(Task::Ner),
                           .ifPresent = static_cast<ImportRequest::IfPresent>(ifPresent_->currentIndex())};
     request.options.labelMap = LabelMap::checked(typedIn(map_));
-    for (int row = 0; row < files_->count(); ++row) request.files.push_back(pathOf(files_->item(row)->text()));
+    request.files = pathsIn(files_);
     request.k = typedIn(k_);
     for (const QString& file : devFiles_->text().split(QDir::listSeparator(), Qt::SkipEmptyParts))
       request.devFiles.push_back(pathOf(file));

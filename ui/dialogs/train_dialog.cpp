@@ -112,7 +112,6 @@ class TrainDialog : public FormDialog {
       showError({});
       const auto work = [request = requested(), contents = session_.contents()](const Progress& progress) {
         const std::vector<RunPlan> plans = planTraining(contents, request);
-        checkFingerprints(contents, plans, progress);
         return counted(std::ssize(plans), "run") + tr(" to train").toStdString() +
                EstimateLabel::timeText(contents, plans, progress);
       };

@@ -74,7 +74,8 @@ std::vector<std::string> exportByName(const std::shared_ptr<Study>& study, const
   } else if (name == "report") {
     writeFile(file, toHtml(collectReport(*study, request.compare, request.compare.baseline.empty())));
   } else {
-    const Exhibit exhibit = kCharts.at(name)(sources);
+    Exhibit exhibit = kCharts.at(name)(sources);
+    exhibit.addProvenance(sources.provenance());
     writeFile(file, prepareExport(exhibit, file, page)());
     if (page.bare) sources.notes().push_back("caption: " + exhibit.figure.fullCaption().toStdString());
   }

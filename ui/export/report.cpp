@@ -9,6 +9,7 @@
 #include "report/study_tables.h"
 #include "report/why_tables.h"
 #include "study/compare/pairs.h"
+#include "study/runs/provenance.h"
 #include "study/taggers/explaining.h"
 #include "ui/charts/charts.h"
 #include "ui/charts/export.h"
@@ -121,7 +122,8 @@ void addMeasures(Report& report, const Evidence& own) {
 }
 
 void addHeadroom(Report& report, const Study& study, const Contents& contents, const CompareRequest& request) {
-  Report::Section section{"Headroom of " + request.baseline};
+  Report::Section section{"Headroom of " + request.baseline,
+                          provenanceNotes(contents, {request.corpora, {request.baseline}})};
   for (const CorpusRecord* corpus : request.corporaIn(contents)) {
     if (!contents.finishedRuns(corpus->name, request.baseline).empty())
       section.exhibits.push_back(headroomBars(headroom(study, corpus->name, request.baseline)));
@@ -150,16 +152,19 @@ void addGates(Report& report, const Study& study, const Contents& contents, cons
   constexpr std::size_t kSentences = 2;
   Report::Section section{"Gates on " + corpus};
   std::vector<GateSummary> summaries;
+  std::vector<std::string> systems;
   for (const System& system : contents.systems) {
     const std::vector<const RunRecord*> runs = contents.finishedRuns(corpus, system.name);
     if (runs.empty() || !runs.front()->hasGates) continue;
     const auto run = std::make_shared<GatedRun>(gatedRun(study, contents, contents.chosenRun(corpus, system.name)));
     summaries.push_back(summarise(*run));
+    systems.push_back(system.name);
     std::vector<int> sentences = sentencesByLambda(*run, GateFilter().apply(*run));
     sentences.resize(std::min(sentences.size(), kSentences));
     section.exhibits.push_back(gateSentences({run}, sentences));
   }
   if (summaries.empty()) return;
+  section.paragraphs = provenanceNotes(contents, {{corpus}, systems});
   section.exhibits.insert(section.exhibits.end(), {gateDistribution(summaries),
                                                    {.figure = gatesByTag(summaries).figure},
                                                    {.figure = gatesByAttribute(summaries).figure}});
@@ -204,6 +209,8 @@ Report collectReport(const Study& study, CompareRequest request, bool furtherBas
   const Contents contents = study.contents();
   if (request.baseline.empty()) request.baseline = defaultBaseline(contents);
   Report report{study.path().stem().string()};
+  if (std::vector<std::string> notes = provenanceNotes(contents, {request.corpora}); !notes.empty())
+    report.sections.push_back({"Where the figures come from", std::move(notes)});
   for (const Task task : request.tasksIn(contents)) {
     if (!request.baseline.empty()) {
       const Overview results = overview(study, request, task, progress);

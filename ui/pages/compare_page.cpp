@@ -47,6 +47,11 @@ class ComparePage : public Page {
     const QString advice =
         tr("A comparison needs two systems with runs on the same corpus, such as a sentence-level tagger and one with "
            "more context.");
+    if (selection().awaitsTrainingAgain()) {
+      comparing_.cancel();
+      return showEmpty(tr("Training again"), tr("When the first run has finished, this page sets it against those that "
+                                                "it replaces. Their learning curves are on the Runs page."));
+    }
     if (lacksRuns(advice)) return comparing_.cancel();
     CompareRequest request = selection().request();
     if (request.candidate.empty()) {
@@ -109,9 +114,11 @@ class ComparePage : public Page {
     next_->setObjectName("next");
     next_->setAttribute(Qt::WA_StyledBackground);
 
-    QBoxLayout* layout = columnOf({rowOf({new SystemBar(session(), selection()), Stretch(),
-                                          new ExportButton(session(), [this] { return exhibit_; })}),
-                                   splitter_, next_});
+    QBoxLayout* layout =
+        columnOf({rowOf({new SystemBar(session(), selection()), Stretch(),
+                         new ExportButton(
+                             session(), [this] { return exhibit_; }, [this] { return selection().compared(); })}),
+                  splitter_, next_});
     layout->setStretchFactor(splitter_, 1);
     forget();
     setContent(layout);
@@ -189,6 +196,7 @@ class ComparePage : public Page {
     nextButton_->setEnabled(false);
     // The runs that finish must not change the pair, unless they are its new candidate.
     const NextStep step = step_;
+    if (step.trainsAgain) return selection().trainAgain(step.runs);
     selection().setSystems(comparison_->baselineName,
                            step.candidate.empty() ? comparison_->candidateName : step.candidate);
     if (step.corpusToFold.empty()) return session().train(step.runs);

@@ -1,3 +1,4 @@
+#include <QDropEvent>
 #include <QListWidget>
 #include <QSignalBlocker>
 #include <QSizePolicy>
@@ -30,11 +31,44 @@ QString glanceAt(const CorpusRecord& corpus) {
                  corpus.task == Task::Pos ? "" : " · " + counted(all.spans, task.unit));
 }
 
+/// Files that are dropped on a corpus are more documents for it. Below the last they are a new corpus, as anywhere
+/// else.
+class CorpusList : public QListWidget {
+ public:
+  explicit CorpusList(std::function<void(const QString& corpus, const QStringList& files)> onDrop)
+      : onDrop_(std::move(onDrop)) {
+    setAcceptDrops(true);
+  }
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override { event->setAccepted(!filesIn(*event->mimeData()).isEmpty()); }
+
+  void dragMoveEvent(QDragMoveEvent* event) override {
+    if (QListWidgetItem* item = itemAt(event->position().toPoint())) setCurrentItem(item);
+    event->acceptProposedAction();
+  }
+
+  void dropEvent(QDropEvent* event) override {
+    const QListWidgetItem* item = itemAt(event->position().toPoint());
+    const QStringList files = filesIn(*event->mimeData());
+    if (!item || files.front().endsWith(".tagscope")) {
+      QCoreApplication::sendEvent(window(), event);
+      return;
+    }
+    event->acceptProposedAction();
+    onDrop_(item->text(), files);
+  }
+
+ private:
+  std::function<void(const QString&, const QStringList&)> onDrop_;
+};
+
 class CorporaPage : public Page {
  public:
   explicit CorporaPage(const Workspace& workspace) : Page(workspace), loading_(session()) {
     list_->setAccessibleName(tr("Corpora"));
     list_->setFixedWidth(200);
+    list_->setToolTip(tr("Drop files on a corpus to add their documents to it"));
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -42,13 +76,16 @@ class CorporaPage : public Page {
     notes_->setObjectName("Notes");
     glance_->setSizePolicy(QSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred));
 
-    auto* exportButton = new ExportButton(session(), [this] {
-      if (headroom_->isVisible() && headroom_->exhibit().hasFigure()) return headroom_->exhibit();
-      if (reader_->isVisible()) return reader_->exhibit();
-      return Exhibit{"corpus", {}, splitsTable(contents().corpus(selection().corpus()))};
-    });
-    QBoxLayout* heading = rowOf({title_, buttonFor(commands().train), buttonFor(commands().trainGrid),
-                                 makeButton(tr("Rename…"), [this] { rename(); }),
+    auto* exportButton = new ExportButton(
+        session(),
+        [this] {
+          if (headroom_->isVisible() && headroom_->exhibit().hasFigure()) return headroom_->exhibit();
+          if (reader_->isVisible()) return reader_->exhibit();
+          return Exhibit{"corpus", {}, splitsTable(contents().corpus(selection().corpus()))};
+        },
+        [this] { return ShownRuns{{selection().corpus()}}; });
+    QBoxLayout* heading = rowOf({title_, buttonFor(commands().addDocuments), buttonFor(commands().train),
+                                 buttonFor(commands().trainGrid), makeButton(tr("Rename…"), [this] { rename(); }),
                                  makeButton(tr("Delete…"), [this] { remove(); }), exportButton});
     heading->setStretch(0, 1);
     QBoxLayout* summary = columnOf({rowOf({sizes_, Stretch()}), notes_});
@@ -134,7 +171,9 @@ class CorporaPage : public Page {
   QPushButton* ask_ =
       makeButton(tr("Does context help here?"), [this] { openAskDialog(this, session(), selection()); }, "primary");
 
-  QListWidget* list_ = new QListWidget;
+  QListWidget* list_ = new CorpusList([this](const QString& corpus, const QStringList& files) {
+    openExtendDialog(window(), session(), corpus.toStdString(), files);
+  });
   QLabel* title_ = makeLabel({}, "title");
   QLabel* glance_ = makeLabel({}, "muted");
   TableView* sizes_ = new TableView(tr("Sizes"));

@@ -27,8 +27,9 @@ class ErrorsPage : public Page {
     tabs_->setExpanding(false);
     for (TableView* table : {groups_, examples_}) table->setSelectionMode(QAbstractItemView::SingleSelection);
     examples_->setFixedHeight(170);
-    const auto exportOf = [this](const QString& text, std::function<Exhibit()> exhibit) {
-      auto* button = new ExportButton(session(), std::move(exhibit));
+    const auto exportOf = [this](const QString& text, const std::function<Exhibit()>& exhibit) {
+      auto* button =
+          new ExportButton(session(), exhibit, [this] { return ShownRuns{{chosenIn(corpus_)}, {chosenIn(system_)}}; });
       button->setText(text);
       button->setObjectName(text);
       return button;

@@ -53,10 +53,13 @@ ExamplesPanel::ExamplesPanel(Session& session, Selection& selection)
   heading_->setObjectName("Cell");
   heading_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
-  auto* exportButton = new ExportButton(session, [this] {
-    if (shown_.empty()) return Exhibit();
-    return Exhibit{"examples", view_->exported(), examplesTable(pairing(), shown_)};
-  });
+  auto* exportButton = new ExportButton(
+      session,
+      [this] {
+        if (shown_.empty()) return Exhibit();
+        return Exhibit{"examples", view_->exported(), examplesTable(pairing(), shown_)};
+      },
+      [&selection] { return ShownRuns{{selection.corpus()}, selection.compared().systems}; });
   exportButton->setText(tr("Export examples"));
   exportButton->setObjectName("Export examples");
   QBoxLayout* top =

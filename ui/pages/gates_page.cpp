@@ -29,7 +29,9 @@ class GatesPage : public Page {
     filters_ = widgetOf(rowOf({lambda_, tag_, outcome_, word_, overruled_, Stretch(), count_, previous_, next_}));
     tabs_->addControls(filters_);
     setContent(columnOf(
-        {rowOf({picker_, Stretch(), chosenNote_, new ExportButton(session(), [this] { return exhibitToExport(); })}),
+        {rowOf({picker_, Stretch(), chosenNote_,
+                new ExportButton(
+                    session(), [this] { return exhibitToExport(); }, [this] { return picker_->shownRuns(); })}),
          tabs_}));
 
     connect(word_, &QLineEdit::textChanged, this, [this] { applyFilter(); });

@@ -34,7 +34,8 @@ class LabelsPage : public Page {
                   document_});
     detail->setStretchFactor(document_, 1);
     auto* exportButton = new ExportButton(
-        session(), [this] { return review_.corpus ? Exhibit{"suspects", {}, suspectsTable(review_)} : Exhibit(); });
+        session(), [this] { return review_.corpus ? Exhibit{"suspects", {}, suspectsTable(review_)} : Exhibit(); },
+        [this] { return ShownRuns{{chosenIn(corpus_)}, review_.systems}; });
     setContent(columnOf({rowOf({tr("Corpus"), corpus_, 8, progress_, Stretch(), search_, correct_, exportButton}),
                          note_, scores_, rowOf({list_, 8, detail})}));
     new QShortcut(Qt::Key_N, this, [this] { list_->step(1); });
@@ -141,8 +142,13 @@ class LabelsPage : public Page {
   void take(Decision decision) {
     const std::vector<int> rows = list_->selectedRows();
     if (rows.empty()) return;
-    loading_.cancel();
     Suspect& suspect = review_.suspects[listed_[rows.front()]];
+    if (suspect.decision == Decision::Edited) {
+      Q_EMIT session().announced(
+          tr("You have corrected this place by hand, and that stays. To change it, edit it in the text."));
+      return;
+    }
+    loading_.cancel();
     suspect.decision = decision;
     session().correct([corpus = review_.corpus->name, correction = suspect.suggestion, decision](Study& study) {
       decide(study, corpus, {{correction, decision}});

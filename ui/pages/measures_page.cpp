@@ -42,9 +42,11 @@ class MeasuresPage : public Page {
     scatterView_->setObjectName("Scatter");
     scatterPart_ = widgetOf(rowOf({scatterView_, columnOf({exportScatter, Stretch()})}));
     scatterPart_->setFixedHeight(336);
-    setContent(columnOf(
-        {rowOf({systems, Stretch(), published_, new ExportButton(session(), [this] { return tabs_->current(); })}),
-         tabs_, scatterPart_}));
+    setContent(columnOf({rowOf({systems, Stretch(), published_,
+                                new ExportButton(
+                                    session(), [this] { return tabs_->current(); },
+                                    [this] { return ShownRuns{selection().compared().corpora}; })}),
+                         tabs_, scatterPart_}));
 
     connect(published_, &QCheckBox::clicked, this, [this] {
       isChosen_ = true;

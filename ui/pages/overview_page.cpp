@@ -17,9 +17,11 @@ class OverviewPage : public Page {
  public:
   explicit OverviewPage(const Workspace& workspace)
       : Page(workspace), loading_(session()), systems_(new SystemBar(session(), selection())) {
-    setContent(columnOf(
-        {rowOf({systems_, corpusPart_, Stretch(), new ExportButton(session(), [this] { return tabs_->current(); })}),
-         tabs_}));
+    setContent(columnOf({rowOf({systems_, corpusPart_, Stretch(),
+                                new ExportButton(
+                                    session(), [this] { return tabs_->current(); },
+                                    [this] { return ShownRuns{selection().compared().corpora}; })}),
+                         tabs_}));
     connect(tabs_->tabBar(), &QTabBar::currentChanged, this, [this] { showControls(); });
     connect(tabs_->figureView(), &FigureView::chosen, this, [this](const QStringList& key) {
       selection().setCell(

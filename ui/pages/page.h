@@ -16,6 +16,7 @@ struct Actions {
   QAction* openSample = nullptr;
   QAction* openPublicStudy = nullptr;
   QAction* addCorpus = nullptr;
+  QAction* addDocuments = nullptr;
   QAction* getCorpora = nullptr;
   QAction* train = nullptr;
   QAction* trainGated = nullptr;

@@ -60,8 +60,9 @@ class TagPage : public Page {
     save_->setEnabled(false);
     save_->setMenu(menu);
     save_->setProperty("hasMenu", true);
-    auto* exportButton =
-        new ExportButton(session(), [this] { return Exhibit{"tagged", tagged_.text ? output_->figure() : Figure()}; });
+    auto* exportButton = new ExportButton(
+        session(), [this] { return Exhibit{"tagged", tagged_.text ? output_->figure() : Figure()}; },
+        [this] { return picker_->shownRuns(); });
     setContent(columnOf(
         {rowOf({picker_, Stretch(), makeButton(tr("Open text…"), [this] { openFile(); }), save_, exportButton}), input_,
          4, output_}));

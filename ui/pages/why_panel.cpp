@@ -36,7 +36,9 @@ WhyPanel::WhyPanel(Session& session) : session_(session), loading_(session) {
   status_->setObjectName("Why status");
   view_->setObjectName("Sources");
   view_->growWithFigure();
-  export_ = new ExportButton(session, [this] { return exhibit_; });
+  export_ = new ExportButton(
+      session, [this] { return exhibit_; },
+      [this] { return ShownRuns{{chosenIn(corpus_)}, {request_.baseline, request_.candidate}}; });
   export_->setText(tr("Export sources"));
   export_->setObjectName("Export sources");
   QBoxLayout* header = rowOf({makeLabel(tr("Why"), "heading"), corpus_, status_, explain_, export_});

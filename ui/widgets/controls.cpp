@@ -7,6 +7,7 @@
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QSettings>
+#include <QUrl>
 #include <QWidget>
 #include <algorithm>
 
@@ -247,6 +248,31 @@ QLayout* withBrowseButton(QLineEdit* edit, const FileQuestion& question, QWidget
     askForFiles(edit, question, [edit](const QStringList& files) { edit->setText(files.front()); });
   };
   return rowOf({field ? field : edit, makeButton(tr("Browse…"), browse)});
+}
+
+QLayout* withFileButtons(QListWidget* list, const QString& title) {
+  const auto chooser = [&](const QString& text, QFileDialog::FileMode mode) {
+    return makeButton(text, [list, title, mode] {
+      askForFiles(list->window(), {title, mode}, [list](const QStringList& files) {
+        list->clear();
+        list->addItems(files);
+      });
+    });
+  };
+  return rowOf({list, columnOf({chooser(tr("Browse…"), QFileDialog::ExistingFiles),
+                                chooser(tr("Folder…"), QFileDialog::Directory), Stretch()})});
+}
+
+std::vector<std::filesystem::path> pathsIn(const QListWidget* list) {
+  std::vector<std::filesystem::path> paths(list->count());
+  for (int row = 0; row < list->count(); ++row) paths[row] = pathOf(list->item(row)->text());
+  return paths;
+}
+
+QStringList filesIn(const QMimeData& data) {
+  QStringList files;
+  for (const QUrl& url : data.urls()) files << url.toLocalFile();
+  return files.contains(QString()) ? QStringList() : files;
 }
 
 }  // namespace tagscope::ui

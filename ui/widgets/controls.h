@@ -9,6 +9,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
+#include <QMimeData>
 #include <QProgressBar>
 #include <QPushButton>
 #include <functional>
@@ -83,5 +84,11 @@ void askForName(QWidget* parent, const QString& title, const std::string& name,
                 const std::function<void(const std::string&)>& then, const QString& verb = tr("Rename"));
 /// The edit, with a button beside it that fills it in. `field` is shown instead if the edit is a part of it.
 QLayout* withBrowseButton(QLineEdit* edit, const FileQuestion& question, QWidget* field = nullptr);
+
+/// The list, with buttons beside it that fill it with files or a folder.
+QLayout* withFileButtons(QListWidget* list, const QString& title);
+std::vector<std::filesystem::path> pathsIn(const QListWidget* list);
+/// Those of a drag. None unless all are local.
+QStringList filesIn(const QMimeData& data);
 
 }  // namespace tagscope::ui

@@ -13,8 +13,13 @@
 
 namespace tagscope::ui {
 
-ExportButton::ExportButton(Session& session, std::function<Exhibit()> current)
-    : QPushButton(tr("Export")), session_(session), current_(std::move(current)) {
+ExportButton::ExportButton(Session& session, const std::function<Exhibit()>& current,
+                           const std::function<ShownRuns()>& shown)
+    : QPushButton(tr("Export")), session_(session), current_([&session, current, shown] {
+        Exhibit exhibit = current();
+        exhibit.addProvenance(provenanceNotes(session.contents(), shown ? shown() : ShownRuns()));
+        return exhibit;
+      }) {
   setObjectName("Export");
   setProperty("hasMenu", true);
   setFocusPolicy(Qt::TabFocus);

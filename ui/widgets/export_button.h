@@ -4,6 +4,7 @@
 #include <QPushButton>
 #include <functional>
 
+#include "study/runs/provenance.h"
 #include "ui/charts/figure.h"
 #include "ui/session.h"
 
@@ -14,7 +15,8 @@ class ExportButton : public QPushButton {
   Q_DECLARE_TR_FUNCTIONS(Tagscope)
 
  public:
-  ExportButton(Session& session, std::function<Exhibit()> current);
+  /// `shown` gives the runs behind the exhibit, whose provenance it gets. Without it, they are all of the study's.
+  ExportButton(Session& session, const std::function<Exhibit()>& current, const std::function<ShownRuns()>& shown = {});
 
  private:
   void copyChart();

@@ -127,7 +127,7 @@ void Reader::load() {
   std::vector<RunRecord> runs;
   for (const QString& system : checkedIn(systems_->menu())) {
     const RunRecord& run = session_.contents().chosenRun(corpus_->name, system.toStdString());
-    if (splitName() == SplitName::Test || (splitName() == SplitName::Dev && run.dev)) runs.push_back(run);
+    if (splitName() == SplitName::Test || (splitName() == SplitName::Dev && run.hasDev)) runs.push_back(run);
   }
   const auto work = [runs, corpus = corpus_, split = splitName(), order = order_->currentIndex(),
                      study = session_.study()](const Progress&) {

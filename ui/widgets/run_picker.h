@@ -6,7 +6,9 @@
 #include <functional>
 #include <vector>
 
+#include "study/runs/provenance.h"
 #include "ui/selection.h"
+#include "ui/widgets/controls.h"
 
 namespace tagscope::ui {
 
@@ -22,6 +24,7 @@ class RunPicker : public QWidget {
 
   /// Brings the lists up to date. Empty if no run has the property.
   std::vector<RunRecord> chosenRuns();
+  ShownRuns shownRuns() const { return {{chosenIn(corpus_)}, {chosenIn(system_), chosenIn(beside_)}}; }
 
  private:
   Session& session_;

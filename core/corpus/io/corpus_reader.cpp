@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "corpus/copies.h"
 #include "corpus/corpus_check.h"
 #include "corpus/folds.h"
+#include "corpus/hold_out.h"
 #include "corpus/overlap.h"
 #include "corpus/tokenising.h"
 
@@ -68,39 +70,24 @@ void addIdAttributes(TaggedRows& rows, const CorpusSource& source) {
   }
 }
 
-Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, const Progress& progress) {
-  if (source.train.empty() && source.test.empty()) throw InputError("a corpus needs a train file, a test file or both");
-  const std::filesystem::path& path = source.fileOf(name);
-  const ReadOptions& options = source.options;
-  if (path.empty()) return {};
-  TaggedRows rows = readRows(path, {.options = options}, progress);
-  const Scheme scheme = schemeOf(rows, rows.text, rows.columns.front(), options);
-  Tagging gold = spansOf(rows, rows.text, 0, scheme, options).tagging;
-  addIdAttributes(rows, source);
-  if (!rows.hasDocumentMarks) {
-    rows.warnings.push_back(rows.file +
-                            ": has no document marks, so it is one document; context helps only if its sentences are "
-                            "in their natural order");
-  }
-  Split split{std::move(rows.text), std::move(gold)};
-  if (options.splitSentences) cutIntoSentences(split, rows, options.task);
-  report.add(rows, scheme);
-  return split;
-}
-
 /// `group` is empty, or names the part of the files that the corpus has.
 void complete(Corpus& corpus, const CorpusSource& source, const std::string& group, ReadReport& report) {
   corpus.layer = source.options.layer;
   if (source.folds == 0 && corpus.train.empty()) {
     report.notes.emplace_back("Without a train split, this corpus takes outside predictions and loaded models only.");
   } else if (source.folds == 0) {
-    for (std::string& note : atPlace({source.train.string() + group}, [&] { return source.holdOut(corpus); }))
+    if (const std::string copies = describeCopies(corpus.train.text);
+        !copies.empty() && (corpus.dev.empty() || corpus.test.empty()))
+      report.notes.push_back(fmt::format("In train, {}. Copies are held out together.", copies));
+    for (std::string& note : atPlace({source.train.string() + group}, [&] { return holdOutMissingSplits(corpus); }))
       report.notes.push_back(std::move(note));
   }
   std::ranges::move(cutToSize(corpus, source.cut), std::back_inserter(report.notes));
   std::ranges::move(lookAlikeLabels(corpus.labels(), LabelMap(source.options.labelMap)),
                     std::back_inserter(report.warnings));
   if (source.folds > 0) return makeFolds(corpus, source.folds, source.allowOverlap, report);
+  if (const std::string copies = describeCopies(corpus.test.text); !copies.empty())
+    report.warnings.push_back(fmt::format("in the test split, {}; copies count as one piece of evidence", copies));
   if (!source.allowOverlap) atPlace({"the corpus " + inQuotes(corpus.name)}, [&] { checkSplitsApart(corpus); });
   std::ranges::move(checkCorpus(corpus), std::back_inserter(report.warnings));
 }
@@ -155,10 +142,36 @@ void cutIntoSentences(Split& split, TaggedRows& rows, Task task) {
   }
 }
 
+std::vector<std::string> ReadReport::notesAndWarnings() const {
+  std::vector<std::string> all = notes;
+  all.insert(all.end(), warnings.begin(), warnings.end());
+  return all;
+}
+
 void ReadReport::add(const TaggedRows& rows, Scheme scheme) {
   notes.push_back(fmt::format("{}: {}{}", std::filesystem::path(rows.file).filename().string(), rows.layout,
                               scheme == Scheme::Plain || rows.hasOffsets ? "" : ", scheme " + nameOf(scheme)));
   std::ranges::move(rows.allWarnings(), std::back_inserter(warnings));
+}
+
+Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, const Progress& progress) {
+  if (source.train.empty() && source.test.empty()) throw InputError("a corpus needs a train file, a test file or both");
+  const std::filesystem::path& path = source.fileOf(name);
+  const ReadOptions& options = source.options;
+  if (path.empty()) return {};
+  TaggedRows rows = readRows(path, {.options = options}, progress);
+  const Scheme scheme = schemeOf(rows, rows.text, rows.columns.front(), options);
+  Tagging gold = spansOf(rows, rows.text, 0, scheme, options).tagging;
+  addIdAttributes(rows, source);
+  if (!rows.hasDocumentMarks) {
+    rows.warnings.push_back(rows.file +
+                            ": has no document marks, so it is one document; context helps only if its sentences are "
+                            "in their natural order");
+  }
+  Split split{std::move(rows.text), std::move(gold)};
+  if (options.splitSentences) cutIntoSentences(split, rows, options.task);
+  report.add(rows, scheme);
+  return split;
 }
 
 void makeFolds(Corpus& corpus, int folds, bool allowOverlap, ReadReport& report) {
@@ -171,6 +184,8 @@ void makeFolds(Corpus& corpus, int folds, bool allowOverlap, ReadReport& report)
       if (!allowOverlap) checkSplitsApart(part);
     });
   }
+  if (const std::string copies = describeCopies(corpus.test.text); !copies.empty())
+    report.warnings.push_back(copies + "; copies are in the same fold, and count as one piece of evidence");
   report.notes.push_back(
       fmt::format("Its {} are dealt into {} folds. Each fold is tested by a model that chose its epoch on the next, "
                   "and trained on the rest.",

@@ -7,7 +7,6 @@
 #include "base/progress.h"
 #include "corpus/corpus.h"
 #include "corpus/cutting.h"
-#include "corpus/hold_out.h"
 #include "corpus/io/format.h"
 
 namespace tagscope {
@@ -24,7 +23,6 @@ struct CorpusSource {
   bool allowOverlap = false;                        ///< Between dev or test and another split.
   int folds = 0;                                    ///< If not zero, all its documents are dealt into so many.
   TokenLimits cut{};
-  std::vector<std::string> (*holdOut)(Corpus&) = holdOutMissingSplits;
 
   const std::filesystem::path& fileOf(SplitName split) const {
     return split == SplitName::Train ? train : split == SplitName::Dev ? dev : test;
@@ -41,11 +39,14 @@ struct ReadReport {
 
   /// Takes the file's layout and its warnings.
   void add(const TaggedRows& rows, Scheme scheme);
+  std::vector<std::string> notesAndWarnings() const;
 };
 
 /// Adds the sentence breaks that the split's file lacked. Throws an InputError if a sentence stays too long.
 void cutIntoSentences(Split& split, TaggedRows& rows, Task task);
 
+/// One split's files as they are, with nothing held out or checked against the others.
+Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, const Progress& progress = {});
 /// Deals it into folds. Throws an InputError if it cannot be, or if their text overlaps.
 void makeFolds(Corpus& corpus, int folds, bool allowOverlap, ReadReport& report);
 

@@ -117,23 +117,6 @@ std::string toConllDocuments(const Split& split, Task task) {
                  split.text.documentCount() > 1 || !split.text.documents().empty());
 }
 
-void addToDigest(Sha256& digest, const Split& split, Task task) {
-  digest.add(toConll(split.text, nullptr, split.gold, task));
-  for (int document = 0; document < split.text.documentCount(); ++document)
-    digest.add(fmt::format(" {}", split.text.sentencesOf(document).end));
-  for (const Span& span : split.gold.spans) {
-    if (!span.fitsTokens())
-      digest.add(fmt::format(" {} {} {} {}", span.begin, span.lead, span.trail, span.fragments.text()));
-  }
-  if (split.text.foldCount() > 0) digest.add(fmt::format(" in {} folds", split.text.foldCount()));
-}
-
-std::string fingerprintOf(const Split& split, Task task) {
-  Sha256 digest;
-  addToDigest(digest, split, task);
-  return digest.finish();
-}
-
 std::string toJsonLines(const Text& text, const Prediction& prediction, Task task) {
   const TagColumn tags = encodeStacks(text, layersOf(prediction.tagging, false), writtenScheme(task));
   std::string out;

@@ -2,17 +2,12 @@
 
 #include <string>
 
-#include "base/sha256.h"
 #include "corpus/corpus.h"
 
 namespace tagscope {
 
 /// `token tag`, or `token gold predicted` as conlleval reads it if `gold` is given.
 std::string toConll(const Text& text, const Tagging* gold, const Tagging& predicted, Task task);
-/// Adds all that defines the split: its tokens, tags and the bounds of its documents.
-void addToDigest(Sha256& digest, const Split& split, Task task);
-/// The checksum of that.
-std::string fingerprintOf(const Split& split, Task task);
 /// One object a sentence, with its tokens, tags, spans and any gates.
 std::string toJsonLines(const Text& text, const Prediction& prediction, Task task);
 /// One object a document, with its text, id and metadata, and its sentences, tokens and spans in code points.

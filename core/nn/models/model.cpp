@@ -19,6 +19,8 @@ std::string Model::note() const { return network_->note(); }
 int Model::seed() const { return network_->spec().seed; }
 const Fingerprints& Model::fingerprints() const { return network_->spec().fingerprints; }
 
+const SeenText* Model::seenText() const { return network_->spec().seen.get(); }
+
 bool Model::hasVectorFile() const {
   std::error_code error;
   if (!readsVectorFile_ || !std::filesystem::is_regular_file(settings().model.vectors(), error)) return false;

@@ -12,6 +12,7 @@
 #include "context/tagger.h"
 #include "corpus/corpus.h"
 #include "corpus/label_map.h"
+#include "corpus/seen_text.h"
 #include "settings/execution.h"
 #include "settings/system.h"
 
@@ -23,10 +24,14 @@ struct EncodedText;
 
 /// A model's bytes, by file name.
 using ModelFiles = std::map<std::string, std::string>;
-inline constexpr std::array kModelFileNames{"config.json", "vocabulary.json", "model.safetensors", "extras.json"};
+inline constexpr std::array kModelFileNames{"config.json", "vocabulary.json", "model.safetensors", "extras.json",
+                                            SeenText::kFile};
 
 /// Lists the checksums of the other files in config.json.
 ModelFiles withChecksums(ModelFiles files);
+
+/// The key in the config.json of a token classifier that names the file with its `SeenText`.
+inline constexpr const char* kSeenTextKey = "tagscope_seen_text";
 
 /// A trained network of ours, or a token classifier.
 class Model : public Tagger {
@@ -56,6 +61,9 @@ class Model : public Tagger {
   std::string note() const;
   /// Of what it was made from. Models of releases up to 0.2 have none.
   const Fingerprints& fingerprints() const;
+
+  /// Null for an outside checkpoint, and for the models of releases up to 0.3.
+  const SeenText* seenText() const;
 
   /// Words that the model has not met get their vectors from its vector file, if that is still there.
   Prediction tagWindows(const Text& text, const Windows& windows, const Progress& progress) const override;

@@ -73,6 +73,7 @@ ModelFiles Model::files() const {
   ModelFiles files{{kVocabularyFile, vocabulary.dump() + "\n"}};
   files[kWeightsFile] = toSafetensors(network_->weights());
   if (!network_->extras().empty()) files[kExtrasFile] = Json(network_->extras()).dump() + "\n";
+  if (spec.seen) files[SeenText::kFile] = spec.seen->toJson();
   files[kConfigFile] = config.dump();
   return withChecksums(std::move(files));
 }
@@ -101,6 +102,9 @@ Model Model::fromFiles(const ModelFiles& files, const std::string& folder, const
     };
     return Lexicon(spec.task, strings("words"), strings("characters"));
   });
+  if (files.contains(SeenText::kFile))
+    spec.seen = std::make_shared<SeenText>(
+        SeenText::parse(files.at(SeenText::kFile), std::filesystem::path(folder) / SeenText::kFile));
   Extras extras;
   if (files.contains(kExtrasFile))
     extras =

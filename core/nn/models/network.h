@@ -6,6 +6,7 @@
 
 #include "base/sha256.h"
 #include "context/tagger.h"
+#include "corpus/seen_text.h"
 #include "nn/models/decoders/decoder.h"
 
 namespace tagscope {
@@ -20,6 +21,7 @@ struct NetworkSpec {
   Lexicon lexicon;
   Fingerprints fingerprints;  ///< Of its train and dev splits, and as `fingerprintsOf` gives them.
   bool isClassifier = false;
+  std::shared_ptr<const SeenText> seen;
 
   Windows windowsFor(const Text& text) const { return windowsOf(text, settings.window.rule(seed)); }
 };

@@ -1,5 +1,7 @@
 // An outside token-classification checkpoint is a frozen encoder with a softmax decoder.
 
+#include "base/files.h"
+#include "base/json.h"
 #include "base/strings.h"
 #include "nn/compute/compute_scope.h"
 #include "nn/models/model.h"
@@ -61,6 +63,10 @@ Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, 
   settings.makePathsAbsolute();
   NetworkSpec spec{
       corpus.task, std::move(settings), seed, tags, 0, {corpus.task, {}, {}}, {{"encoder", files.fingerprint()}}, true};
+  if (parseJson(files.texts().config).contains(kSeenTextKey)) {
+    if (const auto seen = source.find(SeenText::kFile, progress))
+      spec.seen = std::make_shared<SeenText>(SeenText::parse(readFile(*seen), source.placeOf(SeenText::kFile)));
+  }
   return {std::make_shared<Network>(std::move(spec), Parameters(std::move(weights), files.weightsPlace(), device),
                                     nullptr, progress),
           execution};

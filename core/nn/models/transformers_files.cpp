@@ -58,7 +58,9 @@ ModelFiles Model::filesForTransformers() const {
                      {{"train it again with", "tags", "bio"}});
   const BertTexts texts = BertTexts::savedIn(network_->parameters());
   const EncoderFamily& family = familyOf(texts.config);
-  const nlohmann::json config = classifierConfig(texts.config, network_->tags());
+  nlohmann::json config = classifierConfig(texts.config, network_->tags());
+  config.erase(kSeenTextKey);
+  if (seenText()) config[kSeenTextKey] = SeenText::kFile;
   Weights weights;
   for (const auto& [name, tensor] : network_->weights()) {
     if (name.starts_with(kEncoderPrefix)) weights[family.theirName(name)] = tensor;
@@ -82,10 +84,12 @@ ModelFiles Model::filesForTransformers() const {
                                {"model_input_names", {"input_ids", "attention_mask"}},
                                {"model_max_length", sizes.positions - sizes.firstPosition},
                                {"pad_token", pieceNumbered(description, fieldOr(config, "pad_token_id", 0))}};
-  return {{"config.json", config.dump(2) + "\n"},
-          {"model.safetensors", toSafetensors(weights, {{"format", "pt"}})},
-          {"tokenizer.json", description.dump() + "\n"},
-          {"tokenizer_config.json", options.dump(2) + "\n"}};
+  ModelFiles files{{"config.json", config.dump(2) + "\n"},
+                   {"model.safetensors", toSafetensors(weights, {{"format", "pt"}})},
+                   {"tokenizer.json", description.dump() + "\n"},
+                   {"tokenizer_config.json", options.dump(2) + "\n"}};
+  if (seenText()) files[SeenText::kFile] = seenText()->toJson();
+  return files;
 }
 
 }  // namespace tagscope

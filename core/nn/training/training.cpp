@@ -8,7 +8,7 @@
 #include "base/sha256.h"
 #include "base/stopwatch.h"
 #include "base/strings.h"
-#include "corpus/io/writers.h"
+#include "corpus/io/fingerprints.h"
 #include "nn/compute/compute_scope.h"
 #include "nn/models/network.h"
 #include "nn/pretrained/safetensors.h"
@@ -65,6 +65,7 @@ std::shared_ptr<Network> freshNetwork(const Corpus& corpus, const Settings& sett
                    fingerprintsOf(settings, progress)};
   for (const SplitName split : {SplitName::Train, SplitName::Dev})
     spec.fingerprints[nameOf(split)] = fingerprintOf(corpus.split(split), corpus.task);
+  spec.seen = std::make_shared<SeenText>(SeenText::of(corpus));
   const TrainingData data{corpus.train, vectors};
   auto network = std::make_shared<Network>(std::move(spec), Parameters(seed, device), &data, progress);
   if (listener.onStart)

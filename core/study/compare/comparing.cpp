@@ -6,7 +6,10 @@
 
 #include "analysis/method.h"
 #include "analysis/significance.h"
+#include "analysis/verdict.h"
 #include "base/strings.h"
+#include "study/compare/own_suggestions.h"
+#include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
 
 namespace tagscope {
@@ -34,28 +37,33 @@ void checkOptions(const CompareOptions& options, const Study& study, const std::
   }
 }
 
-constexpr std::size_t kShortChecksum = 8;
-
 using Runs = std::vector<const RunRecord*>;
 /// The system that a side of a comparison has on a corpus. Null if it has none.
 using Side = std::function<const System*(const std::string& corpus)>;
 
-std::set<std::string> originsOf(const Runs& runs) {
-  std::set<std::string> origins;
-  for (const RunRecord* run : runs) origins.insert(run->origin);
-  return origins;
+/// With folds, a run's identity is that of its first model, which an edit of that one's test fold leaves as it was.
+std::string modelsOf(const RunRecord& run, const CorpusRecord& corpus) {
+  return corpus.folds > 0 && run.fingerprints.contains("train") ? run.identity + run.fingerprints.at("train")
+                                                                : run.identity;
+}
+
+std::set<std::string> modelsOf(const Runs& runs, const CorpusRecord& corpus) {
+  std::set<std::string> models;
+  for (const RunRecord* run : runs) models.insert(modelsOf(*run, corpus));
+  return models;
 }
 
 /// If `other` comes from some of the same models, only those count, or a lucky seed would gain over its own system.
-void keepSharedWeights(Runs& runs, const Runs& other) {
-  const std::set<std::string> shared = originsOf(other);
-  if (std::ranges::includes(originsOf(runs), shared))
-    std::erase_if(runs, [&](const RunRecord* run) { return !shared.contains(run->origin); });
+void keepSharedWeights(Runs& runs, const Runs& other, const CorpusRecord& corpus) {
+  const std::set<std::string> shared = modelsOf(other, corpus);
+  if (std::ranges::includes(modelsOf(runs, corpus), shared))
+    std::erase_if(runs, [&](const RunRecord* run) { return !shared.contains(modelsOf(*run, corpus)); });
 }
 
-std::shared_ptr<const Pairing> pairingOf(const Study& study, const CorpusRecord& corpus, const Runs& baseline,
+std::shared_ptr<const Pairing> pairingOf(const Study& study, const CorpusRecord& corpus,
+                                         const std::shared_ptr<const Profile>& profile, const Runs& baseline,
                                          const Runs& candidate) {
-  Vocabulary labels = study.profile(corpus)->labels();
+  Vocabulary labels = profile->labels();
   const auto load = [&](const Runs& runs) {
     std::pair<std::vector<Tagging>, std::vector<std::vector<float>>> seeds;
     for (Prediction& prediction : study.testPredictions(runs)) {
@@ -68,11 +76,11 @@ std::shared_ptr<const Pairing> pairingOf(const Study& study, const CorpusRecord&
   auto [before, beforeProbabilities] = load(baseline);
   auto [after, afterProbabilities] = load(candidate);
 
-  auto pairing = std::make_shared<Pairing>(study.profile(corpus), before, after);
+  auto pairing = std::make_shared<Pairing>(profile, before, after);
   pairing->baselineProbabilities = std::move(beforeProbabilities);
   pairing->candidateProbabilities = std::move(afterProbabilities);
-  pairing->baselineOrigins = originsOf(baseline);
-  pairing->candidateOrigins = originsOf(candidate);
+  pairing->baselineModels = modelsOf(baseline, corpus);
+  pairing->candidateModels = modelsOf(candidate, corpus);
   return pairing;
 }
 
@@ -82,8 +90,7 @@ void addRunFacts(CorpusComparison& row, const Contents& contents, const Runs& ba
   row.candidateSystem = candidate.front()->system;
   const System &before = contents.system(row.baselineSystem), &after = contents.system(row.candidateSystem);
   for (const Runs* runs : {&baseline, &candidate}) {
-    for (const RunRecord* run : *runs)
-      row.unfinishedRuns += !run->curve.empty() && run->bestEpoch == run->curve.back().number ? 1 : 0;
+    for (const RunRecord* run : *runs) row.unfinishedRuns += run->bestEpoch == std::ssize(run->curve) ? 1 : 0;
   }
   for (const RunRecord* run : candidate) {
     row.candidateSeeds.push_back(run->seed);
@@ -91,19 +98,19 @@ void addRunFacts(CorpusComparison& row, const Contents& contents, const Runs& ba
   }
 
   if (before.window() && after.window()) row.differences = before.differencesTo(after);
-  for (const auto& [input, fingerprint] : baseline.front()->fingerprints) {
-    const auto other = candidate.front()->fingerprints.find(input);
-    if (other != candidate.front()->fingerprints.end() && other->second != fingerprint &&
-        std::ranges::count(row.differences, input, &Difference::setting) == 0)
-      row.differences.push_back(
-          {input, "checksum " + fingerprint.substr(0, kShortChecksum), other->second.substr(0, kShortChecksum)});
+  for (const std::string& input : differingInputs(baseline.front()->fingerprints, candidate.front()->fingerprints)) {
+    std::string option = input;
+    std::ranges::replace(option, ' ', '-');
+    if (std::ranges::count(row.differences, option, &Difference::setting) == 0) row.differences.push_back({input});
   }
+  row.outdated = outdatedNote(contents, row.corpus().name, {row.baselineSystem, row.candidateSystem});
 }
 
 Comparison evaluate(const Study& study, const Contents& contents, const std::vector<const CorpusRecord*>& corpora,
                     const Side& baselineOn, const Side& candidateOn, const CompareOptions& options,
                     const Progress& progress) {
   Comparison comparison{.buckets = options.buckets};
+  Comparison withoutSuggestions;
   double done = 0;
   for (const CorpusRecord* corpus : corpora) {
     progress.report(done++ / static_cast<double>(corpora.size()), corpus->name);
@@ -115,26 +122,41 @@ Comparison evaluate(const Study& study, const Contents& contents, const std::vec
     if (baseline.empty() || candidate.empty()) continue;
 
     const std::size_t all = baseline.size() + candidate.size();
-    keepSharedWeights(baseline, candidate);
-    keepSharedWeights(candidate, baseline);
+    keepSharedWeights(baseline, candidate, *corpus);
+    keepSharedWeights(candidate, baseline, *corpus);
     if (baseline.size() + candidate.size() < all)
       comparison.notes.push_back(
           fmt::format("On {}, only the runs that come from the same models are compared.", corpus->name));
-    addRunFacts(comparison.corpora.emplace_back(
-                    compareOnCorpus(pairingOf(study, *corpus, baseline, candidate), options, progress)),
-                contents, baseline, candidate);
+    const auto against = [&](const std::shared_ptr<const Profile>& gold) {
+      return compareOnCorpus(pairingOf(study, *corpus, gold, baseline, candidate), options, progress);
+    };
+    CorpusComparison& row = comparison.corpora.emplace_back(against(study.profile(*corpus)));
+    addRunFacts(row, contents, baseline, candidate);
+    Runs both = baseline;
+    both.insert(both.end(), candidate.begin(), candidate.end());
+    const std::optional<ImpartialGold> impartial = withoutOwnSuggestions(study, contents, *corpus, both);
+    withoutSuggestions.corpora.push_back(impartial ? against(impartial->profile) : row);
+    if (impartial) row.suggestions = impartial->suggestions;
   }
   judge(comparison, options);
+  if (std::ranges::any_of(comparison.corpora,
+                          [](const CorpusComparison& row) { return row.suggestions.has_value(); })) {
+    judge(withoutSuggestions, options);
+    requireBoth(comparison, withoutSuggestions);
+  }
   return comparison;
 }
 
-/// The system with the same settings but shuffled windows, if it has runs on the corpus.
+/// The system with the same settings but shuffled windows, if it has runs on the corpus that learnt from the same.
 const System* controlOf(const Contents& contents, const std::string& corpus, const System* system) {
   if (!system || !system->window() || system->isControl()) return nullptr;
   OptionValues wanted = system->values();
   wanted["shuffle-context"] = "true";
   const auto found = std::ranges::find_if(contents.systems, [&](const System& other) {
-    return other.isControl() && other.values() == wanted && !contents.finishedRuns(corpus, other.name).empty();
+    if (!other.isControl() || other.values() != wanted) return false;
+    const Runs own = contents.finishedRuns(corpus, system->name), shuffled = contents.finishedRuns(corpus, other.name);
+    return !shuffled.empty() &&
+           (own.empty() || differingInputs(own.front()->fingerprints, shuffled.front()->fingerprints).empty());
   });
   return found == contents.systems.end() ? nullptr : &*found;
 }
@@ -159,6 +181,9 @@ void addNotes(Comparison& comparison, const Contents& contents, const std::vecto
     notes.push_back(fmt::format("Neither system has runs on {}.", ofBaseline));
   for (const std::string& name : comparison.corpusNames())
     std::ranges::copy(goldNotes(contents.corpus(name)), std::back_inserter(notes));
+  for (const CorpusComparison& row : comparison.corpora) {
+    if (!row.outdated.empty()) notes.push_back(row.outdated);
+  }
   std::ranges::copy(methodNotes(comparison.corpora), std::back_inserter(notes));
 
   const std::vector<std::string> untrained = corporaWhere(
@@ -211,8 +236,9 @@ Comparison compare(const Study& study, const CompareRequest& request, const Prog
     row.chosenK = contents.findSweep(request.candidate) ? row.candidateWindows.front().k : 0;
 
   const Side control = [&](const std::string& corpus) {
-    const System* found = controlOf(contents, corpus, candidate(corpus));
-    return found == baseline(corpus) ? nullptr : found;
+    const System *before = baseline(corpus), *found = controlOf(contents, corpus, candidate(corpus));
+    // Between two generations of a system, context is not the question.
+    return found == before || (found && before && before->values() == candidate(corpus)->values()) ? nullptr : found;
   };
   const auto withControl = [&](const Side& one, const Side& other) {
     Comparison result = evaluate(study, contents, corpora, one, other, request.options.overallOnly(), {progress.stop});
@@ -231,6 +257,20 @@ Comparison compareOrRefuse(const Study& study, const CompareRequest& request, co
                                  inQuotes(request.candidate), join(comparison.notes, " ")));
   }
   return comparison;
+}
+
+std::vector<std::string> compareWithEarlier(const Study& study, const std::vector<SystemOnCorpus>& retrained) {
+  const Contents contents = study.contents();
+  std::vector<std::string> findings;
+  for (const auto& [corpus, system] : retrained) {
+    const std::string earlier = System::earlierName(system);
+    if (contents.finishedRuns(corpus, earlier).empty() || contents.isControl(system)) continue;
+    const Comparison comparison = compare(
+        study,
+        {.baseline = earlier, .candidate = system, .corpora = {corpus}, .options = CompareOptions().overallOnly()});
+    if (!comparison.corpora.empty()) findings.push_back(verdictOf(comparison).headline);
+  }
+  return findings;
 }
 
 GatedRun gatedRun(const Study& study, const Contents& contents, const RunRecord& run) {

@@ -43,6 +43,9 @@ Comparison compare(const Study& study, const CompareRequest& request, const Prog
 /// The same, but throws an InputError if they share none.
 Comparison compareOrRefuse(const Study& study, const CompareRequest& request, const Progress& progress = {});
 
+/// What training again gave: a verdict on each of these but the controls, against the runs that it replaced.
+std::vector<std::string> compareWithEarlier(const Study& study, const std::vector<SystemOnCorpus>& retrained);
+
 /// The comparison of every system with the request's baseline. The candidate plays no part.
 Overview overview(const Study& study, CompareRequest request, Task task, const Progress& progress = {});
 

@@ -7,6 +7,7 @@
 #include "analysis/verdict.h"
 #include "base/strings.h"
 #include "study/compare/comparing.h"
+#include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
 
 namespace tagscope {
@@ -88,6 +89,8 @@ Overview overview(const Study& study, CompareRequest request, Task task, const P
     result.textGroups[corpus] = group;
     std::ranges::copy(goldNotes(contents.corpus(corpus)), std::back_inserter(result.notes));
     for (SystemResults& system : result.systems) addScores(system, contents, corpus);
+    if (std::string note = outdatedNote(contents, corpus, namesIn(result.systems)); !note.empty())
+      result.notes.push_back(std::move(note));
   }
 
   std::erase_if(result.systems,
@@ -160,6 +163,8 @@ SystemErrors systemErrors(const Study& study, const std::string& corpus, const s
   result.system = contents.titleOf(system);
   result.systemNumber = contents.numberOf(system);
   result.notes = goldNotes(contents.corpus(corpus));
+  if (std::string note = outdatedNote(contents, corpus, {system}); !note.empty())
+    result.notes.push_back(std::move(note));
   return result;
 }
 

@@ -4,9 +4,20 @@
 
 namespace tagscope {
 
+namespace {
+
+/// The earlier generations come last.
+std::vector<System> latestFirst(const Contents& contents) {
+  std::vector<System> systems = contents.systems;
+  std::ranges::stable_sort(systems, {}, &System::generation);
+  return systems;
+}
+
+}  // namespace
+
 std::string defaultBaseline(const Contents& contents) {
   std::string first;
-  for (const System& system : contents.systems) {
+  for (const System& system : latestFirst(contents)) {
     if (!contents.hasResults(system.name)) continue;
     if (system.window() && system.window()->k() == 1 && !system.isControl()) return system.name;
     if (first.empty()) first = system.name;
@@ -33,12 +44,17 @@ std::vector<std::pair<std::string, std::string>> naturalPairs(const Contents& co
       baselines.push_back(defaultBaseline(here));
   }
   for (const std::string& baseline : baselines) {
-    for (const std::string& candidate : contents.comparables()) add(baseline, candidate);
+    for (const std::string& candidate : contents.comparables()) {
+      if (System{candidate}.generation() == 0) add(baseline, candidate);
+    }
+  }
+  for (const System& earlier : contents.systems) {
+    if (earlier.generation() > 0) add(earlier.name, earlier.latestName());
   }
   for (const System& narrow : contents.systems) {
     if (!narrow.window() || narrow.window()->k() > 1) continue;
     for (const System& wide : contents.systems) {
-      if (wide.window() && wide.window()->k() > 1 &&
+      if (wide.window() && wide.window()->k() > 1 && wide.generation() == narrow.generation() &&
           std::ranges::all_of(narrow.differencesTo(wide), &Difference::isContext))
         add(narrow.name, wide.name);
     }
@@ -54,7 +70,7 @@ bool shareACorpus(const Contents& contents, const std::string& one, const std::s
 
 std::string defaultCandidate(const Contents& contents, const std::string& baseline) {
   std::string control;
-  for (const System& system : contents.systems) {
+  for (const System& system : latestFirst(contents)) {
     if (system.name == baseline || !shareACorpus(contents, system.name, baseline)) continue;
     if (!system.isControl()) return system.name;
     if (control.empty()) control = system.name;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "corpus/io/fingerprints.h"
 #include "study/runs/catalog.h"
 #include "study/runs/recording.h"
 #include "study/runs/sweeps.h"
@@ -59,7 +60,7 @@ std::optional<int> chosenWindow(const Contents& contents, const Plan& plan, cons
     members.push_back({source.nameAt(k), k});
     for (const int seed : plan.seeds) {
       const RunRecord* run = contents.findRun(corpus, members.back().system, seed);
-      if (!run || !run->finished()) return std::nullopt;
+      if (!run || !run->finished() || !run->current()) return std::nullopt;
       planned.runs.push_back(*run);
     }
   }
@@ -68,7 +69,7 @@ std::optional<int> chosenWindow(const Contents& contents, const Plan& plan, cons
 }
 
 std::vector<RunPlan>& listFor(Grid& grid, const RunRecord* run) {
-  if (!run || !run->standing()) return grid.ready;
+  if (!run) return grid.ready;
   return run->finished() ? grid.finished : grid.elsewhere;
 }
 
@@ -80,12 +81,46 @@ const CorpusSource* sourceOf(const Plan& plan, const std::string& corpus) {
   return found == plan.sources.end() ? nullptr : &*found;
 }
 
+/// Each sentence with its gold, in an order of their own.
+std::vector<std::string> sentencesIn(const Corpus& corpus, const std::vector<SplitName>& splits) {
+  std::vector<std::string> sentences;
+  for (const SplitName name : splits) {
+    const auto& [text, gold] = corpus.split(name);
+    for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
+      const Range tokens = text.tokensOf(sentence);
+      std::multiset<std::string> spans;
+      for (const Span& span : spansWithin(gold.spans, tokens))
+        spans.insert(fmt::format("{} {} {}", span.begin - tokens.begin, span.size(), gold.labels[span.label]));
+      sentences.push_back(text.joined(tokens, "\t") + "\n" + join({spans.begin(), spans.end()}, "\n"));
+    }
+  }
+  std::ranges::sort(sentences);
+  return sentences;
+}
+
+/// Whether the study's corpus was made from these files. Edits and added documents do not count, and nor does the way
+/// in which Tagscope dealt the documents.
+bool isMadeFrom(const Study& study, const CorpusRecord& record, const CorpusSource& source, const Corpus& read) {
+  if (fingerprintsOf(read) == record.fingerprints) return true;
+  Corpus stored = *study.against(Gold::Original)->corpus(study.against(Gold::Original)->contents().corpus(record.name));
+  stored.train = withoutAdditions(stored.train);
+  std::vector<SplitName> dealt{SplitName::Train};
+  for (const SplitName split : {SplitName::Dev, SplitName::Test}) {
+    if (source.folds > 0 || source.fileOf(split).empty()) {
+      dealt.push_back(split);
+    } else if (fingerprintOf(read.split(split), read.task) != fingerprintOf(stored.split(split), read.task)) {
+      return false;
+    }
+  }
+  return record.folds == source.folds && sentencesIn(stored, dealt) == sentencesIn(read, dealt);
+}
+
 /// A study has its own copy of each corpus, so files that have gone since are no fault.
-void checkUnchanged(const Contents& contents, const PlacedName& name, CorpusSource source, const Progress& progress) {
+void checkUnchanged(const Study& study, const CorpusRecord& stored, const PlacedName& name, CorpusSource source,
+                    const Progress& progress) {
   const auto isThere = [&](SplitName split) {
     return source.fileOf(split).empty() || std::filesystem::exists(source.fileOf(split));
   };
-  const CorpusRecord& stored = contents.corpus(name.name);
   const auto refuse = [&](const std::string& cause) {
     throw InputError(name.place, fmt::format("the study's corpus {} {}; give the plan's corpus another name, or delete "
                                              "the study's first",
@@ -97,17 +132,16 @@ void checkUnchanged(const Contents& contents, const PlacedName& name, CorpusSour
   if (!std::ranges::all_of(kSplitNames, isThere)) return;
 
   source.allowOverlap = true;
-  for (const auto holdOut : {holdOutMissingSplits, holdOutFromEnd}) {
-    source.holdOut = holdOut;
-    for (const ReadCorpus& read : readCorpora(source, {progress.stop})) {
-      if (read.corpus.name == name.name && fingerprintsOf(read.corpus) == stored.fingerprints) return;
-    }
+  for (const ReadCorpus& read : readCorpora(source, {progress.stop})) {
+    if (read.corpus.name == name.name && isMadeFrom(study, stored, source, read.corpus)) return;
   }
   refuse("is not what the plan's files and reading options give now");
 }
 
 /// A plan cuts only what it reads, and must not pass off a whole corpus as a cut one.
-void checkWithin(const CorpusRecord& stored, const Place& place, const TokenLimits& limits) {
+void checkWithin(const Study& study, CorpusRecord stored, const Place& place, const TokenLimits& limits) {
+  if (limits.front() > 0 && stored.sizeForModel(SplitName::Train).tokens > limits.front())
+    stored.sizes.front() = SplitSize::of(withoutAdditions(study.corpus(stored)->train));
   for (const SplitName split : kSplitNames) {
     const int limit = limits[static_cast<std::size_t>(split)], tokens = stored.sizeForModel(split).tokens;
     if (limit > 0 && tokens > limit)
@@ -148,14 +182,15 @@ std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& pla
 
 }  // namespace
 
-PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optional<std::string>& mirror,
+PreparedPlan preparePlan(const Study* study, const Plan& plan, const std::optional<std::string>& mirror,
                          const Progress& progress) {
+  Contents contents = study ? study->contents() : Contents();
   const std::vector<PlacedName> missing = checkedMissing(contents, plan);
   for (const PlacedName& corpus : plan.corpora()) {
     const CorpusSource* source = sourceOf(plan, corpus.name);
     const CorpusRecord* stored = contents.findCorpus(corpus.name);
-    if (stored && source) checkUnchanged(contents, corpus, *source, progress);
-    if (stored && !source) checkWithin(*stored, corpus.place, plan.cut);
+    if (stored && source) checkUnchanged(*study, *stored, corpus, *source, progress);
+    if (stored && !source) checkWithin(*study, *stored, corpus.place, plan.cut);
   }
 
   std::vector<ReadCorpus> read;
@@ -184,7 +219,6 @@ PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optiona
       record.sizes[static_cast<std::size_t>(split)] = SplitSize::of(each.corpus.split(split));
   }
   Grid grid = gridOf(contents, plan);
-  checkFingerprints(contents, grid.missing(), progress);
   return {std::move(read), std::move(contents), std::move(grid)};
 }
 
@@ -212,9 +246,10 @@ Grid gridOf(const Contents& contents, const Plan& plan, const Execution& executi
   std::set<std::pair<std::string, std::string>> seen;
   const auto add = [&](const std::string& corpus, const std::string& name, bool waits) {
     if (!waits && !seen.emplace(corpus, name).second) return;
+    checkOwnRuns(contents, {corpus, name});
     for (const int seed : plan.seeds) {
-      (waits ? grid.waiting : listFor(grid, contents.findRun(corpus, name, seed)))
-          .push_back({corpus, name, settings.at(name), seed, execution});
+      RunPlan run{corpus, name, settings.at(name), seed, execution};
+      (waits ? grid.waiting : listFor(grid, currentRun(contents, run))).push_back(std::move(run));
     }
   };
   for (const PlacedName& corpus : plan.corpora()) {

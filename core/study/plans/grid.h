@@ -29,7 +29,8 @@ struct PreparedPlan {
   Grid grid;
 };
 /// Without a `mirror`, not even an empty one, it downloads nothing, and takes public corpora by their sizes.
-PreparedPlan preparePlan(Contents contents, const Plan& plan, const std::optional<std::string>& mirror,
+/// `study` is null if there is none yet.
+PreparedPlan preparePlan(const Study* study, const Plan& plan, const std::optional<std::string>& mirror,
                          const Progress& progress = {});
 
 /// The study must have the plan's corpora. Runs come seed by seed, so that every comparison fills in early.

@@ -4,216 +4,264 @@
 #include <cmath>
 #include <limits>
 #include <set>
-#include <utility>
 
 #include "base/line_reader.h"
 #include "base/strings.h"
+#include "corpus/io/fingerprints.h"
 #include "store/store.h"
+#include "study/runs/archived_predictions.h"
 #include "study/runs/editing.h"
+#include "study/runs/provenance.h"
 #include "study/runs/recording.h"
 
 namespace tagscope {
+
 namespace {
 
-constexpr int kArchiveFormat = 1;
+constexpr int kArchiveFormat = 2;
 constexpr int kMostGatedTokens = 200'000;
-constexpr float kGateSteps = 100;
-/// λ crowds at both ends and is charted in log-odds, so it is kept in steps of those, counted from the lowest.
-constexpr double kLogOddsStep = 0.05;
-constexpr int kMiddleStep = 200;
+constexpr std::array kScoredSplits{SplitName::Dev, SplitName::Test};
 
 double roundedTo(double value, double steps) { return std::round(value * steps) / steps; }
 
-/// With its labels numbered in sorted order, so that the order of its spans does not depend on how it was read.
-Tagging inSortedOrder(const Tagging& gold) {
-  std::set<std::string> names;
-  for (const Span& span : gold.spans) names.insert(gold.labels[span.label]);
-  Tagging sorted{Vocabulary(std::vector(names.begin(), names.end()))};
-  sorted.spans = gold.spansIn(sorted.labels);
-  std::ranges::sort(sorted.spans);
-  return sorted;
-}
-
-/// Most predicted spans are right, so only the others are listed, each by its distance from the one before.
-Json differencesFromGold(const Split& split, const Tagging& predicted) {
-  const Tagging gold = inSortedOrder(split.gold);
-  Vocabulary labels = gold.labels;
-  Spans spans = predicted.spansIn(labels);
-  std::ranges::sort(spans);
-  Json missed = Json::array(), extra = Json::array();
-  for (std::size_t i = 0, previous = 0; i < gold.spans.size(); ++i) {
-    if (!containsSpan(spans, gold.spans[i])) missed.push_back(i - std::exchange(previous, i));
-  }
-  for (int previous = 0; const Span& span : spans) {
-    if (containsSpan(gold.spans, span)) continue;
-    Json& item = extra.emplace_back(Json{span.begin - std::exchange(previous, span.begin), span.size(), span.label});
-    if (!span.fitsTokens()) item.push_back({span.lead, span.trail, span.fragments.text()});
-  }
-  return {{"labels", labels.strings()}, {"missed", missed}, {"extra", extra}};
-}
-
-/// A whole number from 0 to `most`.
-int numberUpTo(const nlohmann::json& number, std::int64_t most) {
-  if (!number.is_number_integer() || number < 0 || number > most)
-    throw InputError(fmt::format("found {}, but expected a whole number from 0 to {}", inQuotes(number.dump()), most));
-  return number;
-}
-
-Span extraSpanOf(const nlohmann::json& item, int previous, const Text& text, int labels) {
-  Span span{.begin = previous + numberUpTo(item.at(0), text.tokenCount() - 1 - previous)};
-  span.end = span.begin + numberUpTo(item.at(1), text.tokensOf(text.sentenceOf(span.begin)).end - span.begin);
-  span.label = numberUpTo(item.at(2), labels - 1);
-  if (item.size() > 3) {
-    span.lead = item[3].at(0);
-    span.trail = item[3].at(1);
-    span.fragments = Fragments::parse(item[3].at(2).get<std::string>());
-  }
-  for (const Span& part : span.parts()) {
-    if (part.begin < span.begin || part.end > span.end || part.size() <= 0 || part.lead < 0 || part.trail < -1)
-      throw InputError(fmt::format("found {}, but expected a span", inQuotes(item.dump())));
-  }
-  return span;
-}
-
-Tagging taggingFrom(const nlohmann::json& differences, const Split& split) {
-  Tagging tagging{Vocabulary(differences.at("labels").get<std::vector<std::string>>())};
-  const int labels = tagging.labels.size();
-  const Spans gold = inSortedOrder(split.gold).spansIn(tagging.labels);
-  std::vector<bool> isMissed(gold.size());
-  for (int index = 0; const nlohmann::json& step : differences.at("missed"))
-    isMissed[index += numberUpTo(step, std::ssize(gold) - 1 - index)] = true;
-  for (std::size_t i = 0; i < gold.size(); ++i) {
-    if (!isMissed[i]) tagging.spans.push_back(gold[i]);
-  }
-  for (int previous = 0; const nlohmann::json& item : differences.at("extra"))
-    previous = tagging.spans.emplace_back(extraSpanOf(item, previous, split.text, labels)).begin;
-  return tagging;
-}
-
-int stepOf(double lambda) {
-  const double steps = std::log(lambda / (1 - lambda)) / kLogOddsStep;
-  return kMiddleStep + static_cast<int>(std::lround(std::clamp<double>(steps, -kMiddleStep, kMiddleStep)));
-}
-
-float lambdaAt(int step) { return static_cast<float>(1 / (1 + std::exp((kMiddleStep - step) * kLogOddsStep))); }
-
-Json gatesToJson(const Gates& gates) {
-  const auto percent = [](float value) { return static_cast<int>(std::lround(value * kGateSteps)); };
-  Json tokens = Json::array();
-  for (const Gate& gate : gates.tokens)
-    tokens.push_back({stepOf(gate.lambda), gate.wordTag, percent(gate.wordProbability), gate.historyTag,
-                      percent(gate.historyProbability)});
-  return {{"tags", gates.tags.strings()}, {"tokens", tokens}};
-}
-
-Gates gatesFrom(const nlohmann::json& json, const Text& text) {
-  Gates gates{Vocabulary(json.at("tags").get<std::vector<std::string>>())};
-  for (const nlohmann::json& gate : json.at("tokens")) {
-    const auto share = [&](int i) {
-      return static_cast<float>(numberUpTo(gate.at(i), std::lround(kGateSteps))) / kGateSteps;
-    };
-    const auto tag = [&](int i) { return numberUpTo(gate.at(i), gates.tags.size() - 1); };
-    gates.tokens.push_back({.lambda = lambdaAt(numberUpTo(gate.at(0), std::int64_t{2} * kMiddleStep)),
-                            .wordTag = tag(1),
-                            .wordProbability = share(2),
-                            .historyTag = tag(3),
-                            .historyProbability = share(4)});
-  }
-  if (std::ssize(gates.tokens) != text.tokenCount())
-    throw InputError(
-        fmt::format("found {} for {}", counted(std::ssize(gates.tokens), "gate"), counted(text.tokenCount(), "token")));
-  return gates;
-}
-
-Json runToJson(const Study& study, const Corpus& corpus, const RunRecord& run, bool withGates) {
+Json runToJson(const Study& study, const Contents& contents, const RunRecord& run) {
   constexpr double kLossSteps = 1e5, kScoreSteps = 100;
-  Json json{{"corpus", run.corpus},   {"system", run.system}, {"seed", run.seed},
-            {"version", run.version}, {"origin", run.origin}, {"fingerprints", run.fingerprints},
+  const std::shared_ptr<const Corpus> corpus = study.corpus(contents.corpus(run.corpus));
+  Json json{{"corpus", run.corpus},
+            {"system", run.system},
+            {"seed", run.seed},
+            {"version", run.version},
+            {"origin", nameOf(run.origin)},
+            {"identity", run.identity},
+            {"fingerprints", run.fingerprints},
             {"curve", Json::array()}};
+  if (const RunRecord* source = contents.findRun(run.source))
+    json["source"] = {source->corpus, source->system, source->seed};
   for (const Epoch& epoch : run.curve)
     json["curve"].push_back(
         {roundedTo(epoch.loss, kLossSteps), roundedTo(epoch.dev, kScoreSteps), roundedTo(epoch.seconds, kScoreSteps)});
   if (run.bestEpoch) json["best_epoch"] = *run.bestEpoch;
+
   const Prediction test = study.prediction(run, SplitName::Test);
-  json["test"] = differencesFromGold(corpus.test, test.tagging);
-  if (withGates) json["gates"] = gatesToJson(test.gates);
-  if (run.dev && corpus.dev.empty()) json["dev_score"] = *run.dev;  // Of its folds.
-  if (run.dev && !corpus.dev.empty())
-    json["dev"] = differencesFromGold(corpus.dev, study.prediction(run, SplitName::Dev).tagging);
+  json["test"] = differencesFromGold(corpus->test.gold, test.tagging);
+  if (run.hasGates && corpus->test.text.tokenCount() <= kMostGatedTokens &&
+      contents.chosenRun(run.corpus, run.system).seed == run.seed)
+    json["gates"] = gatesToJson(test.gates);
+  if (run.hasDev) {
+    json["dev"] =
+        differencesFromGold(corpus->scored(SplitName::Dev).gold, study.prediction(run, SplitName::Dev).tagging);
+  } else if (run.dev) {
+    json["dev_score"] = *run.dev;
+  }
   return json;
 }
 
-RunRecord runFrom(const nlohmann::json& json) {
-  RunRecord run{.corpus = json.at("corpus"),
-                .system = json.at("system"),
-                .seed = numberUpTo(json.at("seed"), std::numeric_limits<int>::max()),
-                .version = json.at("version"),
-                .origin = json.at("origin"),
-                .fingerprints = json.at("fingerprints")};
-  run.note = "from an archive, made by version " + run.version;
-  for (const nlohmann::json& epoch : json.at("curve"))
-    run.curve.push_back({static_cast<int>(run.curve.size()) + 1, epoch.at(0), epoch.at(1), epoch.at(2)});
-  if (json.contains("best_epoch")) run.bestEpoch = numberUpTo(json["best_epoch"], std::ssize(run.curve));
-  if (json.contains("dev_score")) run.dev = json["dev_score"].get<double>();
-  return run;
+/// For each edited split, how to get from its original gold to the one that the runs are written against. So a study
+/// that has only the original files can load them.
+Json originalsToJson(const Study& study, const CorpusRecord& record) {
+  Json originals = Json::object();
+  const std::shared_ptr<const Corpus> corpus = study.corpus(record);
+  for (const SplitName split : kScoredSplits) {
+    Split original{corpus->split(split).text};
+    study.read([&](const Store& store) { original.gold = store.loadGold(record.id, split, 0); });
+    if (GoldChange::between(original.gold, corpus->split(split).gold).empty()) continue;
+    originals[nameOf(split)] = {{"fingerprint", fingerprintOf(original, record.task)},
+                                {"edits", differencesFromGold(original.gold, corpus->split(split).gold)}};
+  }
+  return originals;
 }
 
-Store::Results resultsFrom(const nlohmann::json& json, const Corpus& corpus) {
-  Store::Results results{.test = {taggingFrom(json.at("test"), corpus.test)}};
-  results.test.sortSpans();
-  if (json.contains("gates")) results.test.gates = gatesFrom(json["gates"], corpus.test.text);
-  if (json.contains("dev")) results.dev.emplace(taggingFrom(json["dev"], corpus.dev)).sortSpans();
-  return results;
-}
+struct ArchivedRun {
+  Place place;
+  RunRecord run;
+  Store::Results results;
+  std::optional<std::tuple<std::string, std::string, int>> source;
+};
 
-/// Reads the lines of an archive into one transaction.
+/// Reads the lines of an archive, and then stores their runs in one transaction.
 class Restorer {
  public:
-  explicit Restorer(Store& store) : store_(store), contents_(Contents::of(store.records())) {}
+  Restorer(Store& store, const RestoreRequest& request)
+      : store_(store), request_(request), contents_(Contents::of(store.records())) {}
 
   void readHead(const nlohmann::json& head) {
-    if (head.at("tagscope_archive").get<int>() != kArchiveFormat)
-      throw InputError("was written by a newer version of Tagscope");
+    head_ = head;
+    if (format() > kArchiveFormat) throw InputError("was written by a newer version of Tagscope");
     for (const auto& [name, fingerprints] : head.at("corpora").items()) {
       if (!contents_.findCorpus(name)) restored_.lacking.push_back(name);
-      fingerprints_[name] = fingerprints;
     }
     for (const nlohmann::json& system : head.at("systems"))
-      systems_.systems.push_back(System::fromJson(system.at("name"), system.at("settings")));
+      archive_.systems.push_back(System::fromJson(system.at("name"), system.at("settings")));
+    for (const auto& [name, newName] : request_.newNames) archive_.system(name);
+    for (System& system : archive_.systems) system.name = nameHere(system.name);
   }
 
-  void readRun(const nlohmann::json& json) {
-    const RunRecord run = runFrom(json);
-    const System& system = systems_.system(run.system);
+  void readRun(const nlohmann::json& json, const Place& place) {
+    RunRecord run{.corpus = json.at("corpus"),
+                  .system = archive_.system(nameHere(json.at("system"))).name,
+                  .seed = numberUpTo(json.at("seed"), std::numeric_limits<int>::max()),
+                  .version = json.at("version"),
+                  .fingerprints = json.at("fingerprints")};
     if (!contents_.findCorpus(run.corpus)) return;
-    if (const RunRecord* own = contents_.findRun(run.corpus, run.system, run.seed); own && own->standing()) {
-      checkSystem(contents_, system);
-      ++restored_.present;
-      return;
-    }
-    const Store::Results results = resultsFrom(json, checkedCorpus(run.corpus));
-    recordRun(store_, system, run, &results);
-    ++restored_.added;
+    const Corpus& corpus = corpusAsArchived(run.corpus);
+    run.note = "from an archive, made by version " + run.version;
+    for (const nlohmann::json& epoch : json.at("curve"))
+      run.curve.push_back({static_cast<int>(run.curve.size()) + 1, epoch.at(0), epoch.at(1), epoch.at(2)});
+    if (json.contains("best_epoch")) run.bestEpoch = numberUpTo(json["best_epoch"], std::ssize(run.curve));
+    if (json.contains("dev_score")) run.dev = json["dev_score"].get<double>();
+    readOrigin(json, corpus, run);
+
+    ArchivedRun& archived = runs_.emplace_back(place, std::move(run));
+    const auto spansOf = [&](SplitName split) {
+      Prediction prediction{taggingFrom(json.at(nameOf(split)), corpus.scored(split).text, corpus.scored(split).gold)};
+      prediction.sortSpans();
+      return prediction;
+    };
+    archived.results.test = spansOf(SplitName::Test);
+    if (json.contains("dev")) archived.results.dev = spansOf(SplitName::Dev);
+    if (json.contains("gates")) archived.results.test.gates = gatesFrom(json["gates"], corpus.test.text);
+    if (json.contains("source")) archived.source = json["source"];
   }
 
-  const RestoredRuns& restored() const { return restored_; }
+  RestoredRuns storeRuns() {
+    for (const System& system : archive_.systems) checkIsSameSystem(system);
+    // Models come before the runs that apply them.
+    std::ranges::stable_partition(runs_, [](const ArchivedRun& each) { return !each.source; });
+    for (ArchivedRun& archived : runs_) {
+      RunRecord& run = archived.run;
+      if (const RunRecord* own = contents_.findRun(run.corpus, run.system, run.seed); own && own->standing()) {
+        ++restored_.present;
+        continue;
+      }
+      if (archived.source) run.source = sourceOf(archived);
+      atPlace(archived.place, [&] { recordRun(store_, archive_.system(run.system), run, &archived.results); });
+      ++restored_.added;
+    }
+    return restored_;
+  }
 
  private:
-  const Corpus& checkedCorpus(const std::string& name) {
-    const auto [place, isNew] = corpora_.try_emplace(name);
-    if (!isNew) return place->second;
-    place->second = store_.loadCorpus(contents_.corpus(name));
-    if (fingerprintsOf(place->second) != fingerprints_[name])
-      throw InputError(
-          fmt::format("this run is on another {}: the study's has other tokens, gold or splits", inQuotes(name)));
-    return place->second;
+  int format() const { return head_.at("tagscope_archive"); }
+
+  /// The earlier generations of a system are renamed with it.
+  std::string nameHere(const std::string& name) const {
+    const System system{name};
+    const auto& names = request_.newNames;
+    return names.contains(name) ? names.at(name)
+           : names.contains(system.latestName())
+               ? System::earlierName(names.at(system.latestName()), system.generation())
+               : name;
+  }
+
+  void readOrigin(const nlohmann::json& json, const Corpus& corpus, RunRecord& run) const {
+    if (format() > 1) {
+      run.origin = parseOrigin(json.at("origin").get<std::string>());
+      run.identity = json.at("identity");
+      if (run.origin == Origin::Copied) throw InputError("found a copy, but an archive has none");
+      return;
+    }
+    // Format 1 had the identity under this key, and for an imported run only its number in its study.
+    const std::string identity = json.at("origin");
+    const bool isImported = identity.starts_with("run ");
+    run.origin = run.bestEpoch ? Origin::Trained : isImported ? Origin::Imported : Origin::Loaded;
+    if (!isImported) run.identity = identity;
+    upgradeInputs(run.fingerprints, corpus);
+  }
+
+  /// The study's, with the gold that the archive's spans are written against.
+  const Corpus& corpusAsArchived(const std::string& name) {
+    const auto [entry, isNew] = corpora_.try_emplace(name);
+    Corpus& corpus = entry->second;
+    if (!isNew) return corpus;
+    const CorpusRecord& record = contents_.corpus(name);
+    corpus = store_.loadCorpus(record);
+    for (const SplitName split : kScoredSplits) {
+      if (!takeArchivedGold(corpus.split(split), record, split))
+        throw InputError(
+            fmt::format("this run is on another {}: the study's has other tokens, gold or splits", inQuotes(name)));
+    }
+    return corpus;
+  }
+
+  bool takeArchivedGold(Split& split, const CorpusRecord& record, SplitName name) const {
+    const std::string wanted = head_.at("corpora").at(record.name).value(nameOf(name), "");
+    if (split.empty()) return wanted.empty();
+    const nlohmann::json original =
+        head_.value(nlohmann::json::json_pointer("/originals") / record.name / nameOf(name), nlohmann::json::object());
+    for (const std::int64_t revision : {Store::kLatest, std::int64_t{0}}) {
+      split.gold = store_.loadGold(record.id, name, revision);
+      const std::string own = fingerprintOf(split, record.task);
+      if (own == wanted) return true;
+      if (own != original.value("fingerprint", "")) continue;
+      split.gold = taggingFrom(original.at("edits"), split.text, split.gold);
+      return true;
+    }
+    return false;
+  }
+
+  bool isSameRun(const RunRecord& own, const ArchivedRun& archived) const {
+    return own.finished() &&
+           GoldChange::between(store_.loadSpans(own.id, SplitName::Test).tagging, archived.results.test.tagging)
+               .empty();
+  }
+
+  /// What tells the study's run from the archive's. Empty if they could be seeds of one system.
+  std::string differenceOf(const RunRecord& own, const ArchivedRun& archived) const {
+    const RunRecord& run = archived.run;
+    if (own.corpus != run.corpus) return {};
+    const bool isTrained = run.origin == Origin::Trained;
+    if (contents_.wasTrainedThere(own) != isTrained) return "origin";
+    if (!archive_.system(run.system).trained() || !isTrained) {
+      if (own.seed == run.seed && !isSameRun(own, archived)) return "predictions";
+      if (!archive_.system(run.system).trained()) return {};
+    }
+    return listed(differingInputs(own.fingerprints, run.fingerprints));
+  }
+
+  /// Throws an InputError if the study has another system of its name.
+  void checkIsSameSystem(const System& system) const {
+    std::string difference;
+    bool meets = false, sharesARun = false;
+    for (const RunRecord& own : contents_.runs) {
+      if (own.system != system.name || !own.standing()) continue;
+      for (const ArchivedRun& archived : runs_) {
+        if (archived.run.system != system.name) continue;
+        meets = true;
+        if (difference.empty()) difference = differenceOf(own, archived);
+        sharesARun = sharesARun || (own.corpus == archived.run.corpus && own.seed == archived.run.seed);
+      }
+    }
+    if (!meets) return;
+    if (contents_.system(system.name).values() != system.values()) difference = "settings";
+    // Predictions from elsewhere have no settings to tell by, so it takes a common run, or the user's word.
+    const bool isNamed =
+        std::ranges::count(request_.newNames, system.name, [](const auto& names) { return names.second; }) > 0;
+    if (difference.empty() && std::holds_alternative<System::Imported>(system.kind) && !sharesARun && !isNamed)
+      difference = "runs";
+    if (difference.empty()) return;
+    throw InputError(InputError::Kind::NameTaken,
+                     fmt::format("the study has another system named {}, which differs from the archive's in its {}",
+                                 inQuotes(system.name), difference),
+                     {{"give the archive's a name with", "rename", shellQuoted(system.name + "=NAME")}});
+  }
+
+  std::optional<std::int64_t> sourceOf(const ArchivedRun& archived) const {
+    const auto& [corpus, system, seed] = archived.source.value();
+    for (const RunRecord& run : store_.records().runs) {
+      if (run.corpus == corpus && run.system == nameHere(system) && run.seed == seed &&
+          run.identity == archived.run.identity)
+        return run.id;
+    }
+    return std::nullopt;
   }
 
   Store& store_;
-  Contents contents_;
-  Contents systems_;  ///< The archive's.
-  std::map<std::string, Fingerprints> fingerprints_;
+  const RestoreRequest& request_;
+  Contents contents_;  ///< Before the first run is added.
+  Contents archive_;   ///< Only its systems.
+  nlohmann::json head_;
   std::map<std::string, Corpus> corpora_;
+  std::vector<ArchivedRun> runs_;
   RestoredRuns restored_;
 };
 
@@ -228,14 +276,15 @@ std::string archiveOf(const Study& study, const Progress& progress) {
   for (const System& system : contents.systems) {
     const std::size_t before = count;
     for (const RunRecord& run : contents.runs) {
-      if (run.system != system.name || !run.finished() || run.source) continue;
+      if (run.system != system.name || !run.finished() || run.origin == Origin::Voted || run.origin == Origin::Copied)
+        continue;
       progress.report(static_cast<double>(count++) / static_cast<double>(contents.runs.size()),
                       "writing " + system.name);
-      const std::shared_ptr<const Corpus> corpus = study.corpus(contents.corpus(run.corpus));
-      if (!head["corpora"].contains(run.corpus)) head["corpora"][run.corpus] = fingerprintsOf(*corpus);
-      const bool withGates = run.hasGates && corpus->test.text.tokenCount() <= kMostGatedTokens &&
-                             contents.chosenRun(run.corpus, run.system).seed == run.seed;
-      lines += runToJson(study, *corpus, run, withGates).dump() + '\n';
+      if (const CorpusRecord& corpus = contents.corpus(run.corpus); !head["corpora"].contains(corpus.name)) {
+        head["corpora"][corpus.name] = fingerprintsOf(*study.corpus(corpus));
+        if (corpus.revision > 0) head["originals"][corpus.name] = originalsToJson(study, corpus);
+      }
+      lines += runToJson(study, contents, run).dump() + '\n';
     }
     if (count > before) head["systems"].push_back({{"name", system.name}, {"settings", system.toJson()}});
   }
@@ -244,21 +293,21 @@ std::string archiveOf(const Study& study, const Progress& progress) {
   return head.dump() + '\n' + lines;
 }
 
-RestoredRuns restoreRuns(Study& study, const std::filesystem::path& archive, const Progress& progress,
-                         const std::vector<ReadCorpus>& corpora) {
+RestoredRuns restoreRuns(Study& study, const RestoreRequest& request, const Progress& progress) {
   RestoredRuns restored;
   study.write([&](Store& store) {
-    LineReader reader(archive, {}, progress);
+    LineReader reader(request.archive, {}, progress);
     reader.allowLongLines();
-    for (const ReadCorpus& read : corpora) storeCorpus(store, read.corpus, read.report);
-    Restorer restorer(store);
+    for (const ReadCorpus& read : request.corpora) storeCorpus(store, read.corpus, read.report);
+    Restorer restorer(store, request);
     std::optional<int> left;
     for (std::string line; reader.nextWhole(line);) {
       if (trimBlanks(line).empty()) continue;
       if (!left && line.find("\"tagscope_archive\"") == std::string::npos) break;
       try {
-        const nlohmann::json json = atPlace({reader.name(), reader.lineNumber()}, [&] { return parseJson(line); });
-        atPlace({reader.name(), reader.lineNumber()}, [&] { left ? restorer.readRun(json) : restorer.readHead(json); });
+        const Place place{reader.name(), reader.lineNumber()};
+        const nlohmann::json json = atPlace(place, [&] { return parseJson(line); });
+        atPlace(place, [&] { left ? restorer.readRun(json, place) : restorer.readHead(json); });
         left = left ? *left - 1 : json.at("runs").get<int>();
       } catch (const nlohmann::json::exception& error) {
         reader.fail("this line is damaged: " + causeOf(error));
@@ -267,7 +316,7 @@ RestoredRuns restoreRuns(Study& study, const std::filesystem::path& archive, con
     if (!left) throw InputError({reader.name()}, "is no archive of runs");
     if (*left > 0)
       reader.fail(fmt::format("the file ends here, but {} to come", counted(*left, "run was", "runs were")));
-    restored = restorer.restored();
+    restored = restorer.storeRuns();
   });
   return restored;
 }

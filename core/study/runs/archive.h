@@ -17,9 +17,14 @@ struct RestoredRuns {
   std::vector<std::string> lacking;  ///< The corpora that it lacks, whose runs were passed over.
 };
 
-/// Adds all the runs whose corpus the study has, or none. Throws an InputError if the file is damaged, or if a corpus
-/// of that name has other tokens or other gold. `corpora` are added first, in the same transaction.
-RestoredRuns restoreRuns(Study& study, const std::filesystem::path& archive, const Progress& progress = {},
-                         const std::vector<ReadCorpus>& corpora = {});
+struct RestoreRequest {
+  std::filesystem::path archive;
+  std::map<std::string, std::string> newNames;  ///< For the archive's systems.
+  std::vector<ReadCorpus> corpora;              ///< They are added first, in the same transaction.
+};
+
+/// Adds all the runs whose corpus the study has, or none. Throws an InputError if the file is damaged, if a corpus of
+/// that name has another dev or test split, or if the study has a different system under one of its names.
+RestoredRuns restoreRuns(Study& study, const RestoreRequest& request, const Progress& progress = {});
 
 }  // namespace tagscope

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
+#include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
 
 namespace tagscope {
@@ -29,6 +30,7 @@ Contents Contents::of(Records records) {
     contents.systems.push_back(row.voteOver.empty() ? System::fromJson(row.name, parseJson(row.settings))
                                                     : System{row.name, System::Vote{row.voteOver}});
   }
+  markOutdatedRuns(contents);
   contents.sweeps = findSweeps(contents);
   return contents;
 }
@@ -47,6 +49,19 @@ const RunRecord* Contents::findRun(std::string_view corpus, std::string_view sys
 const RunRecord* Contents::findRun(std::optional<std::int64_t> id) const {
   const auto found = std::ranges::find(runs, id, &RunRecord::id);
   return found == runs.end() ? nullptr : &*found;
+}
+
+std::vector<const RunRecord*> Contents::runsOf(const SystemOnCorpus& place) const {
+  std::vector<const RunRecord*> found;
+  for (const RunRecord& run : runs) {
+    if (run.system == place.system && run.corpus == place.corpus) found.push_back(&run);
+  }
+  return found;
+}
+
+const RunRecord& Contents::originalOf(const RunRecord& run) const {
+  const RunRecord* source = run.origin == Origin::Copied ? findRun(run.source) : nullptr;
+  return source ? originalOf(*source) : run;
 }
 
 const Sweep* Contents::findSweep(std::string_view name) const { return findNamed(sweeps, name); }

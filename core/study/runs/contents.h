@@ -22,7 +22,7 @@ struct Sweep {
   bool operator==(const Sweep&) const = default;
 };
 
-/// The study's records, with its systems parsed and its sweeps found.
+/// The study's records, with its systems parsed, its outdated runs marked and its sweeps found.
 struct Contents {
   std::vector<CorpusRecord> corpora;
   std::vector<System> systems;
@@ -37,6 +37,12 @@ struct Contents {
   const Sweep* findSweep(std::string_view name) const;
   const RunRecord* findRun(std::string_view corpus, std::string_view system, int seed) const;
   const RunRecord* findRun(std::optional<std::int64_t> id) const;
+  /// In any state.
+  std::vector<const RunRecord*> runsOf(const SystemOnCorpus& place) const;
+  /// The run whose predictions a copy has, or else the run itself.
+  const RunRecord& originalOf(const RunRecord& run) const;
+  /// Whether its model learnt from its own corpus, or from the one that that is a corrected copy of.
+  bool wasTrainedThere(const RunRecord& run) const { return originalOf(run).origin == Origin::Trained; }
   /// These throw an InputError that lists the names there are.
   const CorpusRecord& corpus(std::string_view name) const;
   const System& system(std::string_view name) const;

@@ -24,52 +24,97 @@ void checkLabel(Correction& correction, const CorpusRecord& corpus, bool allowsN
 
 }  // namespace
 
-GoldLog::GoldLog(Store& store, const Corpus& text)
-    : store_(store), record_(Contents::of(store.records()).corpus(text.name)), corpus_(std::make_shared<Corpus>(text)) {
-  for (const SplitName split : kSplitNames)
-    corpus_->split(split).gold = store.loadGold(record_.id, split, Store::kLatest);
+GoldLog::GoldLog(Store& store, CorpusRecord record, Corpus text)
+    : store_(store), record_(std::move(record)), corpus_(std::move(text)), edits_(store.loadEdits(record_.id)) {
+  for (const SplitName split : kSplitNames) {
+    nests_ = nests_ || isNested(store.loadGold(record_.id, split, 0).spans);
+    corpus_.split(split).gold = store.loadGold(record_.id, split, Store::kLatest);
+  }
 }
 
-Tagging GoldLog::original(SplitName split) const { return store_.loadGold(record_.id, split, 0); }
-
-void GoldLog::correct(SplitName split, std::vector<Correction> corrections, bool allowsNewLabels) {
-  const Text& text = corpus_->split(split).text;
+GoldChange GoldLog::apply(SplitName split, std::vector<Correction> corrections, bool allowsNewLabels) {
+  auto& [text, gold] = corpus_.split(split);
   for (Correction& correction : corrections) {
     if (correction.begin < 0 || correction.begin >= correction.end || correction.end > text.tokenCount() ||
         text.sentenceOf(correction.begin) != text.sentenceOf(correction.end - 1))
       throw InputError("a span must lie within one sentence");
     checkLabel(correction, record_, allowsNewLabels);
   }
-  const bool nests = std::ranges::any_of(kSplitNames, [&](SplitName each) { return isNested(original(each).spans); });
-  replace(split, corrected(text, corpus_->split(split).gold, record_.task, nests, corrections));
+  const Tagging before = std::exchange(gold, corrected(text, gold, record_.task, nests_, corrections));
+  return GoldChange::between(before, gold);
 }
 
-void GoldLog::replace(SplitName split, Tagging gold) {
-  const GoldEdit edit{.split = split, .change = GoldChange::between(corpus_->split(split).gold, gold)};
+void GoldLog::add(GoldEdit edit) {
   if (edit.change.empty()) return;
-  const std::vector<GoldEdit> earlier = store_.loadEdits(record_.id);
-  const bool takesBack = !earlier.empty() && earlier.back().split == split &&
-                         GoldChange::between(earlier.back().change.added, edit.change.removed).empty() &&
-                         GoldChange::between(earlier.back().change.removed, edit.change.added).empty();
-  corpus_->split(split).gold = std::move(gold);
-  if (takesBack) return store_.removeEdit(record_.id, earlier.back(), corpus_);
-  store_.addEdit(record_.id, edit, corpus_);
+  edit.id = store_.addEdit(record_.id, edit);
+  changed_.insert(edit.split);
+  edits_.push_back(std::move(edit));
+}
+
+void GoldLog::remove(std::int64_t edit) {
+  const auto found = std::ranges::find(edits_, edit, &GoldEdit::id);
+  store_.removeEdit(edit);
+  changed_.insert(found->split);
+  corpus_.split(found->split).gold = store_.loadGold(record_.id, found->split, Store::kLatest);
+  edits_.erase(found);
+}
+
+void GoldLog::correct(SplitName split, std::vector<Correction> corrections, bool allowsNewLabels) {
+  const GoldChange change = apply(split, std::move(corrections), allowsNewLabels);
+  const GoldEdit* last = edits_.empty() ? nullptr : &edits_.back();
+  if (last && !last->isInherited && last->split == split &&
+      GoldChange::between(last->change.added, change.removed).empty() &&
+      GoldChange::between(last->change.removed, change.added).empty())
+    return remove(last->id);
+  add({.split = split, .change = change});
+}
+
+void GoldLog::accept(const Correction& suggestion, std::vector<std::string> proposers) {
+  if (isEditedByHand(edits_, suggestion.tokens(), nests_)) return;
+  const Tagging before = corpus_.test.gold;
+  const GoldChange change = apply(SplitName::Test, {suggestion}, false);
+  // What it replaces may reach beyond its own tokens.
+  if (std::ranges::any_of(change.removed.spans,
+                          [&](const Span& span) { return isEditedByHand(edits_, span.tokens(), nests_); })) {
+    corpus_.test.gold = before;
+    return;
+  }
+  add({.change = change, .suggestion = suggestion, .proposers = std::move(proposers)});
+}
+
+void GoldLog::withdraw(const Correction& suggestion) {
+  const auto edit = std::find_if(edits_.rbegin(), edits_.rend(), [&](const GoldEdit& each) {
+    return !each.isInherited && each.suggestion == suggestion;
+  });
+  const auto buildsOnIt = [&](const GoldEdit& later) {
+    return later.split == edit->split && later.change.touches(edit->change, nests_);
+  };
+  if (edit != edits_.rend() && std::none_of(edits_.rbegin(), edit, buildsOnIt)) remove(edit->id);
 }
 
 GoldEdit GoldLog::undo() {
-  const std::vector<GoldEdit> edits = store_.loadEdits(record_.id);
-  if (edits.empty()) throw InputError(fmt::format("the gold of {} has no edit to undo", inQuotes(record_.name)));
-  const GoldEdit& last = edits.back();
-  corpus_->split(last.split).gold = store_.loadGold(record_.id, last.split, last.id - 1);
-  store_.removeEdit(record_.id, last, corpus_);
+  if (edits_.empty() || edits_.back().isInherited)
+    throw InputError(fmt::format("the gold of {} has no edit to undo", inQuotes(record_.name)));
+  GoldEdit last = edits_.back();
+  remove(last.id);
   return last;
 }
 
+void GoldLog::finish() { store_.followGold(record_.id, corpus_, std::exchange(changed_, {})); }
+
+bool isEditedByHand(const std::vector<GoldEdit>& edits, Range tokens, bool nests) {
+  return std::ranges::any_of(edits, [&](const GoldEdit& edit) {
+    return edit.split == SplitName::Test && !edit.suggestion && edit.change.touches(tokens, nests);
+  });
+}
+
 void editGold(Study& study, const std::string& corpus, const std::function<void(GoldLog&, Store&)>& work) {
-  const std::shared_ptr<const Corpus> text = study.corpus(study.contents().corpus(corpus));
+  study.corpus(study.contents().corpus(corpus));  // Loading it may take long, and should keep no other writer waiting.
   study.write([&](Store& store) {
-    GoldLog log(store, *text);
+    const CorpusRecord record = Contents::of(store.records()).corpus(corpus);
+    GoldLog log(store, record, *study.corpus(record));
     work(log, store);
+    log.finish();
   });
 }
 
@@ -87,6 +132,7 @@ GoldEdit undoGold(Study& study, const std::string& corpus) {
 std::vector<GoldEdit> goldEdits(const Study& study, const std::string& corpus) {
   std::vector<GoldEdit> edits;
   study.read([&](const Store& store) { edits = store.loadEdits(Contents::of(store.records()).corpus(corpus).id); });
+  std::erase_if(edits, [](const GoldEdit& edit) { return edit.isInherited; });
   return edits;
 }
 

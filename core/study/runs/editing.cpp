@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "corpus/folds.h"
+#include "study/runs/derived_runs.h"
 #include "study/runs/recording.h"
 
 namespace tagscope {
@@ -17,10 +18,8 @@ void checkNewName(std::string_view what, const std::string& name, bool taken) {
 }  // namespace
 
 CorpusRecord storeCorpus(Store& store, const Corpus& corpus, const ReadReport& report) {
-  std::vector<std::string> notes = report.notes;
-  notes.insert(notes.end(), report.warnings.begin(), report.warnings.end());
   checkNewName("corpus", corpus.name, Contents::of(store.records()).findCorpus(corpus.name) != nullptr);
-  store.addCorpus(corpus, notes);
+  store.addCorpus(corpus, report.notesAndWarnings());
   return store.records().corpora.back();
 }
 
@@ -55,7 +54,13 @@ void renameCorpus(Study& study, const std::string& name, const std::string& newN
 }
 
 void deleteCorpus(Study& study, const std::string& name) {
-  study.write([&](Store& store) { store.deleteCorpus(Contents::of(store.records()).corpus(name).name); });
+  study.write([&](Store& store) {
+    const Contents contents = Contents::of(store.records());
+    for (const Derivation& derivation : store.derivations()) {
+      if (derivation.source.corpus == name && !derivation.isVote()) detachCopies(store, contents, derivation.derived);
+    }
+    store.deleteCorpus(contents.corpus(name).name);
+  });
   study.tidyRunFiles();
 }
 
@@ -78,7 +83,7 @@ std::vector<RunRecord> addVote(Study& study, const std::string& corpus, const st
     for (const RunRecord& run : store.records().runs) {
       if (run.corpus == corpus && run.system == name && !run.source) store.deleteRun(run.id);
     }
-    store.derive({corpus, name}, {corpus, sourceSystem});
+    store.putDerivation({{corpus, name}, {corpus, sourceSystem}});
   });
   const Contents after = study.contents();
   std::vector<RunRecord> runs;
@@ -91,12 +96,20 @@ void renameSystem(Study& study, const std::string& name, const std::string& newN
     const Contents contents = Contents::of(store.records());
     checkNewName("system", newName, newName != name && contents.findSystem(newName));
     store.renameSystem(contents.system(name).name, newName);
+    for (const System& other : contents.systems) {
+      const std::string earlier = System::earlierName(newName, other.generation());
+      if (other.generation() > 0 && other.latestName() == name && earlier != newName && !contents.findSystem(earlier))
+        store.renameSystem(other.name, earlier);
+    }
   });
 }
 
 void deleteRuns(Study& study, const std::vector<std::int64_t>& runs) {
   study.write([&](Store& store) {
-    for (const std::int64_t run : runs) store.deleteRun(run);
+    const Contents contents = Contents::of(store.records());
+    for (const std::int64_t id : runs) {
+      if (const RunRecord* run = contents.findRun(id)) deleteRun(store, contents, *run);
+    }
   });
   study.tidyRunFiles();
 }

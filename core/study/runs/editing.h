@@ -17,7 +17,7 @@ CorpusRecord storeCorpus(Store& store, const Corpus& corpus, const ReadReport& r
 /// Adds all its documents again, in five folds, as a corpus without runs.
 void addFoldedCopy(Study& study, const std::string& source, const std::string& name);
 void renameCorpus(Study& study, const std::string& name, const std::string& newName);
-/// With all its runs.
+/// With all its runs. Their copies on a corrected corpus stay.
 void deleteCorpus(Study& study, const std::string& name);
 
 /// Adds the system `name`: the source's spans after a vote in each document. It follows the source's runs on the corpus
@@ -25,6 +25,7 @@ void deleteCorpus(Study& study, const std::string& name);
 std::vector<RunRecord> addVote(Study& study, const std::string& corpus, const std::string& source,
                                const std::string& name);
 
+/// With its earlier generations.
 void renameSystem(Study& study, const std::string& name, const std::string& newName);
 /// With the votes, copies and applied models that were made from them.
 void deleteRuns(Study& study, const std::vector<std::int64_t>& runs);

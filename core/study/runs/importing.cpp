@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "corpus/io/predictions.h"
 #include "store/store.h"
+#include "study/runs/derived_runs.h"
 #include "study/runs/editing.h"
 #include "study/runs/recording.h"
 #include "study/runs/sweeps.h"
@@ -71,7 +72,7 @@ std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& requ
         case ImportRequest::IfPresent::Append: seed = run->seed; break;
         case ImportRequest::IfPresent::Replace:
           checkSystem(contents, system);
-          store.deleteRun(run->id);
+          deleteRun(store, contents, *run);
           break;
       }
     }

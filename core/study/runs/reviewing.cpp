@@ -11,50 +11,59 @@
 namespace tagscope {
 namespace {
 
-std::vector<Correction> acceptedAmong(const Decisions& decisions) {
-  std::vector<Correction> accepted;
-  for (const auto& [correction, decision] : decisions) {
-    if (decision == Decision::Accepted) accepted.push_back(correction);
-  }
-  return accepted;
-}
-
-/// Puts the original spans back wherever a correction that is not accepted any more still holds.
-Tagging restored(const Split& test, const Tagging& original, const Decisions& decisions) {
-  Tagging gold = test.gold;
-  for (const auto& [correction, decision] : decisions) {
-    if (decision == Decision::Accepted || !holds(test, correction)) continue;
-    const Tagging before{original.labels, overlapping(test.text, original.spans, correction.tokens())};
-    Range reach = correction.tokens();
-    for (const Span& span : before.spans) reach = {std::min(reach.begin, span.begin), std::max(reach.end, span.end)};
-    gold = GoldChange{.removed = {gold.labels, overlapping(test.text, gold.spans, reach)},
-                      .added = {original.labels, overlapping(test.text, original.spans, reach)}}
-               .appliedTo(gold);
-  }
-  return gold;
-}
-
-void addCorrectedCorpus(Store& store, Corpus copy, const std::string& name) {
-  const Contents contents = Contents::of(store.records());
-  const CorpusRecord& original = contents.corpus(copy.name);
-  // Up to release 0.2, accepting a suspect made no edit.
-  const std::vector<Correction> accepted = acceptedAmong(store.loadDecisions(original.id));
-  const std::int64_t count = original.edits + std::ssize(accepted);
-  if (count == 0) throw InputError(fmt::format("the gold of {} has not been corrected yet", inQuotes(original.name)));
-
-  copy.name = name;
-  copy.test.gold = corrected(copy.test.text, copy.test.gold, copy.task, false, accepted);
-  storeCorpus(
-      store, copy,
-      {{fmt::format(
-          "This is {} with {} of its gold. Where systems proposed them, the scores of those systems lean upwards here.",
-          original.name, counted(count, "correction"))}});
+std::vector<std::string> reviewedSystems(const Contents& contents, const std::string& corpus,
+                                         const std::vector<std::string>& named) {
+  for (const std::string& system : named) contents.chosenRun(corpus, system);
+  if (!named.empty()) return Vocabulary(named).strings();
+  std::vector<std::string> systems;
   for (const System& system : contents.systems) {
-    const std::vector<const RunRecord*> runs = contents.finishedRuns(original.name, system.name);
+    const bool isReplaced = system.generation() > 0 && !contents.finishedRuns(corpus, system.latestName()).empty();
+    if (!system.isControl() && system.voteOver().empty() && !isReplaced &&
+        !contents.finishedRuns(corpus, system.name).empty())
+      systems.push_back(system.name);
+  }
+  return systems;
+}
+
+void acceptAll(GoldLog& log, const Store& store, const Decisions& decisions, const std::vector<std::string>& systems) {
+  if (std::ranges::count(decisions, Decision::Accepted, &Decisions::value_type::second) == 0) return;
+  const Contents contents = Contents::of(store.records());
+  std::vector<std::pair<std::string, Tagging>> runs;
+  for (const std::string& system : reviewedSystems(contents, log.record().name, systems)) {
+    for (const RunRecord* run : contents.finishedRuns(log.record().name, system))
+      runs.emplace_back(run->system, store.loadSpans(run->id, SplitName::Test).tagging);
+  }
+  for (const auto& [correction, decision] : decisions) {
+    if (decision != Decision::Accepted) continue;
+    Vocabulary proposers;
+    for (const auto& [system, predicted] : runs) {
+      if (suggests(log.corpus().test.text, predicted, correction)) proposers.add(system);
+    }
+    log.accept(correction, proposers.strings());
+  }
+}
+
+void addCorrectedCorpus(Store& store, const GoldLog& log, const std::string& name) {
+  const Contents contents = Contents::of(store.records());
+  const std::string& original = log.record().name;
+  if (contents.corpus(original).edits == 0)
+    throw InputError(fmt::format("the gold of {} has not been corrected yet", inQuotes(original)));
+  Corpus copy = log.corpus();
+  copy.name = name;
+  const CorpusRecord record = storeCorpus(
+      store, copy,
+      {{fmt::format("This is {} with {} of its gold.", original, counted(std::ssize(log.edits()), "correction"))}});
+  for (GoldEdit edit : log.edits()) {
+    edit.isInherited = true;
+    store.addEdit(record.id, edit);
+  }
+
+  for (const System& system : contents.systems) {
+    const std::vector<const RunRecord*> runs = contents.finishedRuns(original, system.name);
     if (runs.empty()) continue;
-    const bool votesAgain = !system.voteOver().empty() && runs.front()->source;
-    store.derive({name, system.name}, votesAgain ? Store::SystemOnCorpus{name, system.voteOver()}
-                                                 : Store::SystemOnCorpus{original.name, system.name});
+    const bool votesAgain = runs.front()->origin == Origin::Voted && runs.front()->source;
+    store.putDerivation({{name, system.name},
+                         votesAgain ? SystemOnCorpus{name, system.voteOver()} : SystemOnCorpus{original, system.name}});
   }
 }
 
@@ -67,14 +76,10 @@ Review review(const Study& study, const std::string& corpus, std::vector<std::st
     before = Contents::of(store.records(Gold::Original));
   });
   const CorpusRecord& record = contents.corpus(corpus);
-  for (const std::string& system : systems) contents.chosenRun(corpus, system);
-  for (const System& system : systems.empty() ? contents.systems : std::vector<System>()) {
-    if (!system.isControl() && system.voteOver().empty() && !contents.finishedRuns(corpus, system.name).empty())
-      systems.push_back(system.name);
-  }
+  systems = reviewedSystems(contents, corpus, systems);
   if (systems.empty())
     throw InputError(fmt::format("{} has no finished runs; train or import a system first", inQuotes(corpus)));
-  Review result{.systems = Vocabulary(systems).strings(), .corrected = study.corpus(record), .edits = record.edits};
+  Review result{.systems = systems, .corrected = study.corpus(record), .edits = record.edits};
   result.corpus = result.corrected;
   if (record.edits > 0) {  // The list stays as it is while it is worked through.
     auto original = std::make_shared<Corpus>(*result.corrected);
@@ -94,21 +99,35 @@ Review review(const Study& study, const std::string& corpus, std::vector<std::st
         static_cast<int>(predictions.emplace_back(study.testPredictions(contents.finishedRuns(corpus, system))).size());
   result.suspects = findSuspects(*result.corpus, predictions);
   Decisions decisions;
-  study.read([&](const Store& store) { decisions = store.loadDecisions(record.id); });
-  for (Suspect& suspect : result.suspects)
-    suspect.decision =
-        holds(result.corrected->test, suspect.suggestion) ? Decision::Accepted : decisions[suspect.suggestion];
+  std::vector<GoldEdit> edits;
+  study.read([&](const Store& store) {
+    decisions = store.loadDecisions(record.id);
+    edits = store.loadEdits(record.id);
+  });
+  const bool nests = isNested(*result.corpus);
+  for (Suspect& suspect : result.suspects) {
+    suspect.decision = isEditedByHand(edits, suspect.suggestion.tokens(), nests) ? Decision::Edited
+                       : holds(result.corrected->test, suspect.suggestion)       ? Decision::Accepted
+                                                                                 : decisions[suspect.suggestion];
+  }
   return result;
 }
 
-void decide(Study& study, const std::string& corpus, const Decisions& decisions, const std::string& correctedName) {
+void decide(Study& study, const std::string& corpus, const Decisions& decisions, const std::string& correctedName,
+            const std::vector<std::string>& systems) {
   editGold(study, corpus, [&](GoldLog& log, Store& store) {
-    log.replace(SplitName::Test, restored(log.corpus().test, log.original(SplitName::Test), decisions));
-    log.correct(SplitName::Test, acceptedAmong(decisions));
+    Decisions all = decisions;
+    // Release 0.2 stored an accepted suspect without an edit. Making that one as the study opens would change its
+    // scores.
+    if (!correctedName.empty()) all.merge(store.loadDecisions(log.record().id));
+    for (const auto& [correction, decision] : decisions) {
+      if (decision != Decision::Accepted) log.withdraw(correction);
+    }
+    acceptAll(log, store, all, systems);
     // The gold itself says what is accepted, so undoing the edit opens the suspect again.
-    for (const auto& [correction, decision] : decisions)
+    for (const auto& [correction, decision] : all)
       store.putDecision(log.record().id, correction, decision == Decision::Rejected ? decision : Decision::Open);
-    if (!correctedName.empty()) addCorrectedCorpus(store, log.corpus(), correctedName);
+    if (!correctedName.empty()) addCorrectedCorpus(store, log, correctedName);
   });
 }
 

@@ -22,12 +22,13 @@ struct Review {
   std::vector<Scores> scores;  ///< Means over seeds.
 };
 
-/// Without systems, all that have runs there, but for controls and votes.
+/// Without systems, all that have runs there, but for controls, votes and earlier generations.
 Review review(const Study& study, const std::string& corpus, std::vector<std::string> systems = {});
 
-/// Accepting edits the gold, and any other decision puts the original back there. With a name, it also adds a copy of
-/// the corpus with its corrected gold. The predictions of its systems are scored there too, and follow their runs from
-/// then on.
-void decide(Study& study, const std::string& corpus, const Decisions& decisions, const std::string& correctedName = {});
+/// Accepting edits the gold, and any other decision takes that edit back. Edits by hand stay as they are. `systems` are
+/// those of the review. With a name, it also adds a copy of the corpus with its corrected gold. The predictions of its
+/// systems are scored there too, and follow their runs from then on.
+void decide(Study& study, const std::string& corpus, const Decisions& decisions, const std::string& correctedName = {},
+            const std::vector<std::string>& systems = {});
 
 }  // namespace tagscope

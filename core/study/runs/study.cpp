@@ -9,6 +9,8 @@
 #include "base/strings.h"
 #include "store/migrations.h"
 #include "store/store.h"
+#include "study/runs/derived_runs.h"
+#include "study/runs/recording.h"
 
 namespace tagscope {
 namespace {
@@ -21,14 +23,19 @@ bool isWritable(const std::filesystem::path& file) {
   return mayWrite(file) && mayWrite(std::filesystem::canonical(file).parent_path());
 }
 
+void completeOldStudy(Store& store) {
+  separateGenerations(store);
+  followSources(store);
+}
+
 }  // namespace
 
 std::shared_ptr<Study> Study::open(const std::filesystem::path& path) {
   std::shared_ptr<Study> study(new Study(path));
   if (needsMigrating(path) && !isWritable(path)) {
-    migrateCopy(path, *(study->copyFolder_ = std::make_shared<TemporaryFolder>()) / "study");
+    migrateCopy(path, *(study->copyFolder_ = std::make_shared<TemporaryFolder>()) / "study", completeOldStudy);
   } else {
-    migrate(path);
+    migrate(path, completeOldStudy);
   }
   study->read([](const Store&) {});
   return study;
@@ -55,7 +62,10 @@ void Study::write(const std::function<void(Store&)>& work) {
   if (copyFolder_)
     throw std::runtime_error(path_.string() +
                              ": cannot be written, since it or its folder is read-only; work on a copy");
-  Store::transact(path_, Store::Access::Write, work);
+  Store::transact(path_, Store::Access::Write, [&](Store& store) {
+    work(store);
+    followSources(store);
+  });
 }
 
 bool Study::tidyRunFiles() noexcept {
@@ -97,17 +107,23 @@ Study::Cached& Study::cached(const CorpusRecord& record) const {
 std::shared_ptr<const Corpus> Study::corpus(const CorpusRecord& record) const {
   Cached& entry = cached(record);
   const std::scoped_lock lock(entry.mutex);
-  if (!entry.corpus) {
+  const std::pair revision(record.revision, record.edits);
+  if (!entry.corpus || entry.corpus->train.text.tokenCount() != record.size(SplitName::Train).tokens) {
     read([&](const Store& store) { entry.corpus = std::make_shared<Corpus>(store.loadCorpus(record)); });
-  } else if (entry.revision != record.revision) {
+    entry.habits.reset();
+  } else if (entry.revision != revision) {
     auto revised = std::make_shared<Corpus>(*entry.corpus);
     read([&](const Store& store) {
       for (const SplitName split : kSplitNames)
         revised->split(split).gold = store.loadGold(record.id, split, record.revision);
+      // Another process may have added documents since the record was read.
+      if (const Spans& spans = revised->train.gold.spans;
+          !spans.empty() && spans.back().end > revised->train.text.tokenCount())
+        *revised = store.loadCorpus(record);
     });
     entry.corpus = std::move(revised);
   }
-  entry.revision = record.revision;
+  entry.revision = revision;
   if (entry.corpus->test.empty())
     throw InputError(fmt::format("the corpus {} has been deleted", inQuotes(record.name)));
   return entry.corpus;
@@ -157,10 +173,15 @@ std::vector<Prediction> Study::testPredictions(const std::vector<const RunRecord
 
 bool Study::isReadOnly() const { return copyFolder_ || !isWritable(path_); }
 
-Contents contentsOrNothing(const std::filesystem::path& study) {
+std::shared_ptr<Study> studyOrNull(const std::filesystem::path& study) {
   std::error_code error;
   const bool isNew = !std::filesystem::exists(study, error) || std::filesystem::file_size(study, error) == 0;
-  return isNew ? Contents() : Study::open(study)->contents();
+  return isNew ? nullptr : Study::open(study);
+}
+
+Contents contentsOrNothing(const std::filesystem::path& study) {
+  const std::shared_ptr<Study> existing = studyOrNull(study);
+  return existing ? existing->contents() : Contents();
 }
 
 void checkName(std::string_view what, const std::string& name) {

@@ -57,7 +57,7 @@ class Study {
  private:
   struct Cached {
     std::mutex mutex;
-    std::int64_t revision = 0;
+    std::pair<std::int64_t, int> revision;  ///< With the number of edits, since any may be taken back.
     std::shared_ptr<const Corpus> corpus;
     std::shared_ptr<const Profile> profile;
     std::optional<TokenHabits> habits;
@@ -75,6 +75,7 @@ class Study {
 };
 
 /// For checking a request before a study is created for it.
+std::shared_ptr<Study> studyOrNull(const std::filesystem::path& study);
 Contents contentsOrNothing(const std::filesystem::path& study);
 
 /// Throws an InputError unless the text can name a corpus or a system.

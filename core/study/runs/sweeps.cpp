@@ -57,7 +57,14 @@ std::vector<Sweep> findSweeps(const Contents& contents) {
       sweep.name += "′";
     for (const CorpusRecord& corpus : contents.corpora) {
       if (corpus.folds > 0) continue;  // Its dev scores are from the documents that it tests.
-      if (const auto best = bestWindow(contents, corpus.name, members)) sweep.choices[corpus.name] = *best;
+      // A k cannot be chosen between runs that learnt from different gold.
+      std::vector<Sweep::Choice> current = members;
+      std::erase_if(current, [&](const Sweep::Choice& member) {
+        const std::vector<const RunRecord*> runs = contents.finishedRuns(corpus.name, member.system);
+        return runs.empty() || !runs.front()->current();
+      });
+      if (const auto best = bestWindow(contents, corpus.name, current.empty() ? members : current))
+        sweep.choices[corpus.name] = *best;
     }
     if (!sweep.choices.empty()) sweeps.push_back(std::move(sweep));
   }

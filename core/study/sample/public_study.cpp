@@ -52,8 +52,8 @@ PublicStudy rebuildPublicStudy(const std::filesystem::path& path, const PublicSt
   }
 
   result.study = Study::openOrCreate(path);
-  const RestoredRuns restored =
-      restoreRuns(*result.study, sharedFile("results.jsonl.gz"), progress.part(1, 2), corpora);
+  const RestoredRuns restored = restoreRuns(
+      *result.study, {.archive = sharedFile("results.jsonl.gz"), .corpora = std::move(corpora)}, progress.part(1, 2));
   if (!restored.lacking.empty())
     result.notes.push_back(
         fmt::format("CoNLL-2003 is licensed, so the study goes without {}.", listed(restored.lacking)));

@@ -4,9 +4,7 @@
 
 #include "base/file_lock.h"
 #include "base/json.h"
-#include "base/sha256.h"
 #include "base/strings.h"
-#include "corpus/io/writers.h"
 #include "study/runs/recording.h"
 
 namespace tagscope {
@@ -62,7 +60,7 @@ bool ArrayTask::mergeInto(Study& study, const std::string& fingerprintNow) const
   const std::shared_ptr<Study> source = Study::open(resultFile());
   RunRecord record = source->contents().chosenRun(run.corpus, run.system, run.seed);
   Store::Results results{source->prediction(record, SplitName::Test)};
-  if (source->contents().corpus(run.corpus).folds == 0) results.dev = source->prediction(record, SplitName::Dev);
+  if (record.hasDev) results.dev = source->prediction(record, SplitName::Dev);
   source->read([&](const Store& store) { results.model = store.loadModel(record.id); });
 
   if (fingerprintNow != corpusFingerprint)
@@ -71,22 +69,14 @@ bool ArrayTask::mergeInto(Study& study, const std::string& fingerprintNow) const
   study.write([&](Store& store) {
     const Contents contents = Contents::of(store.records());
     checkSystem(contents, {run.system, run.settings});
-    const RunRecord* other = contents.findRun(run.corpus, run.system, run.seed);
+    const RunRecord* other = currentRun(contents, run);
     if (other && other->finished()) return;
-    if (other && other->standing())
+    if (other)
       throw InputError(InputError::Kind::RunTaken, "it is training here too; collect again when that has ended");
-    record.trainRevision = contents.corpus(run.corpus).trainRevision;
     recordRun(store, {run.system, run.settings}, record, &results);
     added = true;
   });
   return added;
-}
-
-std::string fingerprintOf(const Corpus& corpus) {
-  Sha256 digest;
-  digest.add(corpus.name).add(describe(corpus.task).name);
-  for (const SplitName name : kSplitNames) addToDigest(digest.add(nameOf(name)), corpus.split(name), corpus.task);
-  return digest.finish();
 }
 
 }  // namespace slurm

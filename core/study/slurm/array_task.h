@@ -31,6 +31,4 @@ struct ArrayTask {
   bool mergeInto(Study& study, const std::string& fingerprintNow) const;
 };
 
-std::string fingerprintOf(const Corpus& corpus);
-
 }  // namespace tagscope::slurm

@@ -8,6 +8,7 @@
 
 #include "base/sha256.h"
 #include "base/strings.h"
+#include "corpus/io/fingerprints.h"
 #include "nn/models/model.h"
 #include "study/runs/editing.h"
 #include "study/slurm/commands.h"

@@ -31,12 +31,6 @@ std::optional<int> numberAfter(const std::string& text, const std::string& key) 
 
 }  // namespace
 
-std::string shellQuoted(const std::string& text) {
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
-
 int largestArray() {
   constexpr int kSlurmsDefault = 1001;
   const std::string config = outputOf({"scontrol", "show", "config"});

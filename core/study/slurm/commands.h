@@ -9,7 +9,6 @@
 namespace tagscope::slurm {
 
 /// For a shell script.
-std::string shellQuoted(const std::string& text);
 
 /// The most tasks that one array may have.
 int largestArray();

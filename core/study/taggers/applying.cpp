@@ -1,11 +1,10 @@
 #include "study/taggers/applying.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/sha256.h"
 #include "base/strings.h"
-#include "corpus/folds.h"
-#include "corpus/overlap.h"
 #include "study/runs/recording.h"
 
 namespace tagscope {
@@ -45,7 +44,7 @@ class TaggedRuns {
     if (!corpus.dev.empty()) results.dev = tag(corpus.dev.text, progress.between(testShare, 1));
     const std::string warning = results.dev ? foreignLabelsWarning(corpus.dev.gold, results.dev->tagging)
                                             : foreignLabelsWarning(corpus.test.gold, results.test.tagging);
-    if (use.warn && !warning.empty()) use.warn(use.system + " " + warning);
+    if (!warning.empty()) warn(use, use.system + " " + warning);
     pending_.push_back(std::move(pending));
   }
 
@@ -57,26 +56,27 @@ class TaggedRuns {
     }
     ModelFiles files = model.files();
     run.seed = model.seed();
-    run.origin = Sha256().add(files.at(kWeightsFile)).finish();
-    run.fingerprints = model.fingerprints();
+    run.identity = Sha256().add(files.at(kWeightsFile)).finish();
+    run.fingerprints.insert(model.fingerprints().begin(), model.fingerprints().end());
     for (const RunRecord& other : contents_.runs) {  // An old model has none of its own.
-      if (other.origin == run.origin) run.fingerprints.insert(other.fingerprints.begin(), other.fingerprints.end());
-    }
-    Fingerprints seen = run.fingerprints;
-    for (const RunRecord& other : contents_.runs) {  // Corrections change a split's fingerprint, but not its text.
-      const CorpusRecord& own = contents_.corpus(other.corpus);
-      if (other.origin == run.origin && !other.curve.empty() && own.folds == 0) seen = own.fingerprints;
+      if (other.identity == run.identity && model.fingerprints().empty())
+        run.fingerprints.insert(other.fingerprints.begin(), other.fingerprints.end());
     }
     for (const Pending& other : pending_) {
-      if (other.system.name == use.system && other.run.origin == run.origin &&
+      if (other.system.name == use.system && other.run.identity == run.identity &&
           other.run.fingerprints == run.fingerprints)
         throw InputError("two of the models are the same, and would count as two seeds");
     }
-    if (!model.note().empty() && use.warn) use.warn(model.note());
-    if (!use.allowOverlap) checkUnseen(corpus, seen);
-
+    if (!model.note().empty()) warn(use, model.note());
+    if (const std::optional<SeenText> seen =
+            model.seenText() ? *model.seenText() : findSeenText(study_, contents_, run)) {
+      const std::shared_ptr<const Corpus> tagged = study_.corpus(corpus);
+      if (!use.allowOverlap) seen->checkApartFrom(*tagged);
+      warn(use, seen->warningFor(*tagged));
+      files.try_emplace(SeenText::kFile, seen->toJson());
+    }
     // A sweep holds the weights only once.
-    weights_[run.origin] = std::move(files.extract(kWeightsFile).mapped());
+    weights_[run.identity] = std::move(files.extract(kWeightsFile).mapped());
     addTagger(model, std::move(system), std::move(run), use, progress);
     pending_.back().results.model = std::move(files);
   }
@@ -86,7 +86,7 @@ class TaggedRuns {
     study_.write([&](Store& store) {
       for (const Pending& pending : pending_) {
         Store::Results results = pending.results;
-        if (!results.model.empty()) results.model[kWeightsFile] = weights_.at(pending.run.origin);
+        if (!results.model.empty()) results.model[kWeightsFile] = weights_.at(pending.run.identity);
         ids.push_back(recordRun(store, pending.system, pending.run, &results));
       }
     });
@@ -103,32 +103,16 @@ class TaggedRuns {
     Store::Results results;
   };
 
-  /// Sets the corpus against the model's training text, if the study has that.
-  void checkUnseen(const CorpusRecord& target, const Fingerprints& model) const {
-    const auto trainedOn = [&](const Fingerprints& splits, const char* split) {
-      return model.contains(split) && splits.contains(split) && splits.at(split) == model.at(split);
-    };
-    if (trainedOn(target.fingerprints, "train") && trainedOn(target.fingerprints, "dev"))
-      return;  // Its splits were checked when it was added.
-
-    const std::shared_ptr<const Corpus> tagged = study_.corpus(target);
-    for (const CorpusRecord& record : contents_.corpora) {
-      const auto seen = record.folds > 0 ? std::make_shared<const Corpus>(corpusOfFold(*study_.corpus(record), 1))
-                        : trainedOn(record.fingerprints, "train") ? study_.corpus(record)
-                                                                  : nullptr;
-      const Fingerprints splits = record.folds > 0 ? fingerprintsOf(*seen) : record.fingerprints;
-      if (!trainedOn(splits, "train")) continue;
-      std::vector<NamedText> texts{{"the model's train split, from " + inQuotes(record.name), &seen->train.text}};
-      checkApart({"the dev split of " + inQuotes(target.name), &tagged->dev.text}, texts);
-      if (trainedOn(splits, "dev")) texts.push_back({"the dev split that chose its epoch", &seen->dev.text});
-      checkApart({"the test split of " + inQuotes(target.name), &tagged->test.text}, texts);
-    }
+  /// Once, though seeds and sweeps repeat it.
+  void warn(const ModelUse& use, const std::string& warning) {
+    if (use.warn && !warning.empty() && warned_.insert(warning).second) use.warn(warning);
   }
 
   Study& study_;
   Contents contents_;
   std::vector<Pending> pending_;
-  std::map<std::string, std::string> weights_;  ///< By origin.
+  std::map<std::string, std::string> weights_;  ///< By identity.
+  std::set<std::string> warned_;
 };
 
 }  // namespace
@@ -159,8 +143,8 @@ std::vector<RunRecord> runCommand(Study& study, const GivenCommand& command, con
         tagger,
         {.kind = System::Command{command.line,
                                  Settings::from({{"context", "seq"}, {"k", "1"}}).withWindows(uses[i].windows).window}},
-        {.note = "tagged by a command", .origin = Sha256().add(command.line).finish()}, uses[i],
-        progress.part(i, uses.size()));
+        {.note = "tagged by a command", .origin = Origin::Loaded, .identity = Sha256().add(command.line).finish()},
+        uses[i], progress.part(i, uses.size()));
   }
   tagger.finish();
   return study.runs(runs.store());
@@ -182,7 +166,8 @@ std::vector<RunRecord> loadModels(Study& study, const std::vector<std::filesyste
       const Model model = isOurs ? Model::fromFiles(files, folder.string(), use.execution, use.windows, part)
                                  : Model::fromTokenClassifier(name, *corpus, LabelMap(use.labelMap), use.windows,
                                                               use.execution, part, seed++);
-      runs.addModel(model, sharedSystem(model, first), {.note = "loaded from " + name}, use, part);
+      runs.addModel(model, sharedSystem(model, first), {.note = "loaded from " + name, .origin = Origin::Loaded}, use,
+                    part);
     }
   }
   return study.runs(runs.store());
@@ -208,10 +193,12 @@ std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const 
       if (earlier && earlier->source == run->id && contents.system(use.system).values() == wanted.values()) {
         ids.push_back(earlier->id);
       } else {
-        runs.addModel(
-            model, wanted,
-            {.note = foldNote(contents, *run).empty() ? "the model" : "the first fold's model", .source = run->id}, use,
-            part);
+        runs.addModel(model, wanted,
+                      {.note = foldNote(contents, *run).empty() ? "the model" : "the first fold's model",
+                       .origin = Origin::Applied,
+                       .fingerprints = run->fingerprints,
+                       .source = run->id},
+                      use, part);
       }
     }
   }

@@ -70,7 +70,7 @@ PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs,
   const CorpusRecord& record = contents.corpus(question.corpus);
   checkTrainable(record);
   const std::shared_ptr<const Corpus> corpus = study.corpus(record);
-  const Text& text = (corpus->train.empty() ? corpus->test : corpus->train).text;
+  const Text& text = (corpus->hasFolds() ? corpus->test : corpus->train).text;
   const std::string encoder =
       question.fromScratch || !question.encoder.empty() ? question.encoder : proposedEncoder(text);
 
@@ -80,7 +80,7 @@ PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs,
        {OptionValues(), {{"context", "mentions"}}, {{"context", "mentions"}, {"shuffle-context", "true"}}}) {
     options["encoder"] = encoder;
     const Settings settings = checkedSettings(Settings::from(options));
-    names.push_back(nameFor(contents, settings));
+    names.push_back(nameFor(contents, record.name, settings));
     std::ranges::copy(
         planTraining(contents, {{record.name}, names.back(), settings, question.seeds, question.execution}),
         std::back_inserter(answer.runs));
@@ -97,7 +97,6 @@ PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs,
     for (const SplitSize& size : record.sizes) tokens += size.tokens;
     const double features = static_cast<double>(names.size()) * tokens * needs.bytesPerToken;
     checkDisk(features + needs.downloadBytes);
-    checkFingerprints(contents, answer.runs, progress);
     tagger = fmt::format(
         "The tagger reads words through {}, frozen. {}Its features take {} in the cache.", encoder,
         needs.downloadBytes > 0 ? fmt::format("That is a download of about {}. ", megabytes(needs.downloadBytes)) : "",
@@ -109,6 +108,7 @@ PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs,
   answer.notes = {tagger,
                   fmt::format("{} to train, in roughly {} on this machine.", counted(std::ssize(answer.runs), "run"),
                               roughDuration(secondsOn(jobs, seconds)))};
+  if (std::string note = replacementNote(contents, answer.runs); !note.empty()) answer.notes.push_back(std::move(note));
   if (!text.hasDocumentMarks() || !corpus->test.text.hasDocumentMarks())
     answer.notes.push_back(
         fmt::format("{} has no document marks, so it cannot show whether a sentence's own document helps. It can only "

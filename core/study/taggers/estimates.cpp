@@ -68,8 +68,26 @@ std::string wholeDocumentNote(const CorpusRecord& corpus, const WindowConfig& wi
       limit > 0 && limit < kLongestWholeDocument ? fmt::format(", and of {} in training", withCommas(limit)) : "");
 }
 
+std::string replacementNote(const Contents& contents, const std::vector<RunPlan>& plans) {
+  std::set<std::int64_t> replaced;
+  Vocabulary changes, names;
+  for (const RunPlan& plan : plans) {
+    for (const RunRecord* run : contents.runsOf({plan.corpus, plan.system})) {
+      if (run->current()) continue;
+      replaced.insert(run->id);
+      changes.add(run->outdated);
+      names.add(System::earlierName(plan.system));
+    }
+  }
+  if (replaced.empty()) return {};
+  return fmt::format("{} trained before a change of the {}. {} to {}.",
+                     counted(std::ssize(replaced), "run was", "runs were"), listed(changes.strings(), "or"),
+                     replaced.size() == 1 ? "It moves" : "They move",
+                     names.size() == 1 ? inQuotes(names[0]) : "systems whose names end in \"(earlier)\"");
+}
+
 std::vector<std::string> notesOn(const Contents& contents, const std::vector<RunPlan>& plans) {
-  Vocabulary notes({""});
+  Vocabulary notes({"", replacementNote(contents, plans)});
   for (const RunPlan& plan : plans) {
     const Settings& settings = plan.settings;
     notes.add(wholeDocumentNote(contents.corpus(plan.corpus), settings.window, &settings.training));

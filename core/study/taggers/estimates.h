@@ -14,6 +14,8 @@ double estimateSeconds(const Contents& contents, const std::vector<RunPlan>& pla
 /// What the user should know before these runs train, in whole sentences.
 std::vector<std::string> notesOn(const Contents& contents, const std::vector<RunPlan>& plans);
 
+/// Says which runs they take the place of. Empty if there are none.
+std::string replacementNote(const Contents& contents, const std::vector<RunPlan>& plans);
 /// Empty unless k is all and a split that will be read has no document marks.
 std::string wholeDocumentNote(const CorpusRecord& corpus, const WindowConfig& window, const TrainingConfig* training);
 

@@ -107,7 +107,7 @@ void Explainer::addProbabilities(const RunRecord& run, const Progress& progress)
   const std::shared_ptr<const Loaded> loaded = load(run, 0, progress);
   std::map<SplitName, Prediction> results;
   for (const SplitName name : {SplitName::Test, SplitName::Dev}) {
-    if (name == SplitName::Dev && (!run.dev || loaded->corpus->dev.empty())) continue;
+    if (name == SplitName::Dev && (!run.hasDev || loaded->corpus->hasFolds())) continue;
     const Text& text = loaded->corpus->split(name).text;
     const Windows windows = windowsOf(text, loaded->tagger.windows);
     Prediction& kept = results[name] = study_->prediction(run, name);

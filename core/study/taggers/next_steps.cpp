@@ -2,16 +2,26 @@
 
 #include <algorithm>
 
+#include "analysis/method.h"
 #include "analysis/verdict.h"
 #include "base/strings.h"
 #include "corpus/folds.h"
 
 namespace tagscope {
 
-std::string nameFor(const Contents& contents, const Settings& settings) {
-  for (const System& system : contents.systems) {
-    if (system.trained() && *system.trained() == settings) return system.name;
+std::string nameFor(const Contents& contents, const std::string& corpus, const Settings& settings) {
+  std::string best;
+  for (std::ptrdiff_t mostRuns = -1; const System& system : contents.systems) {
+    const std::vector<const RunRecord*> runs = contents.runsOf({corpus, system.name});
+    if (!system.trained() || *system.trained() != settings || !system.labelMap.empty() || system.generation() > 0 ||
+        !std::ranges::all_of(runs, [&](const RunRecord* run) { return contents.wasTrainedThere(*run); }))
+      continue;
+    // The one that has the least to train, or else the one whose runs are to be replaced.
+    const std::ptrdiff_t count = std::ranges::count_if(runs, &RunRecord::current) + (runs.empty() ? 0 : 1);
+    if (count > mostRuns) best = system.name;
+    mostRuns = std::max(mostRuns, count);
   }
+  if (!best.empty()) return best;
   std::string name = settings.suggestedName();
   for (int number = 2; contents.findSystem(name); ++number)
     name = fmt::format("{} ({})", settings.suggestedName(), number);
@@ -33,10 +43,24 @@ void addSeeds(std::vector<RunPlan>& plans, const Contents& contents, const std::
   }
 }
 
-/// Only a run with a curve was trained on its corpus.
+/// Null unless more seeds of it can be trained there.
 const Settings* trainedSettings(const Contents& contents, const std::string& corpus, const std::string& name) {
   const std::vector<const RunRecord*> runs = contents.finishedRuns(corpus, name);
-  return runs.empty() || runs.front()->curve.empty() ? nullptr : contents.systemOn(corpus, name)->trained();
+  return runs.empty() || !contents.wasTrainedThere(*runs.front()) || !runs.front()->current()
+             ? nullptr
+             : contents.systemOn(corpus, name)->trained();
+}
+
+/// For all systems on the comparison's corpora, so that they stay comparable with its two.
+NextStep trainAgain(const Contents& contents, const Comparison& comparison) {
+  const std::vector<std::string> corpora =
+      corporaWhere(comparison.corpora, [](const CorpusComparison& row) { return !row.outdated.empty(); });
+  if (corpora.empty()) return {};
+  return {.title = "Train again",
+          .reason =
+              "These runs learnt from what has changed since. They are kept, so that you can see what the change gave.",
+          .runs = planAgain(contents, corpora),
+          .trainsAgain = true};
 }
 
 NextStep moreSeeds(const Contents& contents, const Comparison& comparison, int wanted, std::string reason) {
@@ -60,7 +84,8 @@ NextStep variant(NextStep step, const Contents& contents, const Comparison& comp
     Settings changed = *candidate;
     change(changed);
     if (changed != *candidate)
-      addSeeds(step.runs, contents, row.corpus().name, nameFor(contents, changed), changed, kEnoughSeeds);
+      addSeeds(step.runs, contents, row.corpus().name, nameFor(contents, row.corpus().name, changed), changed,
+               kEnoughSeeds);
   }
   return step;
 }
@@ -71,7 +96,7 @@ NextStep withFolds(const Contents& contents, const Comparison& comparison) {
   const CorpusComparison& row = comparison.corpora.front();
   const CorpusRecord& corpus = contents.corpus(row.corpus().name);
   const std::string name = corpus.name + " folds";
-  if (comparison.corpora.size() > 1 || corpus.size(SplitName::Train).documents < kFewestDocuments ||
+  if (comparison.corpora.size() > 1 || corpus.folds > 0 || corpus.size(SplitName::Train).documents < kFewestDocuments ||
       contents.findCorpus(name))
     return {};
 
@@ -101,6 +126,9 @@ void widen(Settings& settings) {
 
 NextStep nextStep(const Contents& contents, const Comparison& comparison) {
   if (comparison.corpora.empty()) return {};
+  if (NextStep again = trainAgain(contents, comparison); !again.runs.empty()) return again;
+  if (contents.systemOn(comparison.corpora.front().corpus().name, comparison.baselineName)->generation() > 0)
+    return {.reason = "This sets the new runs against those that they replaced. Click a cell to read what changed."};
   const Verdict verdict = verdictOf(comparison);
   std::vector<NextStep> steps{moreSeeds(contents, comparison, kEnoughSeeds,
                                         "With fewer than three seeds each, training noise is barely known.")};

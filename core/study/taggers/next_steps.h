@@ -8,8 +8,8 @@
 
 namespace tagscope {
 
-/// That of the system with these settings, or else one that is free.
-std::string nameFor(const Contents& contents, const Settings& settings);
+/// That of the system with these settings that can be trained on the corpus, or else one that is free.
+std::string nameFor(const Contents& contents, const std::string& corpus, const Settings& settings);
 
 /// What would tell most about a comparison.
 struct NextStep {
@@ -18,6 +18,7 @@ struct NextStep {
   std::vector<RunPlan> runs;
   std::string candidate;     ///< The system to look at afterwards, if that is a new one.
   std::string corpusToFold;  ///< If the runs are on a copy of this one with folds, which has to be added first.
+  bool trainsAgain = false;  ///< Whether the runs replace those that are not current.
 };
 NextStep nextStep(const Contents& contents, const Comparison& comparison);
 

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/strings.h"
 #include "context/mapped_tagger.h"
+#include "corpus/folds.h"
+#include "corpus/io/fingerprints.h"
 #include "store/store.h"
 
 namespace tagscope {
@@ -10,11 +12,20 @@ namespace {
 
 constexpr const char* kHabitsFile = "tokenization.json";
 
+/// For a model that leaves the study, which could otherwise tell what it has seen.
+ModelFiles withSeenText(const Study& study, const RunRecord& run) {
+  ModelFiles files = modelFilesOf(study, run);
+  if (files.contains(SeenText::kFile)) return files;
+  if (const std::optional<SeenText> seen = findSeenText(study, study.contents(), run))
+    files[SeenText::kFile] = seen->toJson();
+  return files;
+}
+
 }  // namespace
 
 std::string foldNote(const Contents& contents, const RunRecord& run) {
   const int folds = contents.corpus(run.corpus).folds;
-  return folds == 0 || run.curve.empty()
+  return folds == 0 || run.origin != Origin::Trained
              ? ""
              : fmt::format("Of the run's {} models, this is the one that tested fold 1.", folds);
 }
@@ -40,6 +51,27 @@ ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold) {
   return own;
 }
 
+std::optional<SeenText> findSeenText(const Study& study, const Contents& contents, const RunRecord& run) {
+  for (const CorpusRecord& record : contents.corpora) {
+    const auto isItsTraining = [&](const RunRecord& other) {
+      return other.corpus == record.name && other.identity == run.identity && other.origin == Origin::Trained;
+    };
+    const bool isKnown = std::ranges::any_of(contents.runs, isItsTraining);
+    if (!record.canTrain() || (!isKnown && !run.fingerprints.contains("train"))) continue;
+    for (const std::int64_t revision : {std::int64_t{0}, record.revision}) {
+      Corpus corpus = *study.corpus(record);
+      study.read([&](const Store& store) {
+        for (const SplitName split : kSplitNames) corpus.split(split).gold = store.loadGold(record.id, split, revision);
+      });
+      corpus.train = withoutAdditions(corpus.train);
+      if (corpus.hasFolds()) corpus = corpusOfFold(corpus, 1);
+      if (isKnown || fingerprintOf(corpus.train, corpus.task) == run.fingerprints.at("train"))
+        return SeenText::of(corpus);
+    }
+  }
+  return std::nullopt;
+}
+
 TokenHabits habitsOf(const Study& study, const Contents& contents, const RunRecord& run) {
   const auto source = std::ranges::find(contents.runs, run.source, &RunRecord::id);
   return study.tokenHabits(contents.corpus(source == contents.runs.end() ? run.corpus : source->corpus));
@@ -62,7 +94,7 @@ ModelFiles savedModelIn(const std::filesystem::path& folder) {
 }
 
 void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
-  ModelFiles files = withChecksums(modelFilesOf(study, run));
+  ModelFiles files = withChecksums(withSeenText(study, run));
   files[kHabitsFile] = habitsOf(study, study.contents(), run).toJson().dump() + '\n';
   writeFolder(folder, files);
 }
@@ -82,7 +114,7 @@ TextTagger TextTagger::load(const std::filesystem::path& folder, Task task, cons
 }
 
 void saveForTransformers(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
-  writeFolder(folder, Model::fromFiles(modelFilesOf(study, run), study.path().string()).filesForTransformers());
+  writeFolder(folder, Model::fromFiles(withSeenText(study, run), study.path().string()).filesForTransformers());
 }
 
 RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& use, const Progress& progress) {
@@ -93,7 +125,7 @@ RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& us
   if (use.command.line.empty()) {
     const auto model = std::make_shared<Model>(
         Model::fromFiles(modelFilesOf(study, run, use.fold), study.path().string(), use.execution, {}, progress));
-    if (use.texts == TaggerUse::Texts::OwnCorpus && !run.curve.empty()) {
+    if (use.texts == TaggerUse::Texts::OwnCorpus && run.origin == Origin::Trained) {
       model->ignoreVectorFile();
     } else if (use.texts != TaggerUse::Texts::One) {
       model->indexVectors(progress);

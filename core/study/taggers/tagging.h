@@ -28,6 +28,9 @@ std::string foldNote(const Contents& contents, const RunRecord& run);
 
 /// Throws an InputError, which says what would work, if the run has no model.
 ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold = 1);
+/// For a model of a release up to 0.3, which does not say what it has seen: that text, if the study has it. The run
+/// gives the model's identity and fingerprints.
+std::optional<SeenText> findSeenText(const Study& study, const Contents& contents, const RunRecord& run);
 /// Of the corpus that its model was trained on, if the study has that, or else of its own.
 TokenHabits habitsOf(const Study& study, const Contents& contents, const RunRecord& run);
 /// The files of a folder that `saveModel` wrote. None if it is any other, such as an outside checkpoint.

@@ -4,7 +4,9 @@
 #include "base/stopwatch.h"
 #include "base/strings.h"
 #include "corpus/folds.h"
+#include "corpus/io/fingerprints.h"
 #include "nn/training/training.h"
+#include "study/runs/provenance.h"
 #include "study/runs/recording.h"
 #include "study/taggers/tagging.h"
 #include "study/taggers/training_jobs.h"
@@ -18,16 +20,16 @@ constexpr double kSecondsBetweenWrites = 0.4;
 /// Keeps the study's record of one run up to date.
 class RunRecorder {
  public:
-  RunRecorder(Study& study, const RunPlan& plan, std::int64_t trainRevision)
+  RunRecorder(Study& study, const RunPlan& plan)
       : study_(study),
         plan_(plan),
         run_{.corpus = plan.corpus,
              .system = plan.system,
              .seed = plan.seed,
              .state = RunState::Running,
+             .origin = Origin::Trained,
              .device = plan.execution.device,
-             .threads = plan.execution.threads,
-             .trainRevision = trainRevision} {}
+             .threads = plan.execution.threads} {}
 
   void start(std::string note, const Fingerprints& fingerprints) {
     RunRecord started = run_;
@@ -66,12 +68,10 @@ class RunRecorder {
     run_.tagTokensPerSecond = result.tagTokensPerSecond;
   }
 
-  RunRecord finish(const Store::Results& results, std::optional<double> dev = {}) {
-    RunRecord done = run_;
-    done.dev = dev;
-    study_.write([&](Store& store) { store.finishRun(done, results); });
+  RunRecord finish(const Store::Results& results) {
+    study_.write([&](Store& store) { store.finishRun(run_, results); });
     release();
-    return study_.runs({done.id}).front();
+    return study_.runs({run_.id}).front();
   }
 
   /// False if the study cannot be written either. The run then shows as interrupted.
@@ -96,6 +96,13 @@ class RunRecorder {
   Stopwatch sinceWrite_;
 };
 
+RunRecord trainOnSplits(const Corpus& corpus, const RunPlan& plan, RunRecorder& recorder, const TrainingListener& steps,
+                        const Progress& progress) {
+  const TrainingResult result = train(corpus, plan.settings, plan.seed, plan.execution, steps, progress);
+  recorder.noteTraining(result);
+  return recorder.finish({result.test, result.dev, result.model.files()});
+}
+
 /// One model a fold. The first stands for the run in its curve and its speeds.
 RunRecord trainFolds(const Corpus& corpus, const RunPlan& plan, RunRecorder& recorder, const TrainingListener& first,
                      const Progress& progress) {
@@ -119,15 +126,16 @@ RunRecord trainFolds(const Corpus& corpus, const RunPlan& plan, RunRecorder& rec
       results.model[folderOfFold(fold) + name] = std::move(bytes);
   }
   results.test = joinFolds(text, tests);
-  return recorder.finish(results, score(corpus.test.gold, joinFolds(text, devs).tagging).overall.f1());
+  results.dev = joinFolds(text, devs);
+  results.dev->gates = {};
+  return recorder.finish(results);
 }
 
 }  // namespace
 
 RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listener, const Progress& progress) {
-  const CorpusRecord record = study.contents().corpus(plan.corpus);
-  const std::shared_ptr<const Corpus> corpus = study.corpus(record);
-  RunRecorder recorder(study, plan, record.trainRevision);
+  const std::shared_ptr<const Corpus> corpus = study.corpus(study.contents().corpus(plan.corpus));
+  RunRecorder recorder(study, plan);
   const auto onStart = [&](const TrainingStart& start) {
     const auto& [coverage, brokenKeys, encoderNote, fingerprints] = start;
     if (brokenKeys > 0 && listener.onWarning)
@@ -137,7 +145,10 @@ RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listene
                                  ? encoderNote
                                  : fmt::format("the vectors cover {}{}% of train tokens", coverage < 0.5 ? "only " : "",
                                                decimal(100 * coverage, 1));
-    recorder.start(note, fingerprints);
+    Fingerprints inputs = trainingInputsOf(*corpus);
+    inputs.insert(fingerprints.begin(), fingerprints.end());
+    inputs.merge(filesAtHand(plan.settings));
+    recorder.start(note, inputs);
     const bool coversLittle = !plan.settings.model.vectors().empty() && coverage < 0.5;
     if (!note.empty() && !coversLittle && listener.onNote) listener.onNote(note);
     if (coversLittle && listener.onWarning) listener.onWarning(note + "; are they for this language?");
@@ -152,10 +163,9 @@ RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listene
   };
   try {
     const TrainingListener steps{onStart, onEpoch, [&] { return recorder.checkpointFile(); }, onResume};
-    if (corpus->test.text.foldCount() > 0) return trainFolds(*corpus, plan, recorder, steps, progress);
-    const TrainingResult result = train(*corpus, plan.settings, plan.seed, plan.execution, steps, progress);
-    recorder.noteTraining(result);
-    return recorder.finish({result.test, result.dev, result.model.files()});
+    RunRecord run = (corpus->hasFolds() ? trainFolds : trainOnSplits)(*corpus, plan, recorder, steps, progress);
+    if (listener.onFinished) listener.onFinished(run);
+    return run;
   } catch (const Cancelled&) {
     recorder.abandon(RunState::Interrupted, "cancelled");
     throw;

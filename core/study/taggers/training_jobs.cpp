@@ -5,9 +5,28 @@
 #include "base/input_file.h"
 #include "base/strings.h"
 #include "corpus/io/plain_text.h"
+#include "study/runs/provenance.h"
 #include "study/runs/recording.h"
 
 namespace tagscope {
+namespace {
+
+/// A file that has changed under its old name is often a slip, so asking only for further seeds replaces nothing.
+void checkSameFilesForNewSeeds(const Contents& contents, const TrainingRequest& request, const std::string& corpus) {
+  const std::vector<const RunRecord*> runs = contents.finishedRuns(corpus, request.system);
+  if (runs.empty() ||
+      std::ranges::any_of(runs, [&](const RunRecord* run) { return std::ranges::count(request.seeds, run->seed) > 0; }))
+    return;
+  const std::vector<std::string> changed = differingInputs(runs.front()->fingerprints, filesAtHand(request.settings));
+  if (changed.empty()) return;
+  throw InputError(fmt::format("the file of the {} has changed since seed {} of {} on {} was made from it; put the old "
+                               "one back, or choose another name",
+                               listed(changed), runs.front()->seed, inQuotes(request.system), inQuotes(corpus)),
+                   {{"to train that seed again too, name it in", "seeds"}});
+}
+
+}  // namespace
+
 std::string RunPlan::title() const { return fmt::format("{} on {}, seed {}", system, corpus, seed); }
 
 std::vector<int> parseSeeds(std::string_view text) {
@@ -57,24 +76,47 @@ std::vector<RunPlan> planTraining(const Contents& contents, TrainingRequest requ
   request.settings = checkedSettings(request.settings);
   checkExecution(request.execution);
   checkSystem(contents, {request.system, request.settings});
+  for (const std::string& corpus : request.corpora) {
+    checkOwnRuns(contents, {corpus, request.system});
+    checkSameFilesForNewSeeds(contents, request, corpus);
+  }
 
   std::vector<RunPlan> plans;
   for (const int seed : request.seeds) {
     for (const std::string& corpus : request.corpora) {
-      const RunRecord* run = contents.findRun(corpus, request.system, seed);
-      if (!run || !run->finished())
-        plans.push_back({corpus, request.system, request.settings, seed, request.execution});
+      const RunPlan plan{corpus, request.system, request.settings, seed, request.execution};
+      if (const RunRecord* run = currentRun(contents, plan); !run || !run->finished()) plans.push_back(plan);
     }
   }
   return plans;
 }
 
-void checkFingerprints(const Contents& contents, const std::vector<RunPlan>& plans, const Progress& progress) {
-  Vocabulary checked;
-  for (const RunPlan& plan : plans) {
-    if (checked.contains(plan.system) || !contents.hasResults(plan.system)) continue;
-    checkFingerprints(contents, checked[checked.add(plan.system)], fingerprintsOf(plan.settings, progress));
+std::vector<RunPlan> planAgain(const Contents& contents, const std::vector<std::string>& corpora,
+                               const Execution& execution) {
+  for (const std::string& name : corpora) contents.corpus(name);
+  checkExecution(execution);
+  std::vector<RunPlan> plans;
+  for (const RunRecord& run : contents.runs) {
+    const System& system = contents.system(run.system);
+    if (!run.finished() || run.current() || !contents.wasTrainedThere(run) || !system.trained() ||
+        system.generation() > 0)
+      continue;
+    // A copy follows its source, if that is trained again too.
+    const bool isChosen = corpora.empty() ? contents.originalOf(run).current() || !run.source
+                                          : std::ranges::count(corpora, run.corpus) > 0;
+    if (isChosen) plans.push_back({run.corpus, run.system, *system.trained(), run.seed, execution});
   }
+  std::ranges::stable_sort(plans, {}, &RunPlan::seed);
+  return plans;
+}
+
+const RunRecord* currentRun(const Contents& contents, const RunPlan& plan) {
+  const RunRecord* run = contents.findRun(plan.corpus, plan.system, plan.seed);
+  if (!run || !run->standing() || !run->current()) return nullptr;
+  // Release 0.3 knew an encoder only by a checksum that takes loading it.
+  const bool isUnchecked = run->fingerprints.contains("encoder") && !run->fingerprints.contains("encoder-files") &&
+                           filesAtHand(plan.settings).contains("encoder-files");
+  return isUnchecked && !differingInputs(run->fingerprints, fingerprintsOf(plan.settings)).empty() ? nullptr : run;
 }
 
 std::vector<LanguageEpoch> pretrain(const PretrainingRequest& request,

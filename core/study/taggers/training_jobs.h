@@ -44,16 +44,18 @@ std::vector<int> parseSeeds(std::string_view text);
 /// defaults have become since.
 Settings settingsNamed(const Contents& contents, const std::string& name, const OptionValues& given);
 
-/// Checks the request against the study, and returns the runs that have not finished yet.
+/// Checks the request against the study, and returns the runs that are missing or not current.
 std::vector<RunPlan> planTraining(const Contents& contents, TrainingRequest request);
+/// Every trained run that is not current, but for the earlier generations. Without corpora, on all.
+std::vector<RunPlan> planAgain(const Contents& contents, const std::vector<std::string>& corpora = {},
+                               const Execution& execution = {});
+/// The study's finished or running run for the plan. Null unless it has one that is current.
+const RunRecord* currentRun(const Contents& contents, const RunPlan& plan);
 
 /// Throws an InputError if there is nothing to learn from.
 void checkTrainable(const CorpusRecord& corpus);
 /// Checks what can be checked without a study, and makes the paths absolute.
 Settings checkedSettings(Settings settings);
-
-/// Throws an InputError if a system's vectors or encoder are no longer those of its earlier runs.
-void checkFingerprints(const Contents& contents, const std::vector<RunPlan>& plans, const Progress& progress = {});
 
 /// So that a plan tries each run once, while it goes on to those that waited for a k.
 class Untried {
@@ -71,10 +73,12 @@ struct RunListener {
   std::function<void(const std::string&)> onNote;
   std::function<void(const std::string&)> onWarning;
   std::function<void(const Epoch&)> onEpoch;
+  std::function<void(const RunRecord&)> onFinished;
 };
 
 /// Trains one run. The study shows its curve as it grows, and gets its results in one transaction. If it is
 /// cancelled or fails, it is marked so and the exception goes on. Training it again goes on from its checkpoint.
+/// As it starts, the runs of its system that learnt from something else move to "NAME (earlier)".
 RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listener = {}, const Progress& progress = {});
 
 struct PretrainingRequest {

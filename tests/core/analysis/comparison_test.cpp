@@ -118,7 +118,7 @@ TEST(Verdict, IdenticalRunsCountOnceAndSharedWeightsNeedNoSeeds) {
               testing::AllOf(HasSubstr("One run each"), HasSubstr(copies.overall.gainText())));
   EXPECT_THAT(methodNotes({&copies, 1}), testing::Contains(HasSubstr("identical, and count once")));
 
-  pairing.baselineOrigins = pairing.candidateOrigins = {"one model"};
+  pairing.baselineModels = pairing.candidateModels = {"one model"};
   EXPECT_TRUE(rowOf(std::make_shared<Pairing>(pairing), {}).overall.significant());
 }
 
@@ -254,7 +254,7 @@ TEST_F(ThreeCorpora, OneSetOfModelsOnSeveralCorporaIsTrainedOnlyOnce) {
         return std::vector{withErrors(corpus.test, 0.1, own), withErrors(corpus.test, 0.3, own)};
       };
       Pairing pairing = *pairingOf(corpus, two(), two());
-      pairing.baselineOrigins = {shared ? "a" : corpus.name};
+      pairing.baselineModels = {shared ? "a" : corpus.name};
       seeded.push_back(std::make_shared<Pairing>(pairing));
     }
     return judged(seeded, CompareOptions().overallOnly()).mean().noise.seeds.value;

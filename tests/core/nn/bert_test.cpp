@@ -1,5 +1,7 @@
 #include <ATen/ops/cat.h>
 
+#include <set>
+
 #include "corpus/schemes.h"
 #include "nn/compute/compute_scope.h"
 #include "nn/models/modules.h"
@@ -351,6 +353,36 @@ TEST_F(Encoders, FrozenFeaturesAreCachedAndTheEncoderStaysOutsideTheModel) {
   bert.weights["embeddings.LayerNorm.bias"].add_(1);
   bert.write(scratch);
   EXPECT_THAT(refusalOf([&] { Model::fromFiles(files, "saved"); }), HasSubstr("has changed since"));
+}
+
+TEST_F(Encoders, OnlyWindowsThatTheCacheLacksAreEncoded) {
+  std::set<std::string> steps;
+  const auto weightsAfter = [&](const Execution& execution = {}) {
+    steps.clear();
+    const Progress progress{{}, [&](double, const std::string& step) {
+                              if (step.starts_with("encoding")) steps.insert(step);
+                            }};
+    return train(corpus, tuned({{"k", "all"}, {"shuffle-context", "true"}, {"epochs", "1"}}), 1, execution, {},
+                 progress)
+        .model.files();
+  };
+  const ModelFiles right = weightsAfter();
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(cacheFolder("features"))) {
+    const std::uintmax_t size = std::filesystem::file_size(file);  // As a power cut can leave it.
+    std::filesystem::resize_file(file, size - size / 10);
+    std::filesystem::resize_file(file, size);
+  }
+  EXPECT_TRUE(weightsAfter() == right);
+  EXPECT_FALSE(steps.empty());
+
+  weightsAfter({.plainKernels = true});
+  EXPECT_FALSE(steps.empty()) << "Plain kernels stay in fp32, so they cannot share the features of int8.";
+
+  Split added = splitFrom("Oslo/B-LOC saw Oslo/B-LOC in | Ann/B-PER left the Oslo/B-LOC");
+  added.text.documents()[0].addition = 1;
+  corpus.train.append(added, {0, 2});
+  weightsAfter();
+  EXPECT_THAT(steps, testing::ElementsAre("encoding 8 tokens"));
 }
 
 TEST_F(Encoders, FineTuningMovesTheEncoderAndSavesItWhole) {

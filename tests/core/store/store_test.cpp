@@ -110,7 +110,10 @@ TEST_F(StudyFile, AFailedTransactionChangesNothing) {
 
 TEST_F(StudyFile, DeletingACorpusLeavesNothingOfIt) {
   addRun(easyCorpus(), {easyCorpus().test.gold});
-  write([](Store& store) { store.deleteCorpus("easy"); });
+  write([](Store& store) {
+    store.deleteCorpus("easy");
+    store.deleteUnusedSystems();
+  });
   for (const std::string& table :
        rowsOf("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")) {
     EXPECT_THAT(rowsOf("SELECT count(*) FROM " + table), ElementsAre("0")) << table;
@@ -155,7 +158,7 @@ TEST_F(StudyFile, MigrationsRunOnceAfterABackupAndAllOrNothing) {
   const std::string backup = fmt::format("{}.format-{}.backup", path.string(), steps.size() + 1),
                     before = readFile(path);
   const Contents held = contents();
-  migrate(path, steps);
+  migrate(path, {}, steps);
   EXPECT_FALSE(std::filesystem::exists(backup));
 
   steps.push_back([](SQLite::Database& database) {
@@ -165,13 +168,13 @@ TEST_F(StudyFile, MigrationsRunOnceAfterABackupAndAllOrNothing) {
   for (const Migration bad : {+[](SQLite::Database& database) { database.exec("no SQL at all"); },
                               +[](SQLite::Database& database) { database.exec("DELETE FROM corpora"); }}) {
     steps.push_back(bad);
-    EXPECT_THROW(migrate(path, steps), std::runtime_error);
+    EXPECT_THROW(migrate(path, {}, steps), std::runtime_error);
     EXPECT_TRUE(readFile(path) == before);
     steps.pop_back();
   }
   rowsOf("UPDATE sqlite_sequence SET seq = 40 WHERE name = 'systems'");
   steps.push_back([](SQLite::Database& database) { database.exec("UPDATE systems SET stars = stars + 1"); });
-  for (int twice = 0; twice < 2; ++twice) migrate(path, steps);
+  for (int twice = 0; twice < 2; ++twice) migrate(path, {}, steps);
   EXPECT_THAT(rowsOf("SELECT stars FROM systems"), ElementsAre("4"));
   EXPECT_THAT(rowsOf("SELECT seed FROM run_scores"), ElementsAre("7")) << "the views and the table's dependants stay";
   EXPECT_THAT(rowsOf("SELECT seq FROM sqlite_sequence WHERE name = 'systems'"), ElementsAre("40"));

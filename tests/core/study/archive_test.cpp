@@ -32,8 +32,8 @@ TEST_F(Archive, GivesBackEveryRunOfEveryTaskWithoutItsText) {
   const std::string archive = archiveOf(*first);
   for (const std::string& word : corpora[0].test.text.types().strings())
     EXPECT_EQ(archive.find('"' + word + '"'), std::string::npos) << word;
-  EXPECT_EQ(restoreRuns(*second, scratch.write("runs", archive)).added, 12);
-  EXPECT_EQ(restoreRuns(*second, scratch / "runs").present, 12);
+  EXPECT_EQ(restoreRuns(*second, {scratch.write("runs", archive)}).added, 12);
+  EXPECT_EQ(restoreRuns(*second, {scratch / "runs"}).present, 12);
 
   const Contents before = first->contents(), after = second->contents();
   EXPECT_EQ(after.system("gated").values(), before.system("gated").values());
@@ -55,7 +55,7 @@ TEST_F(Archive, KeepsTheDevScoreOfFolds) {
   const auto first = studyOf("first", {easyCorpus()}), second = studyOf("second", {easyCorpus()});
   for (const auto& study : {first, second}) addFoldedCopy(*study, "easy", "folded");
   const RunRecord run = trainTiny(*first, "folded", "a", {{"epochs", "1"}});
-  restoreRuns(*second, scratch.write("runs", archiveOf(*first)));
+  restoreRuns(*second, {scratch.write("runs", archiveOf(*first))});
   const RunRecord back = second->contents().chosenRun("folded", "a");
   EXPECT_EQ(std::pair(back.dev, back.test), std::pair(run.dev, run.test));
 }
@@ -67,7 +67,7 @@ TEST_F(Archive, IsRefusedWholeIfItIsDamagedOrOfAnotherCorpus) {
   importImperfect(*first, other, "outside", 3);
   const std::string archive = archiveOf(*first);
   const auto refusal = [&](Study& study, const std::string& bytes) {
-    return refusalOf([&] { restoreRuns(study, scratch.write("runs", bytes)); });
+    return refusalOf([&] { restoreRuns(study, {scratch.write("runs", bytes)}); });
   };
   EXPECT_THAT(refusal(*second, "Ann B-PER\n"), HasSubstr("is no archive of runs"));
   EXPECT_THAT(refusal(*second, archive.substr(0, archive.rfind("\n{\"corpus\""))),
@@ -78,7 +78,7 @@ TEST_F(Archive, IsRefusedWholeIfItIsDamagedOrOfAnotherCorpus) {
   EXPECT_THAT(refusal(*second, replaced(archive, "\"curve\"", "\"curl\"")), HasSubstr("runs:2: this line is damaged"));
   EXPECT_THAT(refusal(*studyOf("third", {easyCorpus(Task::Ner, "easy", 8)}), archive), HasSubstr("other tokens"));
   EXPECT_TRUE(second->contents().runs.empty());
-  EXPECT_THAT(restoreRuns(*second, scratch.write("runs", archive)).lacking, ElementsAre("other"));
+  EXPECT_THAT(restoreRuns(*second, {scratch.write("runs", archive)}).lacking, ElementsAre("other"));
 }
 
 TEST_F(Archive, ThePublicStudyHasEveryRunOfItsPlan) {

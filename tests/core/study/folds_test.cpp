@@ -33,7 +33,7 @@ TEST(Folds, EachDocumentIsTestedOnceByAModelThatNeverSawIt) {
 
 TEST(Folds, AttributesUseTheTrainSplitOfTheUnitsOwnFold) {
   // Fold 1 is tested by a model of fold 3, fold 2 by one of fold 1, and fold 3 by one of fold 2.
-  auto corpus = std::make_shared<Corpus>(Corpus{.train = splitFrom("Ann/B-PER || Ann/B-PER || Ann/B-LOC")});
+  auto corpus = std::make_shared<Corpus>(Corpus{.train = splitFrom("Ann/B-PER a || Ann/B-PER b || Ann/B-LOC c")});
   dealIntoFolds(*corpus, 3);
   const Profile profile(corpus);
   const auto consistency = [&](const Span& span) { return attributeNamed(Task::Ner, "eCon").value(profile, span); };

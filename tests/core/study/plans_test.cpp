@@ -1,6 +1,7 @@
 #include "base/sha256.h"
 #include "base/strings.h"
 #include "corpus/folds.h"
+#include "corpus/io/fingerprints.h"
 #include "report/result_tables.h"
 #include "store/store.h"
 #include "study/compare/comparing.h"
@@ -28,8 +29,9 @@ class Plans : public testing::Test {
   void pretendFinished(const RunPlan& run, double dev) {
     study->write([&](Store& store) {
       claimSystem(store, {run.system, run.settings});
-      store.finishRun({.corpus = run.corpus, .system = run.system, .seed = run.seed, .dev = dev},
-                      {{run.settings.window.k() == 2 ? Tagging() : easyCorpus().test.gold}});
+      store.finishRun(
+          {.corpus = run.corpus, .system = run.system, .seed = run.seed, .dev = dev, .origin = Origin::Trained},
+          {{run.settings.window.k() == 2 ? Tagging() : easyCorpus().test.gold}});
     });
   }
 
@@ -43,9 +45,7 @@ class Plans : public testing::Test {
   std::shared_ptr<Study> study = Study::openOrCreate(scratch / "study");
 };
 
-std::string fingerprintIn(const Study& study) {
-  return slurm::fingerprintOf(*study.corpus(study.contents().corpora.front()));
-}
+std::string fingerprintIn(const Study& study) { return fingerprintOf(*study.corpus(study.contents().corpora.front())); }
 
 TEST_F(Plans, ASweepTakesItsKFromDevScoresAndHandsItOn) {
   const Plan plan = Plan::parse(
@@ -103,7 +103,7 @@ TEST_F(Plans, MistakesAreRefusedWithTheirLineAndTheNearestName) {
       {"seeds˜ = 1", "plan:2: "},
       {"", "has no [[systems]]"}};
   for (const auto& [text, message] : cases)
-    EXPECT_THAT(refusalOf([&] { preparePlan(study->contents(), Plan::parse("corpora = ['a']\n" + text, "plan"), ""); }),
+    EXPECT_THAT(refusalOf([&] { preparePlan(study.get(), Plan::parse("corpora = ['a']\n" + text, "plan"), ""); }),
                 HasSubstr(message));
 }
 
@@ -114,7 +114,7 @@ TEST_F(Plans, CorporaAndVectorsAreFoundBesideThePlan) {
   const Plan plan = Plan::load(scratch.write(
       "in/plan",
       "corpora = ['a', 'c']\n[[systems]]\nvectors = 'vectors'\n[corpus.c]\ntask = 'ner'\ntrain = 'train'\n"));
-  EXPECT_EQ(addCorpora(*study, preparePlan(study->contents(), plan, "").corpora).size(), 1);
+  EXPECT_EQ(addCorpora(*study, preparePlan(study.get(), plan, "").corpora).size(), 1);
   EXPECT_EQ(gridOf(study->contents(), plan).ready.at(1).settings.model.vectors(), scratch / "in/vectors");
 }
 
@@ -149,11 +149,11 @@ TEST_F(Plans, CutTheCorporaThatTheyReadAndRefuseAWholeOne) {
                            "corpus.c = { task = 'ner', train = 'c.txt', allow-overlap = true }",
                        scratch / "plan");
   };
-  addCorpora(*study, preparePlan(study->contents(), planOn("c"), "").corpora);
+  addCorpora(*study, preparePlan(study.get(), planOn("c"), "").corpora);
   EXPECT_THAT(study->contents().corpus("c").size(SplitName::Train).tokens,
               testing::AllOf(testing::Gt(0), testing::Le(100)));
-  EXPECT_TRUE(preparePlan(study->contents(), planOn("c"), "").corpora.empty());
-  EXPECT_THAT(refusalOf([&] { preparePlan(study->contents(), planOn("a"), ""); }), HasSubstr("cuts that to 100"));
+  EXPECT_TRUE(preparePlan(study.get(), planOn("c"), "").corpora.empty());
+  EXPECT_THAT(refusalOf([&] { preparePlan(study.get(), planOn("a"), ""); }), HasSubstr("cuts that to 100"));
 }
 
 TEST_F(Plans, AnOverviewOfFewCorporaSaysThatWilcoxonCannotDecide) {
@@ -214,9 +214,8 @@ TEST(Catalog, EveryEntryMatchesTheRealFiles) {
 
 TEST_F(Plans, ATasksResultEqualsALocalRunAndMergesOnce) {
   const Corpus corpus = easyCorpus(Task::Ner, "a");
-  const slurm::ArrayTask made{scratch / "batch/tasks/one",
-                              {"a", "it's far", tinySettings({{"decoder", "jtd"}}), 2},
-                              slurm::fingerprintOf(corpus)};
+  const slurm::ArrayTask made{
+      scratch / "batch/tasks/one", {"a", "it's far", tinySettings({{"decoder", "jtd"}}), 2}, fingerprintOf(corpus)};
   made.save();
   makeFolder(made.inputFile().parent_path());
   addCorpus(*Study::openOrCreate(made.inputFile()), corpus);
@@ -235,7 +234,7 @@ TEST_F(Plans, ATasksResultEqualsALocalRunAndMergesOnce) {
   deleteCorpus(*study, "a");
   addCorpus(*study, easyCorpus(Task::Pos, "a"));
   EXPECT_THAT(refusalOf([&] { task.mergeInto(*study, fingerprintIn(*study)); }), HasSubstr("no longer the one"));
-  EXPECT_EQ(slurm::shellQuoted("it's $x"), "'it'\\''s $x'");
+  EXPECT_EQ(shellQuoted("it's $x"), "'it'\\''s $x'");
 }
 
 }  // namespace

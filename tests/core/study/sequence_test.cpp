@@ -7,6 +7,7 @@
 
 #include "analysis/verdict.h"
 #include "base/strings.h"
+#include "corpus/io/fingerprints.h"
 #include "study/compare/comparing.h"
 #include "study/runs/correcting.h"
 #include "study/runs/reviewing.h"

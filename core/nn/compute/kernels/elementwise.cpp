@@ -18,6 +18,8 @@ void exponentiateAll(std::span<float> values) {
                [&](auto slice) HWY_ATTR { slice.store(boundedExp(slice.load(values.data())), values.data()); });
 }
 
+const char* nameOfTarget() { return hwy::TargetName(HWY_TARGET); }
+
 void softmaxOfAll(std::span<float> values, float scale) { softmaxInPlace(values, scale); }
 
 /// The highest power comes first.
@@ -115,6 +117,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace tagscope::kernels {
+
+const char* instructionSet() { return TAGSCOPE_DISPATCH(nameOfTarget)(); }
 
 void exponentiate(std::span<float> values) { TAGSCOPE_DISPATCH(exponentiateAll)(values); }
 void softmax(std::span<float> values, float scale) { TAGSCOPE_DISPATCH(softmaxOfAll)(values, scale); }

@@ -100,6 +100,8 @@ void exponentiate(std::span<float> values);
 void softmax(std::span<float> values, float scale);
 /// out = GELU(in), or with a `gradient`, that times its derivative.
 void gelu(std::span<const float> in, const float* gradient, float* out);
+/// The instruction set that they run in here.
+const char* instructionSet();
 /// target += weight × source.
 void addScaled(std::span<float> target, const float* source, float weight);
 /// out = aWeight × a + bWeight × b.

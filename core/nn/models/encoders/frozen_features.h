@@ -5,7 +5,9 @@
 
 namespace tagscope {
 
-/// Features that training does not change. For a corpus they are worked out once, and kept in the cache folder.
+class FeatureCache;
+
+/// Features that training does not change. For a window they are worked out once, and kept in the cache folder.
 struct FrozenFeatures {
   static constexpr int kBatchTokens = 500;
 
@@ -21,8 +23,8 @@ struct FrozenFeatures {
 
  private:
   std::size_t rowBytes() const { return size * c10::elementSize(type); }
-  void write(const std::filesystem::path& file, const EncodedText& encoded, const Windows& windows,
-             const Progress& progress, const std::string& step) const;
+  void encode(FeatureCache& cache, const EncodedText& encoded, const Windows& windows,
+              const std::vector<std::string>& keys, const Progress& progress, const std::string& step) const;
 };
 
 }  // namespace tagscope
