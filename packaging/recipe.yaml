@@ -58,3 +58,4 @@ tests:
 about:
   summary: A workbench that shows whether more context helps a sequence tagger, where, and why
   license: GPL-3.0-only
+  license_file: LICENSE
