@@ -2,7 +2,7 @@ find_package(CLI11 2.4 REQUIRED)
 
 # What needs LibTorch or Qt. All else is in both programs.
 set(full full_main.cpp training.cpp)
-foreach(command ask demo explain grid model pretrain slurm tag train)
+foreach(command ask demo explain grid model next pretrain slurm tag train)
   list(APPEND full commands/${command}.cpp)
 endforeach()
 list(JOIN full "|" not_shared)

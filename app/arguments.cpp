@@ -10,30 +10,23 @@ CLI::Option* addTask(CLI::App& app, const std::function<void(Task)>& take) {
       "--task", [take](const std::string& name) { take(parseTask(name)); }, "ner, chunk, pos or cws");
 }
 
-void addReadOptions(CLI::App& app, ReadOptions& options) {
-  CLI::App& group = *app.add_option_group("Reading", "Each of these is detected unless it is given");
-  group.add_option("--format", options.format, listed(formatNames(), "or"));
-  group.add_option("--encoding", options.encoding, "Such as latin1, gb18030 or big5; UTF-8 and UTF-16 need no option");
-  group.add_option("--separator", options.separator,
-                   "tab or space; in a table with a header, also comma, semicolon or bar");
-  group.add_option("--token-column", options.tokenColumn, "Counted from 1")->check(CLI::Range(1, 1000));
-  group.add_option("--tag-column", options.tagColumn, "Counted from 1")->check(CLI::Range(1, 1000));
-  group.add_option("--scheme", options.scheme, listed(schemeNames(), "or"));
-  group.add_option("--token-field", options.tokenField, "A key of JSON Lines, or a header of CSV");
-  group.add_option("--tag-field", options.tagField, "Likewise, for the tags or the spans");
-  group.add_option_function<std::string>(
-      "--span-unit", [&options](const std::string& name) { options.spanUnit = SpanUnit::parse(name); },
-      "What the spans of records count: " + listed({SpanUnit::kNames.begin(), SpanUnit::kNames.end()}, "or"));
-  app.add_option("--labels", options.labels,
-                 "What tags that are numbers stand for: O,B-PER,I-PER or a file with one a line");
-  addLabelMap(app, options.labelMap);
-  app.add_option_function<std::string>(
-      "--layer", [&options](const std::string& name) { options.layer = parseSpanLayer(name); },
-      "Of nested mentions, keep all, as by default, or only the outer or the inner ones");
-  app.add_option("--annotator", options.annotator,
-                 "Whose annotations, where a text has several: an id, an address, or first");
-  app.add_flag("--split-sentences", options.splitSentences, "Add the sentence breaks that a file lacks");
-  app.add_flag("--strict", options.strict, "Drop invalid spans, instead of reading them as conlleval does");
+void addReadOptions(CLI::App& app, ReadOptions& options, const std::vector<std::string>& only) {
+  CLI::App& group = *app.add_option_group("Reading", "The layout is detected, as far as it is not given");
+  for (const ReadingOption& option : readingOptions()) {
+    if (!only.empty() && std::ranges::count(only, option.name) == 0) continue;
+    const std::string flag = "--" + option.name;
+    const auto set = [&options, &option](const std::string& text) { option.set(options, text); };
+    if (option.kind == ReadingOption::Kind::Flag) {
+      group.add_flag_callback(flag, [set] { set("true"); }, option.help);
+    } else if (option.kind == ReadingOption::Kind::Repeated) {
+      group
+          .add_option_function<std::vector<std::string>>(
+              flag, [set](const std::vector<std::string>& all) { std::ranges::for_each(all, set); }, option.help)
+          ->allow_extra_args(false);
+    } else {
+      group.add_option_function<std::string>(flag, set, option.help);
+    }
+  }
 }
 
 CLI::Option* addCommand(CLI::App& app, GivenCommand& command, const std::string& help) {

@@ -59,7 +59,8 @@ Enum parseKind(std::string_view what, std::string name, const std::array<const c
 }
 
 CLI::Option* addTask(CLI::App& app, const std::function<void(Task)>& take);
-void addReadOptions(CLI::App& app, ReadOptions& options);
+/// All of them, or `only` those of these names.
+void addReadOptions(CLI::App& app, ReadOptions& options, const std::vector<std::string>& only = {});
 /// --command and --timeout.
 CLI::Option* addCommand(CLI::App& app, GivenCommand& command, const std::string& help);
 void addLabelMap(CLI::App& app, std::string& map);

@@ -9,8 +9,10 @@ namespace tagscope::cli {
 void addDemo(CLI::App& app);
 void addScore(CLI::App& app);
 void addCorpusCommands(CLI::App& app);
+void addLayout(CLI::App& app);
 void addImport(CLI::App& app);
 void addAsk(CLI::App& app);
+void addNext(CLI::App& app);
 void addTrain(CLI::App& app);
 void addGrid(CLI::App& app);
 void addSlurmCommands(CLI::App& app);

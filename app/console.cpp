@@ -7,11 +7,11 @@
 #include <map>
 #include <utility>
 
-#include "analysis/verdict.h"
 #include "base/stopwatch.h"
 #include "base/strings.h"
 #include "report/result_tables.h"
 #include "report/study_tables.h"
+#include "wording/verdict.h"
 
 namespace tagscope::cli {
 namespace {

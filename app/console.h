@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "corpus/io/corpus_reader.h"
 #include "report/result_json.h"
+#include "report/results.h"
 #include "report/table.h"
 #include "study/runs/provenance.h"
 #include "study/runs/study.h"
@@ -39,5 +40,10 @@ bool wasInterrupted();
 
 void printRuns(const Study& study, const std::vector<RunRecord>& runs, bool json);
 void printComparison(const Comparison& comparison, bool json);
+
+template <ResultName Name>
+void print(const Result<Name>& result, bool json) {
+  json ? print(jsonOf(result)) : print(result.table);
+}
 
 }  // namespace tagscope::cli

@@ -23,8 +23,8 @@ int runQuickCommand(int argc, char** argv) {
   CLI::App app;
   describeProgram(app);
   for (const auto add :
-       {addScore, addCorpusCommands, addImport, addStudyCommands, addArchiveCommands, addCompare, addExamples,
-        addErrors, addFind, addGold, addSuspects, addRecurrenceCommands, addMeasures, addGates})
+       {addScore, addCorpusCommands, addLayout, addImport, addStudyCommands, addArchiveCommands, addCompare,
+        addExamples, addErrors, addFind, addGold, addSuspects, addRecurrenceCommands, addMeasures, addGates})
     add(app);
   addExport(app, [argv](const auto& study, const auto& name, const auto& request, const auto& file) {
     if (isDrawn(name, file)) becomeFullProgram(argv);

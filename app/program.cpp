@@ -22,7 +22,7 @@ int exitStatusOf(const std::function<int()>& run) {
     if (!std::cout.flush()) throw std::runtime_error("the output could not be written");
     return status;
   } catch (const InputError& error) {
-    std::cerr << "tagscope: " << error.worded(asFlag) << '\n';
+    std::cerr << "tagscope: " << error.worded(asFlag) << '\n' << error.appendix();
     return kBadInput;
   } catch (const std::bad_alloc&) {
     std::cerr << "tagscope: the memory ran out\n";

@@ -9,13 +9,13 @@ list(FILTER sources INCLUDE REGEX "\\.(h|cpp)$")
 
 # A file may include its own layer and the ones before it.
 set(layers
-  base corpus corpus/io context settings analysis net
+  base corpus corpus/io context settings analysis wording net
   nn/compute nn/input nn/pretrained nn/models nn/training
   store study/runs study/compare study/taggers study/plans study/slurm study/sample report ui app)
 
 # Narrower rules, in pairs: what is included, and the only files that may include it. The first that matches counts.
 set(rules
-  "\"(corpus|context)/"                       "^core/(corpus|context|settings|analysis|nn/[^c]|store|study|report)|^(ui|app)/"
+  "\"(corpus|context)/"                       "^core/(corpus|context|settings|analysis|wording|nn/[^c]|store|study|report)|^(ui|app)/"
   "\"net/"                                    "^core/(net|nn|study)/"
   "\"nn/"                                     "^core/(nn|study)/"
   "\"store/records\\.h"                       "^(core|ui|app)/"

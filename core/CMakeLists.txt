@@ -7,6 +7,6 @@ if(NOT TARGET Boost::headers)
   target_include_directories(Boost::headers INTERFACE "${BOOST_MATH_INCLUDE_DIR}")
 endif()
 
-foreach(layer base corpus context settings analysis net nn store study report)
+foreach(layer base corpus context settings analysis wording net nn store study report)
   add_subdirectory(${layer})
 endforeach()

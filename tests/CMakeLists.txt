@@ -17,7 +17,7 @@ add_library(tagscope_test_support STATIC support/loopback_server.cpp support/sup
 target_link_libraries(tagscope_test_support PUBLIC tagscope_corpus GTest::gmock)
 
 add_library(tagscope_simulation STATIC support/simulation.cpp)
-target_link_libraries(tagscope_simulation PUBLIC tagscope_analysis)
+target_link_libraries(tagscope_simulation PUBLIC tagscope_wording)
 target_compile_options(tagscope_simulation PRIVATE -O1)
 
 function(tagscope_tests name)
@@ -45,6 +45,7 @@ tagscope_tests(data
     core/corpus/copies_test.cpp
     core/corpus/formats_test.cpp
     core/corpus/gold_test.cpp
+    core/corpus/layout_test.cpp
     core/corpus/offsets_test.cpp
     core/corpus/predictions_test.cpp
     core/corpus/reader_test.cpp
@@ -78,6 +79,7 @@ tagscope_tests(study
     app/changes_test.cpp
     app/command_tagger_test.cpp
     app/commands_test.cpp
+    app/layout_commands_test.cpp
     app/machines_test.cpp
     app/provenance_test.cpp
     app/run_script_test.cpp

@@ -36,14 +36,20 @@ QString qformat(fmt::format_string<const Arguments&...> pattern, const Arguments
 
 inline std::filesystem::path pathOf(const QString& text) { return text.toStdString(); }
 
+/// A setting's name, as the forms label it.
+inline QString settingLabel(const std::string& setting) {
+  static const std::map<std::string, std::string> labels{
+      {"labels", "Numbered tags"},        {"name", "System name"},     {"append", "If it has runs here"},
+      {"replace", "If it has runs here"}, {"map", "Label map"},        {"k", "Window size k"},
+      {"token-column", "Token field"},    {"tag-column", "Tag field"}, {"layout", "More about reading"}};
+  return qs(labels.contains(setting) ? labels.at(setting) : capitalised(setting)).replace('-', ' ');
+}
+
 /// An error's message, with each setting named as the forms label it.
 inline QString errorText(const std::exception& error) {
   return qs(messageOf(error, [](const Remedy& remedy) {
-    static const std::map<std::string, std::string> labels{
-        {"labels", "Numbered tags"},        {"name", "System name"}, {"append", "If it has runs here"},
-        {"replace", "If it has runs here"}, {"map", "Label map"},    {"k", "Window size k"}};
-    std::string label = labels.contains(remedy.setting) ? labels.at(remedy.setting) : capitalised(remedy.setting);
-    std::ranges::replace(label, '-', ' ');
+    const std::string label = settingLabel(remedy.setting).toStdString();
+
     return fmt::format("“{}”{}{}", label, remedy.value.empty() ? "" : " set to ", remedy.value);
   }));
 }

@@ -3,6 +3,7 @@
 #include "app/console.h"
 #include "base/strings.h"
 #include "corpus/folds.h"
+#include "corpus/io/split_files.h"
 #include "report/study_tables.h"
 #include "study/runs/catalog.h"
 #include "study/runs/editing.h"
@@ -14,6 +15,13 @@ namespace {
 
 struct CorpusArguments : StudyArguments {
   CorpusSource source;
+  std::vector<std::filesystem::path> files;
+};
+
+struct FoldArguments : StudyArguments {
+  std::string corpus;
+  std::string name;
+  int folds = kUsualFolds;
 };
 
 struct ExtendArguments : StudyArguments {
@@ -39,6 +47,11 @@ void printCorpora(const std::vector<CorpusRecord>& records, bool json) {
 void runCorpusAdd(CorpusArguments& arguments) {
   // The files are read first, so that bad ones leave no empty study behind.
   checkName("corpus", arguments.source.name);
+  for (const std::string& note : sortIntoSplits(arguments.files, arguments.source)) tell(note);
+  for (const SplitName split : kSplitNames) {
+    if (const std::filesystem::path& file = arguments.source.fileOf(split); !arguments.files.empty() && !file.empty())
+      tell(fmt::format("{} is {}", nameOf(split), file.string()));
+  }
   const std::vector<ReadCorpus> corpora = readCorpora(arguments.source);
   const std::vector<CorpusRecord> records = addCorpora(*Study::openOrCreate(arguments.study), corpora);
   tell(corpora);
@@ -57,6 +70,14 @@ void runCorpusExtend(ExtendArguments& arguments) {
   if (const std::string note = outdatedNote(contents, name, latestSystems(contents)); !note.empty()) tell(note);
   if (arguments.json) return print(toJson(contents.corpus(name)));
   printCorpora({contents.corpus(name)}, false);
+}
+
+void runCorpusFold(FoldArguments& arguments) {
+  const std::shared_ptr<Study> study = arguments.open();
+  const std::string name = arguments.name.empty() ? foldedName(arguments.corpus) : arguments.name;
+  tell(addFoldedCopy(*study, arguments.corpus, name, arguments.folds));
+  const CorpusRecord copy = study->contents().corpus(name);
+  arguments.json ? print(toJson(copy)) : printCorpora({copy}, false);
 }
 
 void runCorpusGet(CorpusGetArguments& arguments) {
@@ -105,6 +126,10 @@ void addCorpusCommands(CLI::App& app) {
                         runCorpusAdd);
   CorpusSource& source = command->source;
   command.app.add_option("name", source.name, "The corpus's name")->required();
+  command.app
+      .add_option("files", command->files,
+                  "In place of --train, --dev and --test: files, or a folder, whose names tell the splits")
+      ->type_name("FILE");
   addTask(command.app, [&source](Task task) { source.options.task = task; })->required();
   command.app.add_option("--train", source.train, "The train split: a file, or a folder of them")->type_name("FILE");
   command.app.add_option("--dev", source.dev, "The dev split; by default a tenth of train")->type_name("FILE");
@@ -137,6 +162,14 @@ void addCorpusCommands(CLI::App& app) {
                       "Leave out the documents of dev and test, and do not refuse them");
   addAllowOverlap(extend.app, request.allowOverlap, "the new documents");
   addReadOptions(extend.app, request.options);
+
+  const Command fold(group, "fold", "Add a copy of a corpus whose documents are dealt into folds",
+                     "corpus fold my.tagscope news", runCorpusFold);
+  fold.app.add_option("corpus", fold->corpus, "The corpus")->required();
+  fold.app.add_option("--name", fold->name, "The copy's name; by default the old one with folds after it");
+  fold.app.add_option("--folds", fold->folds, "How many")
+      ->check(CLI::Range(kFewestFolds, kMostFolds))
+      ->capture_default_str();
 
   const Command get(group, "get", "Download public corpora, and create the study if it is missing",
                     "corpus get my.tagscope wikigold wnut17", runCorpusGet);

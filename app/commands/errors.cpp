@@ -41,66 +41,17 @@ std::optional<std::vector<int>> chosenErrors(const SystemErrors& all, const Erro
   return chosen;
 }
 
-Json errorJson(const SystemErrors& all, const TaggingError& error) {
-  const auto placeOf = [&](Range tokens) { return placeJson(all.profile().corpus(), all.profile().text(), tokens); };
-  Json object = placeOf(error.tokens);
-  object.update(
-      {{"kind", nameOf(error.kind)}, {"seeds", error.seeds}, {"gold", Json::array()}, {"predicted", Json::array()}});
-  for (const auto& [key, spans] : {std::pair("gold", &error.gold), {"predicted", &error.found}}) {
-    for (const Span& span : *spans)
-      object[key].emplace_back(placeOf(span.tokens()))["label"] = all.pairing->labels[span.label];
-  }
-  return object;
-}
-
-Json errorsJson(const SystemErrors& all, std::size_t limit) {
-  const auto scoresOf = [](const SystemErrors::Score& score) {
-    return Json{{"precision", score.precision}, {"recall", score.recall}, {"f1", score.f1}};
-  };
-  const auto firstOf = [&](const auto& list, auto toJson) {
-    return mapped<Json>(std::span(list).first(std::min(limit, list.size())), toJson);
-  };
-  Json object{{"corpus", all.profile().corpus().name}, {"system", all.system}, {"seeds", all.seeds()}};
-  object.update(scoresOf(all.overall));
-  for (std::size_t kind = 0; kind < all.kinds.size(); ++kind)
-    object["kinds"][kErrorNames[kind]] = {{"count", meanCount(all.kinds[kind].count)},
-                                          {"gain_if_fixed", all.kinds[kind].gainIfFixed}};
-  object["labels"] = Json::object();
-  for (const SystemErrors::Label& label : all.labels) {
-    Json& entry = object["labels"][label.name] = scoresOf(label);
-    entry.update({{"support", label.support}, {"errors", meanCount(label.count)}, {"confusions", Json::object()}});
-    for (const auto& [other, count] : label.confusions) entry["confusions"][other] = meanCount(count);
-  }
-  object["strings"] = firstOf(all.strings, [](const SystemErrors::String& string) {
-    return Json{{"text", string.text}, {"count", meanCount(string.count)}, {"train", orNull(string.inTrain)}};
-  });
-  object["documents"] = firstOf(all.documents, [&](const SystemErrors::Document& document) {
-    return Json{{"document", document.index + 1},
-                {"id", all.profile().text().document(document.index).id},
-                {"count", meanCount(document.count)},
-                {"gold", document.gold}};
-  });
-  object["attributes"] = firstOf(all.buckets, [](const SystemErrors::WeakBucket& weak) {
-    const Cell& cell = weak.cell;
-    return Json{{"attribute", weak.attribute->name},
-                {"bucket", cell.bucket.name},
-                {"range", cell.bucket.range},
-                {"count", cell.count},
-                {"f1", cell.candidate},
-                {"low", cell.low},
-                {"high", cell.high}};
-  });
-  object["notes"] = all.notes;
-  return object;
-}
-
 void runErrors(ErrorsArguments& arguments) {
   constexpr std::size_t kUsualRows = 10, kAll = std::numeric_limits<std::size_t>::max();
   const SystemErrors all = systemErrors(*arguments.open(), arguments.corpus, arguments.system, arguments.buckets);
   std::optional<std::vector<int>> chosen = chosenErrors(all, arguments);
   if (chosen) chosen->resize(std::min(chosen->size(), arguments.limit.value_or(kAll)));
   if (arguments.json) {
-    Json object = errorsJson(all, arguments.limit.value_or(kAll));
+    Json object = jsonOf(Result<"errors">{all});
+    for (const char* list : {"strings", "documents", "attributes"}) {
+      auto& items = object[list].get_ref<Json::array_t&>();
+      items.resize(std::min(items.size(), arguments.limit.value_or(kAll)));
+    }
     if (chosen)
       object["examples"] = mapped<Json>(*chosen, [&](int index) { return errorJson(all, all.errors[index]); });
     return print(object);

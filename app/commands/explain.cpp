@@ -1,4 +1,3 @@
-#include "analysis/mention_index.h"
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
@@ -18,28 +17,13 @@ struct ExplainArguments : StudyArguments {
   GivenCommand command;
 };
 
-Json sourcesJson(const ChangeSources& sources) {
-  Json object{{"count", sources.count},
-              {"total", sources.total},
-              {"right_alone", sources.rightAlone},
-              {"by_context", sources.byContext},
-              {"same_words", sources.sameWords},
-              {"by_side", {{"before", sources.before}, {"after", sources.after}}}};
-  for (std::size_t i = 0; i < sources.byDistance.size(); ++i)
-    object["by_distance"][ChangeSources::kDistanceNames[i]] = sources.byDistance[i];
-  return object;
-}
-
 void explainComparison(Explainer& explainer, ExplainArguments& arguments) {
   arguments.request.corpora = {arguments.run.corpus};
   ExplainedGain gain;
   withProgress(arguments.request.candidate, [&](const Progress& progress) {
     gain = explainer.explainGain(arguments.request, arguments.sample, progress);
   });
-  if (arguments.json)
-    return print(Json{
-        {"corpus", arguments.run.corpus}, {"fixed", sourcesJson(gain.fixed)}, {"broken", sourcesJson(gain.broken)}});
-  print(sourcesTable(gain));
+  print(Result<"sources">{gain}, arguments.json);
 }
 
 void explainOneSpan(const Study& study, Explainer& explainer, const ExplainArguments& arguments) {
@@ -49,33 +33,18 @@ void explainOneSpan(const Study& study, Explainer& explainer, const ExplainArgum
   Explanation result;
   withProgress(run.system,
                [&](const Progress& progress) { result = explainer.explain(run, arguments.place, progress); });
-  const Profile& profile = *study.profile(contents.corpus(run.corpus));
-  const std::map<std::string, int> inTrain =
-      MentionIndex(profile.trainSplitAt(result.tokens.begin)).labelsOf(profile.text(), result.tokens);
-  if (!arguments.json) {
-    printParagraph(wordsAt(profile.corpus(), profile.text(), profile.text().tokensOf(result.sentence)));
-    Table table = explanationTable(profile, result);
-    table.rows.resize(std::min(table.rows.size(), kMostShown));
-    table.note += " " + describeInTrain(inTrain);
-    return table.rows.empty() ? printParagraph(table.note) : print(table);
+  const ExplainedSpan span{study.profile(contents.corpus(run.corpus)), run.system, result};
+  Result<"explanation"> shown{span};
+  if (arguments.json) {
+    Json object = jsonOf(shown);
+    object["seed"] = run.seed;
+    return print(object);
   }
-  Json sentences = Json::array();
-  for (const SentenceEffect& other : result.others) {
-    sentences.push_back({{"sentence", other.sentence + 1},
-                         {"without", other.without},
-                         {"only", other.only},
-                         {"effect", result.effectOf(other)},
-                         {"same_words", !sharedWords(profile, result.tokens, other.sentence).empty()}});
-  }
-  const std::vector<SentenceEffect> strongest = result.strongest(result.isRaised());
-  print(Json{{"text", wordsAt(profile.corpus(), profile.text(), result.tokens)},
-             {"label", result.label},
-             {"seed", run.seed},
-             {"with_context", result.withContext},
-             {"alone", result.alone},
-             {"strongest", strongest.empty() ? Json() : Json(strongest.front().sentence + 1)},
-             {"in_train", inTrain},
-             {"sentences", sentences}});
+  const Profile& profile = *span.profile;
+  printParagraph(wordsAt(profile.corpus(), profile.text(), profile.text().tokensOf(result.sentence)));
+  shown.table.keepRows(kMostShown);
+  shown.table.note += " " + describeInTrain(labelsInTrain(span));
+  shown.table.rows.empty() ? printParagraph(shown.table.note) : print(shown.table);
 }
 
 void runExplain(ExplainArguments& arguments) {

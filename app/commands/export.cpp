@@ -32,7 +32,7 @@ void addExport(CLI::App& app, Exporter exporter) {
   command.app.add_option("what", command->what, listed(exportNames(), "or"))->required();
   command.app
       .add_option("--out", command->out,
-                  "Its extension picks the format: svg, pdf or png for a chart, csv or tex for its table")
+                  "Its extension picks the format: svg, pdf or png for a chart, csv, tex or json for its figures")
       ->required();
   command.app.add_option("--width", request.width,
                          "A chart's printed width: column (7.7 cm), full (16 cm), slide, or a length such as 12cm");

@@ -15,29 +15,6 @@ struct GatesArguments : StudyArguments {
   std::size_t limit = 20;
 };
 
-Json groupJson(const GateGroup& group) {
-  if (group.count == 0) return {{"name", group.name}, {"count", 0}};
-  return {{"name", group.name},        {"count", group.count},      {"mean", group.mean},
-          {"p5", group.low},           {"q1", group.lowerQuartile}, {"median", group.median},
-          {"q3", group.upperQuartile}, {"p95", group.high},         {"below_half", group.belowHalf}};
-}
-
-Json gateJson(const GatedRun& run, int token) {
-  const Text& text = run.profile->text();
-  const Gate& gate = run.gates.tokens[token];
-  const int sentence = text.sentenceOf(token);
-  return {{"sentence", sentence + 1},
-          {"position", token - text.tokensOf(sentence).begin + 1},
-          {"token", text.token(token)},
-          {"gold", run.gold[token]},
-          {"predicted", run.predicted[token]},
-          {"lambda", gate.lambda},
-          {"word_tag", run.gates.tags[gate.wordTag]},
-          {"word_probability", gate.wordProbability},
-          {"history_tag", run.gates.tags[gate.historyTag]},
-          {"history_probability", gate.historyProbability}};
-}
-
 void runGates(GatesArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   const Contents contents = study->contents();
@@ -62,13 +39,13 @@ void runGates(GatesArguments& arguments) {
   Json object{{"corpus", arguments.run.corpus},
               {"system", arguments.run.in(contents).system},
               {"seed", run.seed},
-              {"all", groupJson(summary.all)},
+              {"all", toJson(summary.all)},
               {"overruled", summary.overruled},
               {"by", Json::object()},
               {"matching", matching},
               {"tokens", Json::array()}};
   for (const GateBreakdown& breakdown : summary.breakdowns) {
-    for (const GateGroup& group : breakdown.groups) object["by"][breakdown.name].push_back(groupJson(group));
+    for (const GateGroup& group : breakdown.groups) object["by"][breakdown.name].push_back(toJson(group));
   }
   for (const int token : tokens) object["tokens"].push_back(gateJson(run, token));
   print(object);

@@ -1,10 +1,10 @@
-#include "analysis/advice.h"
 #include "analysis/published.h"
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
 #include "report/result_tables.h"
 #include "study/compare/pairs.h"
+#include "wording/advice.h"
 
 namespace tagscope::cli {
 namespace {
@@ -13,29 +13,6 @@ struct MeasuresArguments : StudyArguments {
   CompareRequest request;
   bool published = false;
 };
-
-Json evidenceJson(const Evidence& evidence) {
-  Json object{{"corpora", Json::object()}, {"correlations", Json::object()}};
-  for (const MeasuredCorpus& corpus : evidence.corpora) {
-    Json& measures = object["corpora"][corpus.name] = Json::object();
-    for (const std::string& attribute : evidence.attributes) {
-      if (corpus.measures.contains(attribute)) measures[attribute] = corpus.measures.at(attribute);
-    }
-  }
-  for (const auto& [system, row] : evidence.correlations) {
-    for (const auto& [attribute, correlation] : row)
-      object["correlations"][system][attribute] = {
-          {"rho", correlation.rho}, {"p", correlation.p}, {"q", correlation.q}};
-  }
-  return object;
-}
-
-Json adviceJson(const Advice& advice) {
-  Json object{{"basis", advice.basis}, {"items", Json::array()}};
-  for (const Advice::Item& item : advice.items)
-    object["items"].push_back({{"claim", item.claim}, {"evidence", item.evidence}});
-  return object;
-}
 
 void printEvidence(const Evidence& own, bool published) {
   std::vector sources{own};
@@ -69,13 +46,12 @@ void runMeasures(MeasuresArguments& arguments) {
       printEvidence(own, arguments.published);
       continue;
     }
-    const Json part = evidenceJson(own);
+    const Json part = toJson(own);
     object["corpora"].update(part["corpora"]);
 
-    object["tasks"][describe(task).name] = {{"correlations", part["correlations"]},
-                                            {"advice", adviceJson(advise(own))}};
+    object["tasks"][describe(task).name] = {{"correlations", part["correlations"]}, {"advice", toJson(advise(own))}};
   }
-  if (arguments.published) object["published"] = evidenceJson(publishedEvidence());
+  if (arguments.published) object["published"] = toJson(publishedEvidence());
   if (arguments.json) print(object);
 }
 

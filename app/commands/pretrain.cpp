@@ -48,7 +48,7 @@ void addPretrain(CLI::App& app) {
   command.app.add_option("--seed", request.settings.seed, "The seed")
       ->check(CLI::NonNegativeNumber)
       ->capture_default_str();
-  command.app.add_option("--encoding", request.options.encoding, "Of the files, if they are not UTF-8 or UTF-16");
+  addReadOptions(command.app, request.options, {"encoding"});
   addTask(command.app, [&request](Task task) {
     request.options.task = task;
   })->description("cws splits the text into characters");

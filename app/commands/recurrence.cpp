@@ -18,14 +18,7 @@ void runHeadroom(RecurrenceArguments& arguments) {
   const std::shared_ptr<Study> study = arguments.open();
   const SystemHeadroom result = headroom(*study, arguments.corpus, arguments.system);
   tellProvenance(*study, {{arguments.corpus}, {arguments.system}});
-  if (!arguments.json) return print(headroomTable(result));
-  const Headroom& room = result.headroom;
-  Json object{
-      {"corpus", result.corpus}, {"system", result.system},          {"seeds", result.seeds},
-      {"gold", room.gold},       {"missed", meanCount(room.missed)}, {"recoverable", meanCount(room.recoverable)}};
-  for (std::size_t i = 0; i < room.within.size(); ++i)
-    object["within"][std::to_string(Headroom::kReaches[i])] = meanCount(room.within[i]);
-  print(object);
+  print(Result<"headroom">{result}, arguments.json);
 }
 
 void runVote(RecurrenceArguments& arguments) {

@@ -15,17 +15,6 @@ struct SuspectsArguments : StudyArguments {
   std::size_t limit = 0;
 };
 
-Json suspectJson(const Corpus& corpus, const Suspect& suspect) {
-  Json object = placeJson(corpus, corpus.test.text, suspect.suggestion.tokens());
-  object.update({{"gold", goldAt(corpus, suspect.suggestion.tokens())},
-                 {"suggested", suspect.suggestion.label},
-                 {"score", suspect.score},
-                 {"kind", Suspect::kKindNames[static_cast<std::size_t>(suspect.kind)]},
-                 {"agreement", suspect.agreement},
-                 {"decision", kDecisionNames[static_cast<std::size_t>(suspect.decision)]}});
-  return object;
-}
-
 void applyDecisions(Study& study, const SuspectsArguments& arguments, Review& found) {
   std::map<std::string, Suspect*> byPlace;
   for (Suspect& suspect : found.suspects)
@@ -64,9 +53,9 @@ void runSuspects(SuspectsArguments& arguments) {
   const std::size_t count = found.suspects.size();
   if (arguments.limit > 0 && count > arguments.limit) found.suspects.resize(arguments.limit);
   if (!arguments.json) return print(suspectsTable(found));
-  Json list = Json::array();
-  for (const Suspect& suspect : found.suspects) list.push_back(suspectJson(*found.corpus, suspect));
-  print(Json{{"corpus", arguments.corpus}, {"systems", found.systems}, {"count", count}, {"suspects", list}});
+  Json object = jsonOf(Result<"suspects">{found});
+  object["count"] = count;
+  print(object);
 }
 
 }  // namespace

@@ -140,13 +140,11 @@ void addTag(CLI::App& app) {
   command.app.add_option("--out", command->out, "Write here, and as JSON Lines if the name ends in .jsonl");
   command.app.add_flag("--jsonl", command->jsonLines, "Write JSON Lines instead of CoNLL");
   command.app.add_flag("--offsets", command->offsets, "Write JSON Lines of whole documents, with spans in code points");
-  command.app.add_option("--format", command->options.format,
-                         "Of the input, if not as detected: text, " + listed(formatNames(), "or"));
-  command.app.add_option("--encoding", command->options.encoding, "Of the input, if it is not UTF-8 or UTF-16");
-  command.app.add_option("--token-column", command->options.tokenColumn, "Of a corpus file, counted from 1")
-      ->check(CLI::Range(1, 1000));
-  command.app.add_option("--token-field", command->options.tokenField,
-                         "Of records: the field with the text or the tokens");
+  command.app.add_option_function<std::string>(
+      "--format", [&options = command->options](const std::string& name) { options.layout.format = name; },
+      "Of the input, if not as detected: text, " + listed(formatNames(), "or"));
+  addReadOptions(command.app, command->options, {"layout", "encoding", "token-column", "token-field"});
+
   addCommand(command.app, command->command, "For a system that came from a command: that command, again")
       ->excludes(model);
   addDevice(command.app, command->execution);

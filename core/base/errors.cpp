@@ -25,7 +25,7 @@ InputError::InputError(Place place, std::string cause, std::vector<Remedy> remed
 
 InputError InputError::within(Place outer) const {
   const std::string inner = place().file.empty() ? "" : place().text() + ": ";
-  return InputError(Details{kind(), std::move(outer), inner + details_->cause, details_->remedies});
+  return InputError(Details{kind(), std::move(outer), inner + details_->cause, details_->remedies, appendix()});
 }
 
 InputError InputError::withoutPlace() const { return {kind(), details_->cause, details_->remedies}; }
@@ -33,6 +33,12 @@ InputError InputError::withoutPlace() const { return {kind(), details_->cause, d
 InputError InputError::withRemedy(Remedy remedy) const {
   Details details = *details_;
   details.remedies.push_back(std::move(remedy));
+  return InputError(std::move(details));
+}
+
+InputError InputError::withAppendix(std::string lines) const {
+  Details details = *details_;
+  details.appendix = std::move(lines);
   return InputError(std::move(details));
 }
 

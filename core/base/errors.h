@@ -46,6 +46,9 @@ class InputError : public std::runtime_error {
   InputError within(Place outer) const;
   InputError withoutPlace() const;
   InputError withRemedy(Remedy remedy) const;
+  /// Lines that the command line prints below the message, such as the layouts to choose from.
+  InputError withAppendix(std::string lines) const;
+  const std::string& appendix() const { return details_->appendix; }
 
   /// The place, the cause and the remedies. `what()` is this with the settings under their bare names.
   std::string worded(const SettingWording& wording) const { return details_->worded(wording); }
@@ -56,6 +59,7 @@ class InputError : public std::runtime_error {
     Place place;
     std::string cause;
     std::vector<Remedy> remedies;
+    std::string appendix;
 
     std::string worded(const SettingWording& wording) const;
   };

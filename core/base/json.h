@@ -2,13 +2,18 @@
 
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string_view>
 
 #include "base/errors.h"
+#include "base/json_fwd.h"
 
 namespace tagscope {
 
-using Json = nlohmann::ordered_json;
+template <class Value>
+Json orNull(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
 
 /// Throws an InputError if the text is no JSON, or is nested more than 64 levels deep.
 nlohmann::json parseJson(std::string_view text);

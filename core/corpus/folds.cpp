@@ -62,4 +62,16 @@ Prediction joinFolds(const Text& text, const std::vector<Prediction>& byFold) {
   return all;
 }
 
+bool needsFolds(const Corpus& corpus) {
+  constexpr std::size_t kEnoughSpans = 10'000;
+  std::size_t spans = 0;
+  int documents = 0;
+  for (const SplitName name : kSplitNames) {
+    spans += corpus.split(name).gold.spans.size();
+    documents += corpus.split(name).text.documentCount();
+  }
+  const bool isScoredFile = corpus.train.empty() && corpus.test.text.foldCount() == 0;
+  return !isScoredFile && spans < kEnoughSpans && documents >= 2 * kUsualFolds;
+}
+
 }  // namespace tagscope

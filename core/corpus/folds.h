@@ -13,6 +13,9 @@ inline constexpr int kFewestFolds = 3, kMostFolds = 20, kUsualFolds = 5;
 /// few.
 void dealIntoFolds(Corpus& corpus, int folds);
 
+/// Whether a tenth of it would be too small a test split.
+bool needsFolds(const Corpus& corpus);
+
 /// The fold that chooses the epoch of the model that tests `fold`.
 inline int devFoldOf(int fold, int folds) { return fold % folds + 1; }
 /// What the model that tests this fold trains on, chooses its epoch on, and is tested on.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/json.h"
 #include "base/strings.h"
 #include "corpus/breaks.h"
 #include "corpus/offsets.h"
@@ -255,14 +256,24 @@ TokenHabits TokenHabits::of(const Corpus& corpus) {
                      .keepsLines = longUnits * 6 > text.sentenceCount(),
                      .keepsAbbreviations = keepsMostAbbreviations(text)};
   learnWeights(text, habits);
+  habits.particles = particlesOf(corpus);
+
   return habits;
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TokenHabits, splitsCharacters, splitsIdeographs, curlsQuotes, keepsLines,
                                    keepsAbbreviations, rarest, shapes, words, clitics)
 
-TokenHabits TokenHabits::fromJson(const nlohmann::json& json) { return json.get<TokenHabits>(); }
-nlohmann::json TokenHabits::toJson() const { return *this; }
+TokenHabits TokenHabits::fromJson(const nlohmann::json& json) {
+  auto habits = json.get<TokenHabits>();
+  habits.particles = json.value("particles", Particles());
+  return habits;
+}
+nlohmann::json TokenHabits::toJson() const {
+  nlohmann::json json = *this;
+  if (!particles.empty()) json["particles"] = particles;
+  return json;
+}
 
 void TokenHabits::cut(std::string_view text, Range word, std::string_view next, std::vector<Range>& tokens) const {
   constexpr std::size_t kMostPieces = 16;

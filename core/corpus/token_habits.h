@@ -6,8 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "corpus/corpus.h"
+#include "corpus/particles.h"
 
 namespace tagscope {
 
@@ -28,6 +29,8 @@ struct TokenHabits {
   Weights words;  ///< The like for tokens of several pieces, in lower case: "mr.", "'s", or "non- " for any.
   /// What it cuts off: "nt" off "dont", "km" off "0km", or "s" off the first word of "its a".
   std::map<std::string, std::string, std::less<>> clitics;
+
+  Particles particles;
 
   static TokenHabits of(const Corpus& corpus);
   static TokenHabits fromJson(const nlohmann::json& json);

@@ -127,7 +127,7 @@ Text tokenise(std::string_view text, const TokenHabits& habits) {
   }
   Text result;
   auto next = breaks.begin();
-  for (int end = 0; const Range token : tokens) {
+  for (int end = 0; const Range token : withParticlesApart(text, std::move(tokens), habits.particles)) {
     // One within a token, such as an address, does not count.
     for (; next != breaks.end() && *next <= token.begin; ++next) {
       if (*next >= end) result.endSentence();

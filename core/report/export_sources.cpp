@@ -1,10 +1,14 @@
+#include "report/export_sources.h"
+
 #include <algorithm>
 
 #include "analysis/published.h"
 #include "base/strings.h"
+#include "corpus/io/layout/keys.h"
 #include "corpus/io/writers.h"
-#include "report/exports.h"
+#include "report/paper_table.h"
 #include "study/compare/pairs.h"
+#include "study/runs/editing.h"
 
 namespace tagscope {
 
@@ -29,7 +33,7 @@ std::vector<std::string> ExportSources::provenance() {
   return all;
 }
 
-Comparison ExportSources::comparison(std::string_view onlyAttribute) {
+Comparison ExportSources::comparisonOver(std::string_view onlyAttribute) {
   CompareRequest request = withBaseline();
   if (request.candidate.empty()) {
     request.candidate = defaultCandidate(contents_, request.baseline);
@@ -42,11 +46,15 @@ Comparison ExportSources::comparison(std::string_view onlyAttribute) {
   return comparison;
 }
 
-Comparison ExportSources::firstComparison() {
-  Comparison all = comparison(CompareOptions::kNoAttributes);
+Comparison ExportSources::comparisonByLength() { return comparisonOver(kLengthAttribute); }
+
+ComparedCorpus ExportSources::firstCorpus() {
+  const Comparison all = overallComparison();
   noteCorpus(all.corpora.front().corpus().name, all.corpora.size());
-  return all;
+  return {all, all.corpora.front().corpus().name};
 }
+
+Table ExportSources::paperScores() { return paperTable(study_, overview()); }
 
 Overview ExportSources::overview() {
   const CompareRequest request = withBaseline();
@@ -63,10 +71,11 @@ std::vector<Evidence> ExportSources::evidence() {
   return sources;
 }
 
-std::pair<std::string, std::string> ExportSources::scatterAxes(const Evidence& own) const {
+GainAgainstMeasure ExportSources::gainAgainstMeasure() {
+  const Evidence own = evidence().front();
   const std::string& system = request_.system.empty() ? request_.compare.candidate : request_.system;
   if (system.empty() || request_.attribute.empty()) throw InputError("a scatter plot needs --system and --attribute");
-  return {system, attributeNamed(own.task, request_.attribute).name};
+  return {own, system, attributeNamed(own.task, request_.attribute).name};
 }
 
 std::pair<std::string, std::string> ExportSources::oneSystem() {
@@ -99,13 +108,13 @@ Review ExportSources::review() {
 }
 
 ExplainedGain ExportSources::gain() {
-  const Comparison all = firstComparison();
-  const CompareRequest request{all.baselineName, all.candidateName, {all.corpora.front().corpus().name}};
+  const auto [all, corpus] = firstCorpus();
+  const CompareRequest request{all.baselineName, all.candidateName, {corpus}};
   ExplainedGain kept = request_.sample ? ExplainedGain() : storedGain(study_, request);
   return kept.items.empty() ? explaining_.gain(request, request_.sample) : kept;
 }
 
-ExportSources::ExplainedSpan ExportSources::explanation() {
+ExplainedSpan ExportSources::explanation() {
   if (request_.span.sentence != 0) {
     const RunRecord& run = oneRun(false);
     return {study_.profile(contents_.corpus(run.corpus)), contents_.titleOf(run.system),
@@ -118,7 +127,7 @@ ExportSources::ExplainedSpan ExportSources::explanation() {
   return {all.pairing->profile, all.candidate, all.clearest(1).front()->explanation};
 }
 
-std::vector<RunRecord> ExportSources::runs() {
+RunList ExportSources::runs() {
   if (!request_.system.empty()) shown_.systems = {request_.system};
   std::vector<RunRecord> chosen;
   for (const CorpusRecord* corpus : corpora_) {
@@ -127,7 +136,7 @@ std::vector<RunRecord> ExportSources::runs() {
              (!request_.seed || run.seed == request_.seed);
     });
   }
-  return chosen;
+  return {&contents_, chosen};
 }
 
 GatedRuns ExportSources::gatedRuns() {
@@ -151,8 +160,10 @@ std::vector<GateSummary> ExportSources::gateSummaries() {
   return summaries;
 }
 
-std::vector<int> ExportSources::gatedSentences(const GatedRun& run) {
+GatedSentences ExportSources::gatedSentences() {
   constexpr std::size_t kUsualSentences = 4;
+  const GatedRuns gated = gatedRuns();
+  const GatedRun& run = *gated.front();
   const int count = run.profile->text().sentenceCount();
   std::vector<int> sentences = request_.sentences;
   for (int& sentence : sentences) {
@@ -165,10 +176,11 @@ std::vector<int> ExportSources::gatedSentences(const GatedRun& run) {
     sentences.resize(std::min(sentences.size(), kUsualSentences));
     notes_.emplace_back("these are the sentences with the lowest λ; --sentences chooses others");
   }
-  return sentences;
+  return {gated, sentences};
 }
 
-std::string ExportSources::predictions(bool jsonLines) {
+std::string ExportSources::predictions(std::string_view extension) {
+  const bool jsonLines = extension == ".jsonl";
   const RunRecord& run = oneRun(false);
   const std::shared_ptr<const Corpus> corpus = study_.corpus(contents_.corpus(run.corpus));
   const SplitName name = parseSplitName(request_.split);
@@ -179,7 +191,8 @@ std::string ExportSources::predictions(bool jsonLines) {
                    : toConll(split.text, &split.gold, prediction.tagging, corpus->task);
 }
 
-std::string ExportSources::corpusSplit(bool jsonLines) {
+std::string ExportSources::corpusSplit(std::string_view extension) {
+  const bool jsonLines = extension == ".jsonl";
   noteCorpus(corpora_.front()->name, corpora_.size());
   shown_.systems = {""};
   const std::shared_ptr<const Corpus> corpus = study_.corpus(*corpora_.front());
@@ -192,6 +205,20 @@ std::string ExportSources::corpusSplit(bool jsonLines) {
         counted(misfits, "mention has", "mentions have")));
   return jsonLines || request_.offsets ? toOffsetLines(split.text, {split.gold}, corpus->task)
                                        : toConllDocuments(split, corpus->task);
+}
+
+std::string ExportSources::layout(std::string_view /*extension*/) {
+  const CorpusRecord& corpus = *corpora_.front();
+  noteCorpus(corpus.name, corpora_.size());
+  shown_.systems = {""};
+  const std::vector<FileLayout> layouts = storedLayouts(study_, corpus);
+  if (layouts.empty())
+    throw InputError(inQuotes(corpus.name) + " has no layout, since it is a copy, or was added by an earlier version");
+  // A split that was held out comes from the first file.
+  const auto own = std::ranges::find(layouts, parseSplitName(request_.split), &FileLayout::split);
+  const FileLayout& found = own == layouts.end() ? layouts.front() : *own;
+  notes_.push_back(fmt::format("this is how {} was read", found.file));
+  return toToml(found.layout);
 }
 
 bool ExportSources::isLeftOut(const std::string& attribute) const {
@@ -233,7 +260,7 @@ Task ExportSources::task() {
 }
 
 const RunRecord& ExportSources::oneRun(bool needsGates) {
-  std::vector<RunRecord> possible = runs();
+  std::vector<RunRecord> possible = runs().runs;
   std::erase_if(possible, [&](const RunRecord& run) {
     return !run.finished() || (needsGates && request_.system.empty() && !run.hasGates);
   });

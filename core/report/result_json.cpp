@@ -4,10 +4,11 @@
 #include <limits>
 
 #include "analysis/examples.h"
-#include "analysis/verdict.h"
+#include "base/json.h"
 #include "base/strings.h"
 #include "settings/options.h"
 #include "study/runs/provenance.h"
+#include "wording/verdict.h"
 
 namespace tagscope {
 namespace {
@@ -147,6 +148,18 @@ Json toJson(const Comparison& comparison) {
   for (const CorpusComparison& row : comparison.corpora)
     object["corpora"][row.corpus().name] = rowJson(comparison, row);
   return object;
+}
+
+Json toJson(const Table& table) {
+  Json rows = Json::array();
+  for (const Table::Row& row : table.rows) {
+    Json& object = rows.emplace_back(Json::object());
+    for (std::size_t i = 0; i < std::min(row.size(), table.header.size()); ++i) {
+      object[table.header[i]] = row[i].value ? meanCount(*row[i].value) : row[i].absent ? Json() : Json(row[i].text);
+      for (const auto& [name, value] : row[i].details) object[table.header[i] + " " + name] = value;
+    }
+  }
+  return {{"title", table.title}, {"rows", rows}, {"note", table.note}};
 }
 
 }  // namespace tagscope

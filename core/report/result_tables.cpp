@@ -191,7 +191,10 @@ Table examplesTable(const Pairing& pairing, const std::vector<Example>& examples
   return table;
 }
 
-Table confusionsTable(const Comparison& comparison, const CorpusComparison& row) {
+Table confusionsTable(const ComparedCorpus& compared) {
+  const Comparison& comparison = compared.comparison;
+  if (!comparison.findCorpus(compared.corpus)) return {};
+  const CorpusComparison& row = *comparison.findCorpus(compared.corpus);
   const Pairing& pairing = *row.pairing;
   const Confusions before = confusions(pairing.profile->gold(), pairing.baseline, pairing.labels);
   const Confusions after = confusions(pairing.profile->gold(), pairing.candidate, pairing.labels);
@@ -323,13 +326,12 @@ Table correlationsTable(const std::vector<Evidence>& sources) {
   return table;
 }
 
-Table scatterTable(const std::vector<Evidence>& sources, const std::string& system, const std::string& attribute) {
-  Table table{fmt::format("Gain of {} against {}", sources.front().titleOf(system), attribute),
+Table scatterTable(const GainAgainstMeasure& scatter) {
+  const auto& [source, system, attribute] = scatter;
+  Table table{fmt::format("Gain of {} against {}", source.titleOf(system), attribute),
               {"Source", "Corpus", attribute, "Gain"}};
-  for (const Evidence& source : sources) {
-    for (const ScatterPoint& point : source.points(system, attribute))
-      table.rows.push_back({source.source, point.corpus, Entry::number(point.measure, 3), Entry::gain(point.gain)});
-  }
+  for (const ScatterPoint& point : source.points(system, attribute))
+    table.rows.push_back({source.source, point.corpus, Entry::number(point.measure, 3), Entry::gain(point.gain)});
   return table;
 }
 
@@ -383,7 +385,9 @@ Table gateTokensTable(const GatedRun& run, const std::vector<int>& tokens) {
   return table;
 }
 
-Table gateSentencesTable(const GatedRuns& runs, const std::vector<int>& sentences) {
+Table gateSentencesTable(const GatedSentences& gated) {
+  const GatedRuns& runs = gated.runs;
+  const std::vector<int>& sentences = gated.sentences;
   const GatedRun& first = *runs.front();
   Table table{"The gate λ on " + first.profile->corpus().name, {"Sentence", "Token", "Gold"}};
   for (const auto& run : runs)

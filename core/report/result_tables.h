@@ -10,6 +10,7 @@
 #include "analysis/measures.h"
 #include "analysis/overview.h"
 #include "analysis/scores.h"
+#include "report/export_sources.h"
 #include "report/table.h"
 #include "study/compare/comparing.h"
 
@@ -26,7 +27,7 @@ Table bucketGainsTable(const CorpusComparison& row);
 /// One row a cell, with all its figures.
 Table cellsTable(const Comparison& comparison);
 Table examplesTable(const Pairing& pairing, const std::vector<Example>& examples);
-Table confusionsTable(const Comparison& comparison, const CorpusComparison& row);
+Table confusionsTable(const ComparedCorpus& compared);
 
 /// Corpora by systems, with the mean gain and Wilcoxon's p.
 Table overviewTable(const Overview& overview);
@@ -35,13 +36,13 @@ Table seedsTable(const Overview& overview);
 
 Table measuresTable(const std::vector<Evidence>& sources);
 Table correlationsTable(const std::vector<Evidence>& sources);
-Table scatterTable(const std::vector<Evidence>& sources, const std::string& system, const std::string& attribute);
+Table scatterTable(const GainAgainstMeasure& scatter);
 
 Table gateGroupsTable(const std::vector<GateSummary>& summaries);
 /// One row for each of these tokens.
 Table gateTokensTable(const GatedRun& run, const std::vector<int>& tokens);
 /// One row for each token of these sentences, with the tag and λ of each run.
-Table gateSentencesTable(const GatedRuns& runs, const std::vector<int>& sentences);
+Table gateSentencesTable(const GatedSentences& gated);
 
 /// The rows count up, from the nearest sentence to all that were missed.
 Table headroomTable(const SystemHeadroom& result);

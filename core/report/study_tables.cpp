@@ -116,7 +116,9 @@ Table runsTable(const Contents& contents, const std::vector<RunRecord>& runs) {
   return table;
 }
 
-Table curvesTable(const Contents& contents, const std::vector<RunRecord>& runs) {
+Table curvesTable(const RunList& list) {
+  const Contents& contents = *list.contents;
+  const std::vector<RunRecord>& runs = list.runs;
   Table table{"Learning curves", {"Corpus", "System", "Seed", "Epoch", "Loss", "Dev", "Seconds"}};
   for (const RunRecord& run : runs) {
     for (const Epoch& epoch : run.curve) {

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "report/export_sources.h"
 #include "report/table.h"
 #include "study/runs/contents.h"
 #include "study/slurm/cluster.h"
@@ -20,6 +21,7 @@ Table systemsTable(const Contents& contents);
 /// Every option of every trained system.
 Table settingsTable(const Contents& contents);
 Table runsTable(const Contents& contents, const std::vector<RunRecord>& runs);
-Table curvesTable(const Contents& contents, const std::vector<RunRecord>& runs);
+inline Table runsTable(const RunList& list) { return runsTable(*list.contents, list.runs); }
+Table curvesTable(const RunList& list);
 
 }  // namespace tagscope

@@ -121,6 +121,10 @@ Table::Entry Table::Entry::probability(std::optional<double> value) {
   return value && *value < 0.0005 ? Entry("<0.001", *value) : number(value, 3);
 }
 
+const Table::Entry& Table::at(const Row& row, std::string_view column) const {
+  return row.at(std::ranges::find(header, column) - header.begin());
+}
+
 bool Table::isNumeric(std::size_t column) const {
   return std::ranges::any_of(rows, [&](const Row& row) { return row[column].value || row[column].absent; });
 }

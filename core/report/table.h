@@ -38,6 +38,8 @@ struct Table {
   std::string label;       ///< For LaTeX's \ref.
   std::string provenance;  ///< A CSV file has no note, so it has this in a last column.
 
+  /// A row's entry in the column of this name, which must be there.
+  const Entry& at(const Row& row, std::string_view column) const;
   bool isNumeric(std::size_t column) const;
   void keepRows(std::size_t most) { rows.resize(std::min(rows.size(), most)); }
   /// Its first column becomes the header.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/mention_index.h"
 #include "base/strings.h"
 
 namespace tagscope {
@@ -46,7 +47,9 @@ std::string describeInTrain(const std::map<std::string, int>& labels) {
   return labels.empty() ? "This string is not in train." : "In train: " + labelCounts(labels) + ".";
 }
 
-Table explanationTable(const Profile& profile, const Explanation& explanation) {
+Table explanationTable(const ExplainedSpan& span) {
+  const Profile& profile = *span.profile;
+  const Explanation& explanation = span.explanation;
   using Entry = Table::Entry;
   Table table{fmt::format("The context of sentence {}", explanation.sentence + 1),
               {"Sentence", "Effect", "Without it", "With it only", "Text"}};
@@ -184,6 +187,11 @@ Table suspectsTable(const Review& review) {
                                ? listed(review.systems) + " goes"
                                : fmt::format("most of the {} runs of {} agree", review.runs, listed(review.systems)));
   return table;
+}
+
+std::map<std::string, int> labelsInTrain(const ExplainedSpan& span) {
+  const Range tokens = span.explanation.tokens;
+  return MentionIndex(span.profile->trainSplitAt(tokens.begin)).labelsOf(span.profile->text(), tokens);
 }
 
 }  // namespace tagscope

@@ -5,6 +5,7 @@
 #include "analysis/calibration.h"
 #include "analysis/comparison.h"
 #include "analysis/explanation.h"
+#include "report/export_sources.h"
 #include "report/table.h"
 #include "study/runs/reviewing.h"
 
@@ -16,10 +17,12 @@ std::string placeOfHelper(const Explanation& explanation, int sentence);
 std::string describe(const Profile& profile, const Explanation& explanation);
 /// "4 × ORG, 1 × LOC".
 std::string labelCounts(const std::map<std::string, int>& labels);
+/// Those that its words have where its model learnt.
+std::map<std::string, int> labelsInTrain(const ExplainedSpan& span);
 /// "In train: 4 × ORG, 1 × LOC."
 std::string describeInTrain(const std::map<std::string, int>& labels);
 /// One row for each other sentence, the strongest first.
-Table explanationTable(const Profile& profile, const Explanation& explanation);
+Table explanationTable(const ExplainedSpan& span);
 
 /// What share of the changes came from context, and from where.
 std::string describe(const ExplainedGain& gain);

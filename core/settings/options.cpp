@@ -4,6 +4,7 @@
 #include <boost/pfr/core.hpp>
 
 #include "base/errors.h"
+#include "base/json.h"
 #include "base/strings.h"
 
 namespace tagscope {
@@ -107,5 +108,7 @@ void Option::set(Settings& settings, const std::string& text) const {
       },
       fieldIn(settings));
 }
+
+Json windowSizeJson(int k) { return k == kWholeDocument ? Json(windowSizeText(k)) : Json(k); }
 
 }  // namespace tagscope

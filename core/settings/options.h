@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "settings/settings.h"
 
 namespace tagscope {
@@ -39,6 +39,6 @@ void applyValues(Settings& settings, const OptionValues& values);
 /// What the architecture, the recipe and the encoder of `chosen` want, for the options that the user leaves alone.
 OptionValues impliedValues(const Settings& chosen);
 /// A number, or "all".
-inline Json windowSizeJson(int k) { return k == kWholeDocument ? Json(windowSizeText(k)) : Json(k); }
+Json windowSizeJson(int k);
 
 }  // namespace tagscope

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.h"
+#include "base/json.h"
 #include "base/strings.h"
 #include "base/vocabulary.h"
 #include "settings/options.h"

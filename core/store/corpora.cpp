@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "corpus/io/fingerprints.h"
+#include "corpus/io/layout/keys.h"
 #include "store/sql.h"
 #include "store/store.h"
 
@@ -175,6 +176,24 @@ void Store::renameCorpus(const std::string& name, const std::string& newName) {
 
 void Store::deleteCorpus(const std::string& name) {
   sql::query(database_, "DELETE FROM corpora WHERE name = ?", name).exec();
+}
+
+void Store::addLayouts(std::int64_t corpus, const std::vector<FileLayout>& layouts) {
+  SQLite::Statement insert(database_, "INSERT INTO layouts VALUES (?, ?, ?, ?)");
+  for (const FileLayout& each : layouts)
+    sql::repeat(insert, corpus, nameOf(each.split), each.file, toToml(each.layout));
+}
+
+std::vector<FileLayout> Store::layouts(std::int64_t corpus) const {
+  std::vector<FileLayout> all;
+  for (auto row =
+           sql::query(database_, "SELECT split, file, toml FROM layouts WHERE corpus_id = ? ORDER BY rowid", corpus);
+       row.executeStep();) {
+    const std::string file = row.getColumn(1).getString();
+    all.push_back(
+        {parseSplitName(row.getColumn(0).getString()), file, parseLayout(row.getColumn(2).getString(), file)});
+  }
+  return all;
 }
 
 }  // namespace tagscope

@@ -14,6 +14,7 @@
 #include "analysis/suspects.h"
 #include "base/file_lock.h"
 #include "base/files.h"
+#include "corpus/io/corpus_reader.h"
 #include "store/records.h"
 
 namespace SQLite {
@@ -61,6 +62,9 @@ class Store {
   Files loadModel(std::int64_t run) const;
 
   void addCorpus(const Corpus& corpus, const std::vector<std::string>& notes);
+  void addLayouts(std::int64_t corpus, const std::vector<FileLayout>& layouts);
+  /// In the order in which its files were added.
+  std::vector<FileLayout> layouts(std::int64_t corpus) const;
   /// Puts documents at the end of its train split. `before` is any revision of the corpus.
   void extendTrain(const CorpusRecord& record, Corpus before, const Split& added,
                    const std::vector<std::string>& notes);

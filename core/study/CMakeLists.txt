@@ -5,7 +5,7 @@ tagscope_library(runs FOLDERS runs
   PUBLIC tagscope_analysis tagscope_net tagscope_store
   PRIVATE tomlplusplus::tomlplusplus)
 tagscope_embed(tagscope_runs catalog.toml)
-tagscope_library(compare FOLDERS compare PUBLIC tagscope_runs)
+tagscope_library(compare FOLDERS compare PUBLIC tagscope_runs tagscope_wording)
 
 tagscope_library(taggers FOLDERS taggers PUBLIC tagscope_compare tagscope_nn)
 tagscope_library(plans FOLDERS plans sample slurm PUBLIC tagscope_taggers PRIVATE tomlplusplus::tomlplusplus)

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/stopwatch.h"
 #include "base/strings.h"
 #include "report/table.h"

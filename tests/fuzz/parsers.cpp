@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/strings.h"
 #include "context/command_tagger.h"
 #include "corpus/io/corpus_reader.h"
@@ -55,7 +56,8 @@ void fuzzCorpus(const std::string& format, const std::string& bytes) {
       ReadReport report;
       const Split split =
           readCorpus(
-              {.test = file, .options = {.task = task, .format = format, .labels = task == Task::Pos ? "O,B-X" : ""}},
+              {.test = file,
+               .options = {.task = task, .layout = {.format = format}, .labels = task == Task::Pos ? "O,B-X" : ""}},
               report)
               .test;
       checkSpans(split.text, split.gold);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "corpus/io/fingerprints.h"
+#include "corpus/io/layout/keys.h"
 #include "corpus/io/predictions.h"
 #include "tests/support/support.h"
 
@@ -8,9 +10,20 @@ namespace tagscope {
 /// Reads files that a test spells out.
 class ReadingTest : public testing::Test {
  protected:
-  Split splitIn(const std::string& bytes, const ReadOptions& options = {}) {
+  /// Whatever a test reads must come out the same when its layout is written down and given back.
+  Split splitFromPath(const std::filesystem::path& path, ReadOptions options = {}) {
     report = {};
-    return readCorpus({.test = scratch.write("in", bytes), .options = options}, report).test;
+    Split split = readCorpus({.test = path, .options = options}, report).test;
+    const std::string toml = toToml(report.layouts.at(0).layout);
+    options.layout = parseLayout(toml, "layout");
+    ReadReport replayed;
+    const Split again = readCorpus({.test = path, .options = options}, replayed).test;
+    EXPECT_EQ(fingerprintOf(again, options.task), fingerprintOf(split, options.task)) << toml;
+    EXPECT_EQ(toToml(replayed.layouts.at(0).layout), toml);
+    return split;
+  }
+  Split splitIn(const std::string& bytes, const ReadOptions& options = {}) {
+    return splitFromPath(scratch.write("in", bytes), options);
   }
   std::string read(const std::string& bytes, const ReadOptions& options = {}) {
     return spell(splitIn(bytes, options), options.task);

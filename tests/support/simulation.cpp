@@ -6,8 +6,8 @@
 #include "analysis/scores.h"
 #include "analysis/significance.h"
 #include "analysis/statistics.h"
-#include "analysis/verdict.h"
 #include "base/strings.h"
+#include "wording/verdict.h"
 
 namespace tagscope {
 namespace {

@@ -3,11 +3,11 @@
 #include <QMimeData>
 #include <QScrollBar>
 
-#include "analysis/verdict.h"
 #include "report/result_tables.h"
 #include "study/taggers/next_steps.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/dialogs/dialogs.h"
+#include "wording/verdict.h"
 
 namespace tagscope::ui {
 

@@ -117,7 +117,7 @@ TEST_F(Exports, TheHeatmapShowsItsValuesInAllFormats) {
   applyTheme(Theme::light());
   EXPECT_EQ(image.pixelColor(0, 0), QColor(Qt::white));
   Canvas measure(nullptr, Theme::light());
-  const Figure figure = heatmap(comparison).figure;
+  const Figure figure = exhibitOf<"heatmap">(comparison).figure;
   figure.draw(measure, figure.exportWidth);
   const QColor overall =
       image.pixelColor((3 * (measure.takeHotspots().front().rect.topLeft() + QPointF(19, 19))).toPoint());

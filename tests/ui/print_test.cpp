@@ -106,7 +106,7 @@ TEST_F(Printing, SixCorporaFitAPageAndTheAdviceMakesThemFitAColumn) {
 TEST_F(Printing, FiftyCorporaAreRefusedOnPaperAndLegibleOnScreen) {
   addCorpora(50);
   for (const double centimetres : {7.7, 16.0}) EXPECT_EQ(refusedAt(centimetres, {"heatmap", "spider"}).size(), 2);
-  const Figure measures = spidersByMeasure({evidence(*study, {}, Task::Ner)}).figure;
+  const Figure measures = exhibitOf<"spider">({evidence(*study, {}, Task::Ner)}).figure;
   EXPECT_EQ(PageLayout(measures, {.centimetres = 28, .mostHeight = 200}).problem(), "");
 }
 
@@ -182,7 +182,8 @@ TEST(Charts, TheWindowChartShowsDevAndItsBestKMayBeOne) {
   };
   const auto ringAt = [&](double devAlone) {
     const Figure figure =
-        scoreByWindow({.corpora = {"c"}, .systems = {system("sentence", 1, 70, devAlone), system("wide", 5, 80, 60)}})
+        exhibitOf<"window">(
+            {.corpora = {"c"}, .systems = {system("sentence", 1, 70, devAlone), system("wide", 5, 80, 60)}})
             .figure;
     EXPECT_THAT(wordsOf(figure), testing::IsSupersetOf({"c, dev", "c, test"}));
     return QRegularExpression(R"re(stroke-width="1.2"[^>]*>\s*<path[^>]* d="M([\d.]+))re")
@@ -204,7 +205,7 @@ TEST(Charts, ACorrelationIsStarredOnlyIfItSurvivesTheCorrection) {
                                   {{"wide", gain}}});
     }
     evidence.correlate();
-    return wordsOf(correlationMatrix({evidence}).figure);
+    return wordsOf(exhibitOf<"correlations">({evidence}).figure);
   };
   EXPECT_THAT(marksAmong({"eCon", "tCon"}), testing::IsSupersetOf({"+1.000*", "0.000"}));
   EXPECT_THAT(marksAmong({"eCon", "tCon", "eLen", "sLen"}), testing::IsSupersetOf({"+1.000†", "0.000"}));
@@ -212,7 +213,7 @@ TEST(Charts, ACorrelationIsStarredOnlyIfItSurvivesTheCorrection) {
 
 TEST(Charts, UnderliningIsExplainedOnlyWhereSystemsAreCompared) {
   const auto captionFor = [](const std::vector<std::string>& systems) {
-    return correlationMatrix({{.attributes = {"eCon"}, .systems = systems}}).figure.caption;
+    return exhibitOf<"correlations">({{.attributes = {"eCon"}, .systems = systems}}).figure.caption;
   };
   EXPECT_FALSE(captionFor({"wide"}).contains("underlined"));
   EXPECT_TRUE(captionFor({"wide", "wider"}).contains("underlined"));
@@ -220,7 +221,8 @@ TEST(Charts, UnderliningIsExplainedOnlyWhereSystemsAreCompared) {
 
 TEST(Charts, SeedsAreDotsUntilThereAreFive) {
   const auto shapesOf = [](const std::vector<double>& scores) {
-    return qs(toSvg(seedViolins({.corpora = {"c"}, .systems = {{.name = "s", .scores = {{"c", scores}}}}}).figure))
+    return qs(toSvg(
+                  exhibitOf<"seeds">({.corpora = {"c"}, .systems = {{.name = "s", .scores = {{"c", scores}}}}}).figure))
                .count("<path") -
            std::ssize(scores);  // Beside the dots.
   };
@@ -241,8 +243,8 @@ TEST_F(Printing, TwoCorporaGetBarsAndTheZeroBucketIsExplained) {
   addCorpora(1);
   addCorpus(*study, corpus);
   for (const char* system : {"sentence", "mentions k=all"}) importImperfect(*study, corpus, system, 2);
-  EXPECT_TRUE(spidersByMeasure({evidence(*study, {}, Task::Ner)}).figure.caption.startsWith("Each bar"));
-  EXPECT_TRUE(heatmap(compare(*study, {"sentence", "mentions k=all"}))
+  EXPECT_TRUE(exhibitOf<"spider">({evidence(*study, {}, Task::Ner)}).figure.caption.startsWith("Each bar"));
+  EXPECT_TRUE(exhibitOf<"heatmap">(compare(*study, {"sentence", "mentions k=all"}))
                   .figure.caption.contains("Zero in eCon means strings that train lacks"));
 }
 

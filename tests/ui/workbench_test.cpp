@@ -80,5 +80,21 @@ TEST_F(Window, DroppedDocumentsAreTrainedOnAgainAndTheTwoGenerationsCompared) {
   EXPECT_THAT(exportAs("Export", "Table as CSV…", "gains.csv"), testing::HasSubstr("mine (earlier) is not current"));
 }
 
+TEST_F(Window, ADropDownCorrectsTheLayoutOfAFile) {
+  addCorpus(*study, easyCorpus());
+  openStudy("Corpora");
+  click("Add corpus…");
+  find<QLineEdit>("Test")->setText(
+      qs(scratch.write("tie/a.jsonl", R"({"tokens": ["Mia"], "a": ["B-PER"], "b": ["B-LOC"]})").string()));
+  auto* tags = find<QComboBox>("Tag field");
+  EXPECT_EQ(find<QComboBox>("Token field")->currentText(), "tokens");
+  tags->setCurrentText("b");
+  Q_EMIT tags->activated(tags->currentIndex());
+  waitFor([&] { return find<QComboBox>("Scheme")->currentText() == "bio"; }, "the rest of the layout");
+  click("Add corpus");
+  waitFor([&] { return study->contents().findCorpus("tie") != nullptr; }, "the corpus");
+  EXPECT_THAT(study->contents().corpus("tie").labels, testing::ElementsAre("LOC"));
+}
+
 }  // namespace
 }  // namespace tagscope::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-// Every chart of results. Each function lives in a file of its own.
+// One function for each result of report/results.h that has a chart.
 
 #include <optional>
 #include <string>
@@ -11,7 +11,7 @@
 #include "analysis/gates.h"
 #include "analysis/measures.h"
 #include "analysis/overview.h"
-#include "report/exports.h"
+#include "report/results.h"
 #include "study/compare/comparing.h"
 #include "study/runs/contents.h"
 #include "ui/charts/figure.h"
@@ -20,45 +20,54 @@
 namespace tagscope::ui {
 
 /// Its cells have the key {corpus, attribute, bucket}; the last two are empty for a corpus's overall gain.
-Exhibit heatmap(const Comparison& comparison);
+Figure draw(const Result<"heatmap">& result);
 /// The comparison must be over `kLengthAttribute` alone.
-Exhibit scoreByLength(const Comparison& comparison);
+Figure draw(const Result<"length">& result);
 /// Its errors have the key {corpus, gold, predicted}, with the numbers of a `Confusion`.
-Exhibit confusionMatrices(const Comparison& comparison, const std::string& corpus);
+Figure draw(const Result<"confusions">& result);
 
-Exhibit reliabilityDiagram(const Comparison& comparison);
-Exhibit sourceBars(const ExplainedGain& gain);
+Figure draw(const Result<"calibration">& result);
+Figure draw(const Result<"sources">& result);
 /// The span's sentence, and the few that have the strongest effect on it.
-Exhibit explainedSpan(const std::shared_ptr<const Profile>& profile, const std::string& system,
-                      const Explanation& explanation);
+Figure draw(const Result<"explanation">& result);
 
 /// Each bar has the key {its row in the table}.
-Exhibit errorKindBars(const SystemErrors& errors);
-Exhibit errorLabelBars(const SystemErrors& errors);
-Exhibit errorStringBars(const SystemErrors& errors);
-Exhibit errorDocumentBars(const SystemErrors& errors);
-Exhibit errorBucketBars(const SystemErrors& errors);
+Figure draw(const Result<"errors">& result);
+Figure draw(const Result<"error-labels">& result);
+Figure draw(const Result<"error-strings">& result);
+Figure draw(const Result<"error-documents">& result);
+Figure draw(const Result<"error-buckets">& result);
 
-Exhibit headroomBars(const SystemHeadroom& result);
-Exhibit learningCurves(const Contents& contents, const std::vector<RunRecord>& runs);
-Exhibit gainBars(const Overview& overview);
-Exhibit scoreByWindow(const Overview& overview);
-Exhibit seedViolins(const Overview& overview);
+Figure draw(const Result<"headroom">& result);
+Figure draw(const Result<"curves">& result);
+Figure draw(const Result<"gains">& result);
+Figure draw(const Result<"window">& result);
+Figure draw(const Result<"seeds">& result);
 
 /// The first source is the study, and any other is published.
-Exhibit spidersByMeasure(const std::vector<Evidence>& sources);
-Exhibit spiderByCorpus(const std::vector<Evidence>& sources);
+Figure draw(const Result<"spider">& result);
+Figure draw(const Result<"spider-by-corpus">& result);
 /// Its cells have the key {source, system, attribute}.
-Exhibit correlationMatrix(const std::vector<Evidence>& sources);
-Exhibit scatterPlot(const Evidence& source, const std::string& system, const std::string& attribute);
+Figure draw(const Result<"correlations">& result);
+Figure draw(const Result<"scatter">& result);
 
-/// One or two runs on the same corpus. Tokens in `marked` are outlined. With `chosen`, each sentence has a check box
-/// whose key is its number.
-Exhibit gateSentences(const GatedRuns& runs, const std::vector<int>& sentences, const std::vector<int>& marked = {},
-                      const std::optional<std::vector<int>>& chosen = {});
-Exhibit gateDistribution(const std::vector<GateSummary>& summaries);
-Exhibit gatesByTag(const std::vector<GateSummary>& summaries);
-Exhibit gatesByAttribute(const std::vector<GateSummary>& summaries);
+Figure draw(const Result<"gates">& result);
+Figure draw(const Result<"lambda">& result);
+Figure draw(const Result<"lambda-by-tag">& result);
+Figure draw(const Result<"lambda-by-attribute">& result);
+
+/// What the user may leave out of a chart.
+void offerParts(const Result<"heatmap">& result, Exhibit& exhibit);
+
+/// A result as the pages, the report and the exports show it: its table, and its chart if it has one.
+template <ResultName Name>
+Exhibit exhibitOf(const typename Result<Name>::Value& value) {
+  const Result<Name> result{value};
+  Exhibit exhibit{.name = Name.text, .table = result.table};
+  if constexpr (Result<Name>::Entry::kHasChart) exhibit.figure = draw(result);
+  if constexpr (requires { offerParts(result, exhibit); }) offerParts(result, exhibit);
+  return exhibit;
+}
 
 /// By the system's number in its study, so that it is the same in every chart. The first, a baseline as a rule, is
 /// grey.

@@ -96,12 +96,12 @@ double drawConfusions(Canvas& canvas, double top, double width, const ConfusionP
 
 }  // namespace
 
-Exhibit confusionMatrices(const Comparison& comparison, const std::string& corpus) {
+Figure draw(const Result<"confusions">& result) {
+  const auto& [comparison, corpus] = result.value;
   const CorpusComparison* row = comparison.findCorpus(corpus);
   if (!row)
-    return {"confusions",
-            explanation(tr("Label confusions"),
-                        tr("This chart needs a baseline and a candidate with runs on the chosen corpus."))};
+    return explanation(tr("Label confusions"),
+                       tr("This chart needs a baseline and a candidate with runs on the chosen corpus."));
   const ConfusionPair pair = pairConfusions(*row->pairing);
   const QStringList headings{qs(comparison.baseline), qs(comparison.candidate), tr("Change")};
   QString caption = tr("Counts are means over seeds. Stronger red is more errors, and a blue change is fewer.");
@@ -111,10 +111,12 @@ Exhibit confusionMatrices(const Comparison& comparison, const std::string& corpu
   const auto body = [pair, headings](Canvas& canvas, double top, double width) {
     return drawConfusions(canvas, top, width, pair, headings);
   };
-  return {"confusions",
-          {tr("Label confusions on ") + qs(corpus), caption, body, 940, 420,
-           tr("labels, by merging them when the corpus is added (--map)")},
-          confusionsTable(comparison, *row)};
+  return {tr("Label confusions on ") + qs(corpus),
+          caption,
+          body,
+          940,
+          420,
+          tr("labels, by merging them when the corpus is added (--map)")};
 }
 
 }  // namespace tagscope::ui

@@ -99,15 +99,13 @@ double drawCorrelations(Canvas& canvas, double top, double width, const std::vec
 
 }  // namespace
 
-Exhibit correlationMatrix(const std::vector<Evidence>& sources) {
+Figure draw(const Result<"correlations">& result) {
+  const std::vector<Evidence>& sources = result.value;
   const QString title = tr("Spearman's ρ between each corpus measure and the gain");
-  const Table table = correlationsTable(sources);
+
   if (sources.size() == 1 && sources.front().systems.empty()) {
-    return {"correlations",
-            explanation(
-                title,
-                tr("A correlation needs a system with gains over the baseline on at least four corpora of one task.")),
-            table};
+    return explanation(
+        title, tr("A correlation needs a system with gains over the baseline on at least four corpora of one task."));
   }
   QString caption =
       tr("* and colour: significant after correcting for all cells of its table (q < 0.05). †: p < 0.05 before that "
@@ -119,8 +117,7 @@ Exhibit correlationMatrix(const std::vector<Evidence>& sources) {
   const auto body = [sources](Canvas& canvas, double top, double width) {
     return drawCorrelations(canvas, top, width, sources);
   };
-  return {
-      "correlations", {title, caption, body, 1000, 620, tr("systems (--systems) or measures (--attributes)")}, table};
+  return {title, caption, body, 1000, 620, tr("systems (--systems) or measures (--attributes)")};
 }
 
 }  // namespace tagscope::ui

@@ -42,62 +42,67 @@ double drawBarRows(Canvas& canvas, double top, double width, const std::vector<B
 }
 
 /// Of the table's first rows.
-Exhibit barsOf(const SystemErrors& errors, const char* name, Table table, const QString& caption,
-               const std::function<BarRow(const Table::Row&)>& rowOf) {
+Figure barsOf(const SystemErrors& errors, const Table& table, const QString& caption,
+              const std::function<BarRow(const Table::Row&)>& rowOf) {
   constexpr std::size_t kMostBars = 15;
-  if (table.rows.empty()) return {name, explanation(qs(table.title), tr("There are none.")), table};
+  if (table.rows.empty()) return explanation(qs(table.title), tr("There are none."));
   const auto rows = mapped<BarRow>(std::span(table.rows).first(std::min(kMostBars, table.rows.size())), rowOf);
   const auto body = [rows, number = errors.systemNumber](Canvas& canvas, double top, double width) {
     return drawBarRows(
         canvas, top, width, rows,
         canvas.theme().tint(number == 0 ? canvas.theme().accent : systemColour(canvas.theme(), number), 0.55));
   };
-  return {name, {qs(table.title), (caption + " " + qs(table.note)).trimmed(), body, 620, 280}, std::move(table)};
+  return {qs(table.title), (caption + " " + qs(table.note)).trimmed(), body, 620, 280};
 }
 
-BarRow countOf(const Table::Row& row) { return {qs(row[0].text), row[1].value.value_or(0), qs(row[1].text)}; }
+/// Named by the row's first entry. `label` has {} for the bar's own figure, and then for the one beside it.
+BarRow barOf(const Table& table, const Table::Row& row, std::string_view column, const char* label = "{}",
+             std::string_view beside = "Errors") {
+  const Table::Entry& bar = table.at(row, column);
+  return {qs(row.front().text), bar.value.value_or(0),
+          qs(fmt::format(fmt::runtime(label), bar.text, table.at(row, beside).text))};
+}
 
 }  // namespace
 
-Exhibit errorKindBars(const SystemErrors& errors) {
+Figure draw(const Result<"errors">& result) {
+  const std::string& score = describe(result.value.profile().task()).score;
   return barsOf(
-      errors, "errors", errorKindsTable(errors),
-      qformat("Each bar is the {} that fixing one kind alone would win. Its errors are counted in parentheses.",
-              describe(errors.profile().task()).score),
-      [](const Table::Row& row) {
-        return BarRow{qs(row[0].text), row[2].value.value_or(0), qformat("{} ({})", row[2].text, row[1].text)};
-      });
+      result.value, result.table,
+      qformat("Each bar is the {} that fixing one kind alone would win. Its errors are counted in parentheses.", score),
+      [&](const Table::Row& row) { return barOf(result.table, row, capitalised(score) + " if fixed", "{} ({})"); });
 }
 
-Exhibit errorLabelBars(const SystemErrors& errors) {
-  return barsOf(errors, "error-labels", errorLabelsTable(errors),
-                tr("Each bar is a number of errors, with the label's F1 beside it."), [](const Table::Row& row) {
-                  return BarRow{qs(row[0].text), row[1].value.value_or(0),
-                                qformat("{} (F1 {})", row[1].text, row[4].text)};
-                });
+Figure draw(const Result<"error-labels">& result) {
+  return barsOf(result.value, result.table, tr("Each bar is a number of errors, with the label's F1 beside it."),
+                [&](const Table::Row& row) { return barOf(result.table, row, "Errors", "{} (F1 {})", "F1"); });
 }
 
-Exhibit errorStringBars(const SystemErrors& errors) {
-  return barsOf(errors, "error-strings", errorStringsTable(errors), tr("Each bar is a number of errors."), countOf);
+Figure draw(const Result<"error-strings">& result) {
+  return barsOf(result.value, result.table, tr("Each bar is a number of errors."),
+                [&](const Table::Row& row) { return barOf(result.table, row, "Errors"); });
 }
 
-Exhibit errorDocumentBars(const SystemErrors& errors) {
-  return barsOf(errors, "error-documents", errorDocumentsTable(errors), tr("Each bar is a number of errors."),
-                [](const Table::Row& row) {
-                  return BarRow{qformat("Document {}", row[0].text), row[1].value.value_or(0),
-                                qformat("{} in {} gold", row[1].text, row[2].text)};
-                });
-}
-
-Exhibit errorBucketBars(const SystemErrors& errors) {
-  Exhibit exhibit = barsOf(errors, "error-buckets", errorBucketsTable(errors), {}, [](const Table::Row& row) {
-    return BarRow{qs(row[0].text), row[1].value.value_or(0), qformat("{} ({})", row[1].text, row[4].text),
-                  std::pair(row[2].value.value_or(0), row[3].value.value_or(0))};
+Figure draw(const Result<"error-documents">& result) {
+  const std::string gold = "Gold " + describe(result.value.profile().task()).unit + "s";
+  return barsOf(result.value, result.table, tr("Each bar is a number of errors."), [&](const Table::Row& row) {
+    BarRow bar = barOf(result.table, row, "Errors", "{} in {} gold", gold);
+    bar.name.prepend(tr("Document "));
+    return bar;
   });
-  exhibit.figure.caption =
-      qformat("Each bar is the {} in a bucket, and its line a 95% interval. Gold units are counted in parentheses.",
-              describe(errors.profile().task()).score);
-  return exhibit;
+}
+
+Figure draw(const Result<"error-buckets">& result) {
+  const Table& table = result.table;
+  const std::string& score = describe(result.value.profile().task()).score;
+  Figure figure = barsOf(result.value, table, {}, [&](const Table::Row& row) {
+    BarRow bar = barOf(table, row, capitalised(score), "{} ({})", "Count");
+    bar.interval = {table.at(row, "Low").value.value_or(0), table.at(row, "High").value.value_or(0)};
+    return bar;
+  });
+  figure.caption = qformat(
+      "Each bar is the {} in a bucket, and its line a 95% interval. Gold units are counted in parentheses.", score);
+  return figure;
 }
 
 }  // namespace tagscope::ui

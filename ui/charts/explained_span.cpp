@@ -5,8 +5,8 @@
 
 namespace tagscope::ui {
 
-Exhibit explainedSpan(const std::shared_ptr<const Profile>& profile, const std::string& system,
-                      const Explanation& explanation) {
+Figure draw(const Result<"explanation">& result) {
+  const auto& [profile, system, explanation] = result.value;
   constexpr std::size_t kMostHelpers = 3;
   const auto sentenceOf = [&](int sentence) {
     TaggedText content{{profile, &profile->text()}, profile->task(), {sentence, sentence + 1}, profile->labels()};
@@ -48,12 +48,13 @@ Exhibit explainedSpan(const std::shared_ptr<const Profile>& profile, const std::
       qformat("“{}”{} in {}, by {}", wordsAt(profile->corpus(), profile->text(), explanation.tokens),
               explanation.label.empty() ? "" : " as " + explanation.label, profile->corpus().name, system);
   return {
-      "explanation",
-      {title,
-       tr("Yellow marks the span, and the labels are the gold ones. A blue sentence raises its probability, and a red "
-          "one lowers it."),
-       body, 640, 280, tr("this span for one in a shorter sentence (--sentence)")},
-      explanationTable(*profile, explanation)};
+      title,
+      tr("Yellow marks the span, and the labels are the gold ones. A blue sentence raises its probability, and a red "
+         "one lowers it."),
+      body,
+      640,
+      280,
+      tr("this span for one in a shorter sentence (--sentence)")};
 }
 
 }  // namespace tagscope::ui

@@ -73,25 +73,20 @@ double drawGainBars(Canvas& canvas, double top, double width, const Overview& ov
 
 }  // namespace
 
-Exhibit gainBars(const Overview& overview) {
+Figure draw(const Result<"gains">& result) {
+  const Overview& overview = result.value;
   const QString title = tr("Gain over ") + qs(overview.baseline());
-  const Table table = gainsTable(overview);
+  const Table& table = result.table;
   if (table.rows.empty())
-    return {
-        "gains",
-        explanation(
-            title,
-            tr("No other system has runs on a corpus where the baseline has. Train or import one to see its gain.")),
-        table};
+    return explanation(
+        title, tr("No other system has runs on a corpus where the baseline has. Train or import one to see its gain."));
   const auto body = [overview](Canvas& canvas, double top, double width) {
     return drawGainBars(canvas, top, width, overview);
   };
-  return {"gains",
-          {title,
-           qs("Whiskers are 95% intervals. A star is that of the system's own comparison (q < 0.05).  " +
-              join(overview.method, " ")),
-           body, 820},
-          table};
+  return {title,
+          qs("Whiskers are 95% intervals. A star is that of the system's own comparison (q < 0.05).  " +
+             join(overview.method, " ")),
+          body, 820};
 }
 
 }  // namespace tagscope::ui

@@ -102,7 +102,8 @@ Range allGroups(const Summaries& summaries, std::size_t breakdown) {
 
 }  // namespace
 
-Exhibit gateDistribution(const Summaries& summaries) {
+Figure draw(const Result<"lambda">& result) {
+  const Summaries& summaries = result.value;
   const auto body = [summaries](Canvas& canvas, double top, double width) {
     width = std::min(width, 1000.0);
     top = canvas.panels(drawGateLegend(canvas, top, width, summaries), width, {tr("All test tokens")}, {width, 230},
@@ -111,12 +112,11 @@ Exhibit gateDistribution(const Summaries& summaries) {
         top + 8, width, {qs(summaries[0].breakdowns[0].title)}, {width, boxPlotHeight(summaries, 3)},
         [&](int, const QRectF& rect) { drawGateBoxes(canvas, rect, summaries, 0, allGroups(summaries, 0)); });
   };
-  return {"lambda",
-          {tr("The distribution of the gate λ"), tr(kGateScaleNote) + tr(kBoxNote), body, 720},
-          gateGroupsTable(summaries)};
+  return {tr("The distribution of the gate λ"), tr(kGateScaleNote) + tr(kBoxNote), body, 720};
 }
 
-Exhibit gatesByTag(const Summaries& summaries) {
+Figure draw(const Result<"lambda-by-tag">& result) {
+  const Summaries& summaries = result.value;
   const auto body = [summaries](Canvas& canvas, double top, double width) {
     constexpr int kMostRows = 18;
     const int count = allGroups(summaries, 1).size(), columns = (count + kMostRows - 1) / kMostRows,
@@ -126,13 +126,12 @@ Exhibit gatesByTag(const Summaries& summaries) {
                            drawGateBoxes(canvas, rect, summaries, 1, {i * count / columns, (i + 1) * count / columns});
                          });
   };
-  return {"lambda-by-tag",
-          {tr("The gate λ by gold tag"), tr(kGateScaleNote) + tr(kBoxNote), body, 830, 420,
-           tr("the second system (--beside)")},
-          gateGroupsTable(summaries)};
+  return {tr("The gate λ by gold tag"),      tr(kGateScaleNote) + tr(kBoxNote), body, 830, 420,
+          tr("the second system (--beside)")};
 }
 
-Exhibit gatesByAttribute(const Summaries& summaries) {
+Figure draw(const Result<"lambda-by-attribute">& result) {
+  const Summaries& summaries = result.value;
   const auto body = [summaries](Canvas& canvas, double top, double width) {
     constexpr std::size_t kFirst = 2;
     QStringList headings;
@@ -143,10 +142,12 @@ Exhibit gatesByAttribute(const Summaries& summaries) {
                            drawGateBoxes(canvas, rect, summaries, kFirst + i, allGroups(summaries, kFirst + i));
                          });
   };
-  return {"lambda-by-attribute",
-          {tr("The gate λ of the tokens of gold spans, by attribute bucket"), tr(kGateScaleNote) + tr(kBoxNote), body,
-           1020, 420, tr("attributes (--attributes) or the second system (--beside)")},
-          gateGroupsTable(summaries)};
+  return {tr("The gate λ of the tokens of gold spans, by attribute bucket"),
+          tr(kGateScaleNote) + tr(kBoxNote),
+          body,
+          1020,
+          420,
+          tr("attributes (--attributes) or the second system (--beside)")};
 }
 
 }  // namespace tagscope::ui

@@ -13,13 +13,6 @@ namespace {
 
 constexpr double kGateGutter = 52, kGateToken = 23, kGateRow = 14;
 
-struct GateText {
-  GatedRuns runs;
-  std::vector<int> sentences;
-  std::vector<int> marked;
-  std::optional<std::vector<int>> chosen;
-};
-
 /// The rows under a token. A channel that wanted the predicted tag is a dot, so that disagreement stands out.
 QStringList gateRows(const GatedRun& run, int token) {
   const Gate& gate = run.gates.tokens[token];
@@ -49,7 +42,7 @@ void drawGateToken(Canvas& canvas, const QRectF& box, const GatedRun& run, int t
   });
 }
 
-double drawGateSentence(Canvas& canvas, QPointF at, double width, const GateText& content, const GatedRun& run,
+double drawGateSentence(Canvas& canvas, QPointF at, double width, const GatedSentences& content, const GatedRun& run,
                         int sentence) {
   static const QStringList kRowNames{"λ", "tag", "word", "history", "gold"};
   const Range tokens = run.profile->text().tokensOf(sentence);
@@ -75,7 +68,7 @@ double drawGateSentence(Canvas& canvas, QPointF at, double width, const GateText
   return at.y();
 }
 
-void drawSentenceNumber(Canvas& canvas, double top, const GateText& content, int sentence) {
+void drawSentenceNumber(Canvas& canvas, double top, const GatedSentences& content, int sentence) {
   const Theme& theme = canvas.theme();
   const QRectF box(0.5, top + 4.5, 14, 14);
   canvas.text({content.chosen ? 18.0 : 0.0, top, kGateGutter - (content.chosen ? 21 : 10), kGateToken},
@@ -105,7 +98,7 @@ double drawGateKey(Canvas& canvas, double top, double width) {
                                        canvas.muted()));
 }
 
-double drawGateText(Canvas& canvas, double top, double width, const GateText& content) {
+double drawGateText(Canvas& canvas, double top, double width, const GatedSentences& content) {
   constexpr double kGap = 24;
   top = drawGateKey(canvas, top, width);
 
@@ -135,22 +128,21 @@ QColor gateShade(const Theme& theme, double lambda) {
   return lambda >= 0.5 ? theme.tint(middle, 0.05 + 1.9 * (1 - lambda)) : mixed(middle, end, 1 - 2 * lambda);
 }
 
-Exhibit gateSentences(const GatedRuns& runs, const std::vector<int>& sentences, const std::vector<int>& marked,
-                      const std::optional<std::vector<int>>& chosen) {
+Figure draw(const Result<"gates">& result) {
+  const GatedRuns& runs = result.value.runs;
   auto names = mapped<std::string>(runs, [&](const auto& run) { return run->system; });
   const QString title = qformat("The gate λ of {} on {}", listed(names), runs.front()->profile->corpus().name);
-  const Table table = gateSentencesTable(runs, sentences);
-  if (sentences.empty()) return {"gates", explanation(title, tr("No token matches these filters.")), table};
-  const auto body = [content = GateText{runs, sentences, marked, chosen}](Canvas& canvas, double top, double width) {
+
+  if (result.value.sentences.empty()) return explanation(title, tr("No token matches these filters."));
+  const auto body = [content = result.value](Canvas& canvas, double top, double width) {
     return drawGateText(canvas, top, width, content);
   };
   const QString caption = tr(
       "Under each token: λ, the predicted tag, the tags that the word channel and the tag history wanted, and the gold "
       "tag. ");
-  return {"gates",
-          {title, caption, body, runs.size() > 1 ? 1100.0 : 820.0, 560,
-           tr("sentences (--sentences) or the second system (--beside)")},
-          table};
+  return {title, caption,
+          body,  runs.size() > 1 ? 1100.0 : 820.0,
+          560,   tr("sentences (--sentences) or the second system (--beside)")};
 }
 
 }  // namespace tagscope::ui

@@ -6,16 +6,17 @@
 namespace tagscope::ui {
 namespace {
 
-double drawHeadroom(Canvas& canvas, double top, double width, const Table& table, int systemNumber) {
+double drawHeadroom(Canvas& canvas, double top, double width, const Table& table, const std::string& units,
+                    int systemNumber) {
   constexpr double kRowHeight = 30, kHalf = 0.33;
   QStringList names;
   std::vector<double> values{0};
   for (const Table::Row& row : table.rows) {
-    names << qs(row[0].text);
-    values.push_back(row[1].value.value_or(0));
+    names << qs(row.front().text);
+    values.push_back(table.at(row, units).value.value_or(0));
   }
   const QRectF rect(0, top, std::min(width, 800.0), kRowHeight * static_cast<double>(names.size()) + 42);
-  Axis counts = Axis::around(values, qs("Missed gold " + lowerCase(table.header[1])), 5, 1);
+  Axis counts = Axis::around(values, qs("Missed gold " + lowerCase(units)), 5, 1);
   counts.least = 0;
   Plot plot(canvas, rect, counts, Axis::categories(names).downwards());
   const Theme& theme = canvas.theme();
@@ -25,7 +26,7 @@ double drawHeadroom(Canvas& canvas, double top, double width, const Table& table
   plot.drawSeries();
   for (int i = 0; i < names.size(); ++i) {
     const QString label = qformat("{} ({} points)", withCommas(std::llround(values[i + 1])),
-                                  decimal(table.rows[i][2].value.value_or(0), 1));
+                                  decimal(table.at(table.rows[i], "Points of recall").value.value_or(0), 1));
     const QPointF end = plot.at(values[i + 1], i);
     const bool inside = end.x() + 6 + textWidth(label, 11) > rect.right();
     canvas.label(end + QPointF(inside ? -6 : 6, 0), inside ? kRight : kLeft, label, {11});
@@ -35,16 +36,18 @@ double drawHeadroom(Canvas& canvas, double top, double width, const Table& table
 
 }  // namespace
 
-Exhibit headroomBars(const SystemHeadroom& result) {
-  const Table table = headroomTable(result);
-  const auto body = [table, number = result.systemNumber](Canvas& canvas, double top, double width) {
-    return drawHeadroom(canvas, top, width, table, number);
+Figure draw(const Result<"headroom">& result) {
+  const SystemHeadroom& room = result.value;
+  const Table& table = result.table;
+  const auto body = [table, units = capitalised(describe(room.task).unit) + "s", number = room.systemNumber](
+                        Canvas& canvas, double top, double width) {
+    return drawHeadroom(canvas, top, width, table, units, number);
   };
   const QString caption =
       qs(table.note) +
       tr(" Each bar but the last counts the misses whose string was found with the right label at most "
          "that far away, so it shows how wide a window must be.");
-  return {"headroom", {qs(table.title), caption, body, 680, 480}, table};
+  return {qs(table.title), caption, body, 680, 480};
 }
 
 }  // namespace tagscope::ui

@@ -307,7 +307,8 @@ double drawHeatmapLegend(Canvas& canvas, double top, double width, double scale,
 
 }  // namespace
 
-Exhibit heatmap(const Comparison& comparison) {
+Figure draw(const Result<"heatmap">& result) {
+  const Comparison& comparison = result.value;
   std::vector<Comparison> parts;
   QStringList metrics;
   for (const Task task : comparison.tasks()) {
@@ -326,23 +327,26 @@ Exhibit heatmap(const Comparison& comparison) {
   const QString title = qformat("Gain of {} over {}, by attribute bucket", comparison.candidate, comparison.baseline);
   const QString order = comparison.buckets.count <= 5 ? tr("Buckets run from the smallest values to the largest. ")
                                                       : tr("Q1 holds the smallest values. ");
-  QStringList attributes;
+  return {
+      title,
+      order + zeroBucketsNote(comparison) + tr("Cells that may be noise are paler. ") + qs(join(comparison.notes, " ")),
+      body,
+      1000,
+      520,
+      tr("corpora (--corpus) or attributes (--attributes)")};
+}
+
+void offerParts(const Result<"heatmap">& result, Exhibit& exhibit) {
+  const Comparison& comparison = result.value;
+
   for (const ColumnGroup& group : columnGroups(comparison, std::numeric_limits<std::size_t>::max()))
-    attributes << qs(group.attribute->name);
-  const auto narrowed = [comparison](const QStringList& kept) {
+    exhibit.parts << qs(group.attribute->name);
+  exhibit.narrowed = [comparison](const QStringList& kept) {
     Comparison less = comparison;
     for (CorpusComparison& row : less.corpora)
       std::erase_if(row.panels, [&](const Panel& panel) { return !kept.contains(qs(panel.attribute->name)); });
-    return heatmap(less);
+    return exhibitOf<"heatmap">(less);
   };
-  return {"heatmap",
-          {title,
-           order + zeroBucketsNote(comparison) + tr("Cells that may be noise are paler. ") +
-               qs(join(comparison.notes, " ")),
-           body, 1000, 520, tr("corpora (--corpus) or attributes (--attributes)")},
-          cellsTable(comparison),
-          attributes,
-          narrowed};
 }
 
 }  // namespace tagscope::ui

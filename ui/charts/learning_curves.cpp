@@ -54,7 +54,9 @@ void drawCurves(Canvas& canvas, const QRectF& rect, const Curves& curves, double
 
 }  // namespace
 
-Exhibit learningCurves(const Contents& contents, const std::vector<RunRecord>& runs) {
+Figure draw(const Result<"curves">& result) {
+  const Contents& contents = *result.value.contents;
+  const std::vector<RunRecord>& runs = result.value.runs;
   const QString title = tr("Learning curves");
   Curves curves;
   const bool oneCorpus =
@@ -68,12 +70,9 @@ Exhibit learningCurves(const Contents& contents, const std::vector<RunRecord>& r
     curves.groupOf.push_back(static_cast<int>(curves.groups.indexOf(group)));
   }
   if (curves.runs.empty()) {
-    return {
-        "curves",
-        explanation(
-            title,
-            tr("A run has a curve once it has trained for an epoch. Outside predictions and loaded models have none.")),
-        curvesTable(contents, runs)};
+    return explanation(
+        title,
+        tr("A run has a curve once it has trained for an epoch. Outside predictions and loaded models have none."));
   }
   const auto body = [curves](Canvas& canvas, double top, double width) {
     std::vector<LegendEntry> legend(curves.groups.size());
@@ -85,11 +84,12 @@ Exhibit learningCurves(const Contents& contents, const std::vector<RunRecord>& r
                            drawCurves(canvas, rect, curves, i == 0 ? &Epoch::dev : &Epoch::loss);
                          });
   };
-  return {"curves",
-          {oneCorpus ? title + tr(" on ") + qs(runs.front().corpus) : title,
-           tr("One line a seed. A filled mark is the epoch that was kept."), body, 900, 420,
-           tr("corpora (--corpus) or systems (--system)")},
-          curvesTable(contents, runs)};
+  return {oneCorpus ? title + tr(" on ") + qs(runs.front().corpus) : title,
+          tr("One line a seed. A filled mark is the epoch that was kept."),
+          body,
+          900,
+          420,
+          tr("corpora (--corpus) or systems (--system)")};
 }
 
 }  // namespace tagscope::ui

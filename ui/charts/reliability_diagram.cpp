@@ -44,7 +44,8 @@ void drawReliability(Canvas& canvas, const QRectF& rect, const Calibrations& sid
 
 }  // namespace
 
-Exhibit reliabilityDiagram(const Comparison& comparison) {
+Figure draw(const Result<"calibration">& result) {
+  const Comparison& comparison = result.value;
   const QString title = tr("How often a system is right, by how sure it is");
   std::vector<Calibrations> all;
   QStringList corpora;
@@ -55,11 +56,9 @@ Exhibit reliabilityDiagram(const Comparison& comparison) {
     corpora << qs(row.corpus().name);
   }
   if (all.empty())
-    return {"calibration",
-            explanation(
-                title, tr("This chart needs two systems on one corpus, and the probabilities of at least one. An older "
-                          "run gets them by tagging again, with the command probabilities or on the Runs page.")),
-            calibrationTable(comparison)};
+    return explanation(title,
+                       tr("This chart needs two systems on one corpus, and the probabilities of at least one. An older "
+                          "run gets them by tagging again, with the command probabilities or on the Runs page."));
   const auto body = [all, corpora, comparison](Canvas& canvas, double top, double width) {
     top = drawSidesLegend(canvas, top, width, comparison);
     return canvas.panels(top, std::min(width, 460.0 * static_cast<double>(corpora.size())), corpora,
@@ -69,9 +68,7 @@ Exhibit reliabilityDiagram(const Comparison& comparison) {
   const QString caption = tr(
       "Predicted test spans of all seeds, in ten bins. Below the dashed line a system is too sure. ECE is the expected "
       "calibration error. A hollow mark rests on fewer than 20 spans.");
-  return {"calibration",
-          {title, caption, body, corpora.size() == 1 ? 460.0 : 900.0, 260, tr("corpora (--corpus)")},
-          calibrationTable(comparison)};
+  return {title, caption, body, corpora.size() == 1 ? 460.0 : 900.0, 260, tr("corpora (--corpus)")};
 }
 
 }  // namespace tagscope::ui

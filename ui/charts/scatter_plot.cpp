@@ -62,12 +62,12 @@ double drawScatter(Canvas& canvas, double top, double width, const std::vector<S
 
 }  // namespace
 
-Exhibit scatterPlot(const Evidence& source, const std::string& system, const std::string& attribute) {
+Figure draw(const Result<"scatter">& result) {
+  const auto& [source, system, attribute] = result.value;
   QString title = qformat("Gain of {} against {}", source.titleOf(system), attribute);
   if (source.published) title += tr(", as published by ") + qs(source.source);
   const std::vector<ScatterPoint> points = source.points(system, attribute);
-  if (points.empty())
-    return {"scatter", explanation(title, tr("No corpus has both this measure and this system's gain."))};
+  if (points.empty()) return explanation(title, tr("No corpus has both this measure and this system's gain."));
   const std::optional<Correlation> found = source.correlation(system, attribute);
   const QString caption =
       found ? tr("Spearman's ρ = ") + gainLabel(found->rho, 3) +
@@ -78,8 +78,7 @@ Exhibit scatterPlot(const Evidence& source, const std::string& system, const std
                      gain = qs("Gain in " + describe(source.task).score)](Canvas& canvas, double top, double width) {
     return drawScatter(canvas, top, width, points, measure, gain);
   };
-  return {
-      "scatter", {title, caption, body, 620, 420, tr("corpora (--corpus)")}, scatterTable({source}, system, attribute)};
+  return {title, caption, body, 620, 420, tr("corpora (--corpus)")};
 }
 
 }  // namespace tagscope::ui

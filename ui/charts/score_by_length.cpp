@@ -42,11 +42,11 @@ void drawLengths(Canvas& canvas, const QRectF& rect, const Comparison& compariso
 
 }  // namespace
 
-Exhibit scoreByLength(const Comparison& comparison) {
+Figure draw(const Result<"length">& result) {
+  const Comparison& comparison = result.value;
   const QString title = tr("Test score by sentence length");
   if (comparison.corpora.empty())
-    return {"length",
-            explanation(title, tr("This chart needs a baseline and a candidate with runs on the same corpus."))};
+    return explanation(title, tr("This chart needs a baseline and a candidate with runs on the same corpus."));
   const auto body = [comparison](Canvas& canvas, double top, double width) {
     QStringList names;
     for (const CorpusComparison& row : comparison.corpora) names << qs(row.corpus().name);
@@ -57,9 +57,7 @@ Exhibit scoreByLength(const Comparison& comparison) {
   };
   const QString caption =
       tr("Lengths are in tokens, with the number of gold units in brackets. A hollow mark rests on fewer than 20.");
-  return {"length",
-          {title, caption, body, comparison.corpora.size() == 1 ? 560.0 : 900.0, 420, tr("corpora (--corpus)")},
-          cellsTable(comparison)};
+  return {title, caption, body, comparison.corpora.size() == 1 ? 560.0 : 900.0, 420, tr("corpora (--corpus)")};
 }
 
 }  // namespace tagscope::ui

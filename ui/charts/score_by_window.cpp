@@ -70,7 +70,8 @@ void drawSweep(Canvas& canvas, const QRectF& rect, const WindowSweep& sweep, con
 
 }  // namespace
 
-Exhibit scoreByWindow(const Overview& overview) {
+Figure draw(const Result<"window">& result) {
+  const Overview& overview = result.value;
   const QString title = qformat("Dev and test {} against the window size", describe(overview.task).score);
   WindowSweep sweep{overview};
   std::set<int> sizes;
@@ -86,12 +87,8 @@ Exhibit scoreByWindow(const Overview& overview) {
       sweep.familyNumbers[sweep.families.indexOf(qs(system.family))] = system.number;
   }
   if (sizes.empty())
-    return {
-        "window",
-        explanation(
-            title,
-            tr("Outside predictions have no known window size. Train systems with different k to fill this chart.")),
-        seedsTable(overview)};
+    return explanation(
+        title, tr("Outside predictions have no known window size. Train systems with different k to fill this chart."));
   sweep.sizes.assign(sizes.begin(), sizes.end());
 
   const auto body = [sweep](Canvas& canvas, double top, double width) {
@@ -111,7 +108,7 @@ Exhibit scoreByWindow(const Overview& overview) {
       tr("Marks are means, and bars span the seeds. A line joins systems that differ only in k.") +
       (sizes.size() == 1 ? tr(" Train another k to see a trend.")
                          : tr(" The ring marks the best system on dev, which is the one to choose."));
-  return {"window", {title, caption, body, overview.corpora.size() == 1 ? 720.0 : 1100.0}, seedsTable(overview)};
+  return {title, caption, body, overview.corpora.size() == 1 ? 720.0 : 1100.0};
 }
 
 }  // namespace tagscope::ui

@@ -82,10 +82,10 @@ void drawViolins(Canvas& canvas, const QRectF& rect, const Overview& overview, c
 
 }  // namespace
 
-Exhibit seedViolins(const Overview& overview) {
+Figure draw(const Result<"seeds">& result) {
+  const Overview& overview = result.value;
   const QString title = qformat("Test {} over seeds", describe(overview.task).score);
-  if (overview.corpora.empty())
-    return {"seeds", explanation(title, tr("There are no finished runs for this task.")), seedsTable(overview)};
+  if (overview.corpora.empty()) return explanation(title, tr("There are no finished runs for this task."));
   const auto body = [overview](Canvas& canvas, double top, double width) {
     return canvas.panels(top, width, qsList(overview.corpora),
                          {300, 42 + 30 * static_cast<double>(overview.systems.size())},
@@ -94,7 +94,7 @@ Exhibit seedViolins(const Overview& overview) {
   const QString caption =
       tr("A dot is a seed. From five seeds on, a violin shows their density, a thick line joins the quartiles, and an "
          "upright one is the median.");
-  return {"seeds", {title, caption, body, overview.corpora.size() == 1 ? 600.0 : 1020.0}, seedsTable(overview)};
+  return {title, caption, body, overview.corpora.size() == 1 ? 600.0 : 1020.0};
 }
 
 }  // namespace tagscope::ui

@@ -28,8 +28,9 @@ void drawSources(Canvas& canvas, const QRectF& rect, const ChangeSources& source
 
 }  // namespace
 
-Exhibit sourceBars(const ExplainedGain& gain) {
-  const Table table = sourcesTable(gain);
+Figure draw(const Result<"sources">& result) {
+  const ExplainedGain& gain = result.value;
+  const Table& table = result.table;
   const std::array sides{gain.fixed, gain.broken};
   int most = 1;
   QStringList headings;
@@ -46,12 +47,10 @@ Exhibit sourceBars(const ExplainedGain& gain) {
     return canvas.panels(top, width, headings, {280, 170},
                          [&](int i, const QRectF& rect) { drawSources(canvas, rect, sides[i], theme.gain, most); });
   };
-  return {"sources",
-          {qs(table.title),
-           tr("Each span counts under the distance, in sentences, of the sentence with the strongest effect on it. ") +
-               qs(table.note),
-           body, 760, 280},
-          table};
+  return {qs(table.title),
+          tr("Each span counts under the distance, in sentences, of the sentence with the strongest effect on it. ") +
+              qs(table.note),
+          body, 760, 280};
 }
 
 }  // namespace tagscope::ui

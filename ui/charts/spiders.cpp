@@ -201,7 +201,8 @@ double drawApart(Canvas& canvas, double top, double width, const SpiderData& dat
 
 }  // namespace
 
-Exhibit spidersByMeasure(const std::vector<Evidence>& sources) {
+Figure draw(const Result<"spider">& result) {
+  const std::vector<Evidence>& sources = result.value;
   const SpiderData data = spiderData(sources);
   const auto body = [data](Canvas& canvas, double top, double width) {
     QStringList headings, names;
@@ -221,13 +222,16 @@ Exhibit spidersByMeasure(const std::vector<Evidence>& sources) {
   const QString caption = suitsAWeb(data)
                               ? tr("Each spoke is a corpus, and runs from 0 to the measure's largest value.")
                               : tr("Each bar is a corpus. From 3 to 16 corpora are drawn as spiders.");
-  return {"spider",
-          {tr("Corpus measures ζ"), caption + data.notes, body, 1100, 420,
-           tr("corpora (--corpus) or measures (--attributes)")},
-          measuresTable(sources)};
+  return {tr("Corpus measures ζ"),
+          caption + data.notes,
+          body,
+          1100,
+          420,
+          tr("corpora (--corpus) or measures (--attributes)")};
 }
 
-Exhibit spiderByCorpus(const std::vector<Evidence>& sources) {
+Figure draw(const Result<"spider-by-corpus">& result) {
+  const std::vector<Evidence>& sources = result.value;
   const SpiderData data = spiderData(sources);
   const bool apart = data.corpora.size() > 8;  // More outlines than colours cannot be told apart in one web.
   const auto body = [data, apart](Canvas& canvas, double top, double width) {
@@ -235,9 +239,7 @@ Exhibit spiderByCorpus(const std::vector<Evidence>& sources) {
   };
   const QString caption =
       tr("Each outline is a corpus. Each spoke runs from 0 to that measure's largest value.") + data.notes;
-  return {"spider-by-corpus",
-          {tr("Corpus measures ζ"), caption, body, apart ? 1040.0 : 760.0, 600, tr("corpora (--corpus)")},
-          measuresTable(sources)};
+  return {tr("Corpus measures ζ"), caption, body, apart ? 1040.0 : 760.0, 600, tr("corpora (--corpus)")};
 }
 
 }  // namespace tagscope::ui

@@ -4,12 +4,12 @@
 #include <QFileDialog>
 #include <QFileInfo>
 #include <QLineEdit>
-#include <QRegularExpression>
 #include <QTimer>
 #include <algorithm>
 #include <array>
 
 #include "corpus/folds.h"
+#include "corpus/io/split_files.h"
 #include "corpus/label_map.h"
 #include "study/runs/editing.h"
 #include "study/runs/importing.h"
@@ -26,7 +26,7 @@ namespace {
 using ReadCorpora = std::shared_ptr<const std::vector<ReadCorpus>>;
 
 /// Of the first, if there are several.
-Figure previewOf(const ReadCorpora& all) {
+Figure previewOf(const ReadCorpora& all, std::vector<std::string> warnings) {
   constexpr int kSentences = 8;
   const ReadCorpus& read = all->front();
   const Corpus& corpus = read.corpus;
@@ -48,41 +48,8 @@ Figure previewOf(const ReadCorpora& all) {
   }
   Figure text = taggedSplit(std::shared_ptr<const Corpus>(all, &corpus), shown,
                             {0, std::min(kSentences, shown.text.sentenceCount())});
-  return underReport(std::move(text), join(sizes, " · "), {notes, read.report.warnings});
-}
-
-/// Whether a tenth of it would be too small a test split.
-bool needsFolds(const Corpus& corpus) {
-  constexpr std::size_t kEnoughSpans = 10'000;
-  std::size_t spans = 0;
-  int documents = 0;
-  for (const SplitName name : kSplitNames) {
-    spans += corpus.split(name).gold.spans.size();
-    documents += corpus.split(name).text.documentCount();
-  }
-  const bool isScoredFile = corpus.train.empty() && corpus.test.text.foldCount() == 0;
-  return !isScoredFile && spans < kEnoughSpans && documents >= 2 * kUsualFolds;
-}
-
-std::optional<SplitName> splitNamedBy(const QString& name) {
-  static const QRegularExpression kDev("dev|valid|testa", QRegularExpression::CaseInsensitiveOption);
-  if (name.contains(kDev)) return SplitName::Dev;
-  if (name.contains("test", Qt::CaseInsensitive)) return SplitName::Test;
-  return name.contains("train", Qt::CaseInsensitive) ? std::optional(SplitName::Train) : std::nullopt;
-}
-
-/// A folder with one entry for each of two or three splits stands for those. Any other is one split, as brat's are.
-QStringList splitsWithin(const QStringList& files) {
-  if (files.size() != 1 || !QFileInfo(files.front()).isDir()) return files;
-  std::map<SplitName, QString> splits;
-  for (const QFileInfo& entry : QDir(files.front()).entryInfoList(QDir::Files | QDir::Dirs | QDir::NoDotAndDotDot)) {
-    if (const std::optional<SplitName> split = splitNamedBy(entry.fileName());
-        split && !splits.emplace(*split, entry.filePath()).second)
-      return files;
-  }
-  QStringList found;
-  for (const auto& [split, file] : splits) found << file;
-  return found.size() > 1 ? found : files;
+  warnings.insert(warnings.end(), read.report.warnings.begin(), read.report.warnings.end());
+  return underReport(std::move(text), join(sizes, " · "), {notes, warnings});
 }
 
 class CorpusDialog : public FormDialog {
@@ -120,7 +87,8 @@ class CorpusDialog : public FormDialog {
     grouping->addRow(tr("Split by"), splitBy_);
     grouping->addRow("", allowOverlap_);
     connect(allowOverlap_, &QCheckBox::toggled, this, &CorpusDialog::readSoon);
-    addBelow(folded(tr("Correct how the files are read"), widgetOf(columnOf({fields_, grouping}))));
+    addBelow(folded(tr("More about reading"), widgetOf(columnOf({fields_, grouping}))));
+    addBelow(fields_->bar());
     preview_->setObjectName("Preview of the file");
     preview_->setMinimumHeight(210);
     addBelow(preview_, 1);
@@ -132,10 +100,7 @@ class CorpusDialog : public FormDialog {
     for (QLineEdit* edit : {map_, idAttribute_, attributeColumns_, splitBy_})
       connect(edit, &QLineEdit::textChanged, this, &CorpusDialog::readSoon);
     connect(name_, &QLineEdit::textChanged, this, &CorpusDialog::suggestNames);
-    {
-      const QSignalBlocker given(files_[0]);
-      sortIntoSplits(splitsWithin(files));
-    }
+    takeFiles(files);
     read();
   }
 
@@ -160,33 +125,31 @@ class CorpusDialog : public FormDialog {
   }
 
  private:
-  void sortIntoSplits(const QStringList& files) {
-    for (const QString& file : files) {
-      const QString name = QFileInfo(file).fileName();
-      const auto split = static_cast<std::size_t>(splitNamedBy(name).value_or(SplitName::Train));
-      const auto isFree = [](const QLineEdit* edit) { return edit->text().isEmpty(); };
-      auto* const free = isFree(files_[split]) ? &files_[split] : std::ranges::find_if(files_, isFree);
-      if (free != files_.end()) (*free)->setText(file);
-      if (name.contains(".conllu")) task_->setCurrentIndex(static_cast<int>(Task::Pos));
+  void showFiles(const CorpusSource& source) {
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      if (const QString file = qs(source.fileOf(kSplitNames[i]).string()); file != files_[i]->text().trimmed())
+        files_[i]->setText(file);
     }
   }
 
-  /// Fills in files that are named like the train file and lie beside it.
-  void findOtherSplits() {
-    const QFileInfo train(files_[0]->text());
-    if (!train.exists() || !train.fileName().contains("train") || !files_[1]->text().isEmpty() ||
-        !files_[2]->text().isEmpty())
-      return;
-    for (const auto& [split, word] : {std::pair(1, "dev"),
-                                      {1, "development"},
-                                      {1, "valid"},
-                                      {1, "validation"},
-                                      {1, "testa"},
-                                      {2, "test"},
-                                      {2, "testb"}}) {
-      const QString other = train.dir().filePath(train.fileName().replace("train", word));
-      if (QFileInfo::exists(other) && files_[split]->text().isEmpty()) files_[split]->setText(other);
+  void takeFiles(const QStringList& files) {
+    const QSignalBlocker given(files_[0]);
+    CorpusSource source;
+    try {
+      passedOver_ = sortIntoSplits(mapped<std::filesystem::path>(files, pathOf), source);
+    } catch (const InputError& error) {
+      passedOver_ = {std::string("Not all files were taken: ") + error.what()};
     }
+    showFiles(source);
+    if ((source.train.empty() ? source.test : source.train).filename().string().find(".conllu") != std::string::npos)
+      task_->setCurrentIndex(static_cast<int>(Task::Pos));
+  }
+
+  void findOtherSplits() {
+    passedOver_.clear();
+    CorpusSource source{.train = typedIn(files_[0]), .dev = typedIn(files_[1]), .test = typedIn(files_[2])};
+    findSplitsBesideTrain(source);
+    showFiles(source);
   }
 
   CorpusSource source() const {
@@ -225,6 +188,7 @@ class CorpusDialog : public FormDialog {
                                               : tr("Choose a train file, or only a test file to compare outside "
                                                    "predictions. How it was read will show here.")));
     if (!ready) return reading_.cancel();
+    fields_->showLayoutOf(wanted.train.empty() ? wanted.test : wanted.train, {wanted.options});
     reading_.start(
         tr("Reading the corpus"),
         [wanted](const Progress& progress) {
@@ -233,7 +197,7 @@ class CorpusDialog : public FormDialog {
                                                                   : readCorpora(wanted, progress));
         },
         [this, wanted](const ReadCorpora& result) {
-          preview_->setFigure(previewOf(result));
+          preview_->setFigure(previewOf(result, passedOver_));
           // A file with predictions beside its gold is a test split, whatever its name.
           if (const Corpus& corpus = result->front().corpus;
               wanted.test.empty() && corpus.train.empty() && corpus.test.text.foldCount() == 0) {
@@ -260,7 +224,7 @@ class CorpusDialog : public FormDialog {
   QLineEdit* name_ = makeLineEdit(tr("Name"));
 
   QComboBox* task_ = makeCombo(tr("Task"));
-  ReadingFields* fields_ = new ReadingFields([this] { readSoon(); });
+  ReadingFields* fields_ = new ReadingFields(session_, [this] { readSoon(); });
   QLineEdit* splitBy_ =
       makeLineEdit(tr("Split by"), tr("A regular expression such as ^[a-z]+, for one corpus a group of document ids"));
   QLineEdit* map_ = makeLineEdit(tr("Label map"), tr("To rename, merge or drop labels, such as PERSON=PER,DATE=O"));
@@ -271,6 +235,7 @@ class CorpusDialog : public FormDialog {
   QCheckBox* allowOverlap_ = new QCheckBox(tr("Allow overlap between the splits"));
   QCheckBox* folds_ = new QCheckBox(tr("Five folds"));
   bool foldsAreChosen_ = false;
+  std::vector<std::string> passedOver_;
   FigureView* preview_ = new FigureView;
 };
 

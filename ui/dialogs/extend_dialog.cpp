@@ -48,7 +48,8 @@ class ExtendDialog : public FormDialog {
     newLabel_->setToolTip(tr("Allow labels that the corpus lacks"));
     allowOverlap_->setToolTip(tr("Go on even if text of dev or test is among them"));
     form()->addRow("", rowOf({skipKnown_, 8, newLabel_, 8, allowOverlap_, Stretch()}));
-    addBelow(folded(tr("Correct how the files are read"), fields_));
+    addBelow(folded(tr("More about reading"), fields_));
+    addBelow(fields_->bar());
     preview_->setObjectName("Preview of the file");
     preview_->setMinimumHeight(210);
     addBelow(preview_, 1);
@@ -78,7 +79,7 @@ class ExtendDialog : public FormDialog {
   ExtensionRequest typedRequest() const {
     ExtensionRequest request{.corpus = corpus_,
                              .files = pathsIn(files_),
-                             .options = fields_->options(Task::Ner),
+                             .options = fields_->options(task_),
                              .allowsNewLabels = newLabel_->isChecked(),
                              .skipsKnown = skipKnown_->isChecked(),
                              .allowOverlap = allowOverlap_->isChecked()};
@@ -94,6 +95,7 @@ class ExtendDialog : public FormDialog {
         {}, files_->count() > 0 ? tr("Reading…") : tr("Choose files or a folder. How they were read will show here.")));
     ExtensionRequest request;
     if (!showingErrors([&] { request = typedRequest(); }) || request.files.empty()) return reading_.cancel();
+    fields_->showLayoutOf(request.files.front(), {request.options});
     reading_.start(
         tr("Reading the documents"),
         [request, study = session_.study()](const Progress& progress) {
@@ -108,6 +110,7 @@ class ExtendDialog : public FormDialog {
 
   Session& session_;
   std::string corpus_;
+  Task task_ = session_.contents().corpus(corpus_).task;
   LatestRequest reading_;
   QTimer delay_;
   QListWidget* files_ = new QListWidget;
@@ -115,7 +118,7 @@ class ExtendDialog : public FormDialog {
   QCheckBox* skipKnown_ = new QCheckBox(tr("Skip known"));
   QCheckBox* newLabel_ = new QCheckBox(tr("New label"));
   QCheckBox* allowOverlap_ = new QCheckBox(tr("Allow overlap"));
-  ReadingFields* fields_ = new ReadingFields([this] { readSoon(); });
+  ReadingFields* fields_ = new ReadingFields(session_, [this] { readSoon(); });
   FigureView* preview_ = new FigureView;
 };
 

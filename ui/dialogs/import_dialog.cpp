@@ -67,7 +67,8 @@ class ImportDialog : public FormDialog {
                                           })}));
     addBelow(folded(tr("Make it part of a sweep over k"), widgetOf(sweep)));
     form()->addRow(tr("Label map"), rowOf({map_, propose_}));
-    addBelow(folded(tr("Correct how the files are read"), fields_));
+    addBelow(folded(tr("More about reading"), fields_));
+    addBelow(fields_->bar());
     preview_->setObjectName("Preview of the file");
     preview_->setMinimumHeight(190);
     addBelow(preview_, 1);
@@ -122,6 +123,10 @@ class ImportDialog : public FormDialog {
     ImportRequest request;
     if (!showingErrors([&] { request = typedRequest(); }) || request.files.empty()) return reading_.cancel();
     name_->setPlaceholderText(QFileInfo(files_->item(0)->text()).baseName());
+    if (const CorpusRecord* corpus = session_.contents().findCorpus(request.corpus)) {
+      request.options.task = corpus->task;
+      fields_->showLayoutOf(request.files.front(), {request.options, Purpose::Predicted, Vocabulary(corpus->labels)});
+    }
     reading_.start(
         tr("Reading the predictions"),
         [request, study = session_.study()](const Progress& progress) {
@@ -151,7 +156,7 @@ class ImportDialog : public FormDialog {
   FigureView* preview_ = new FigureView;
   QComboBox* corpus_ = makeCombo(tr("Corpus"));
   QListWidget* files_ = new QListWidget;
-  ReadingFields* fields_ = new ReadingFields([this] { readSoon(); });
+  ReadingFields* fields_ = new ReadingFields(session_, [this] { readSoon(); });
   QLineEdit* name_ = makeLineEdit(tr("System name"));
   QComboBox* ifPresent_ =
       makeCombo(tr("If present"), {tr("Stop"), tr("Add these as further seeds"), tr("Replace them")});

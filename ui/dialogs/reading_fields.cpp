@@ -1,76 +1,72 @@
 #include "ui/dialogs/reading_fields.h"
 
-#include "ui/dialogs/form_dialog.h"
+#include "base/files.h"
+#include "ui/text.h"
+#include "ui/widgets/controls.h"
 
 namespace tagscope::ui {
-namespace {
 
-constexpr const char* kDetect = "detect";
-
-}  // namespace
-
-ReadingFields::ReadingFields(const std::function<void()>& onEdit)
-    : format_(makeCombo(tr("Format"), QStringList(kDetect) + qsList(formatNames()))),
-      encoding_(makeCombo(tr("Encoding"), {kDetect, "utf-8", "utf-16", "latin1", "windows-1252", "gb18030", "big5"})),
-      separator_(makeCombo(tr("Separator"), {kDetect, "tab", "space", "comma", "semicolon", "bar"})),
-      scheme_(makeCombo(tr("Scheme"), QStringList(kDetect) + qsList(schemeNames()))),
-      layer_(makeCombo(tr("Nested mentions"), {"all", "outer", "inner"})),
-      spanUnit_(makeCombo(tr("Span unit"),
-                          QStringList(kDetect) + qsList({SpanUnit::kNames.begin(), SpanUnit::kNames.end()}))),
-      tokenField_(makeLineEdit(tr("Token field"), kDetect)),
-      tagField_(makeLineEdit(tr("Tag field"), kDetect)),
+ReadingFields::ReadingFields(Session& session, const std::function<void()>& onEdit)
+    : session_(session),
+      onEdit_(onEdit),
+      proposing_(session),
+      mainKeys_(new LayoutBar(true, given_, onEdit)),
+      otherKeys_(new LayoutBar(false, given_, onEdit)),
+      layer_(makeCombo(tr("Nested mentions"), qsList({kSpanLayerNames.begin(), kSpanLayerNames.end()}), onEdit)),
       labels_(makeLineEdit(tr("Labels"), "O,B-PER,I-PER")),
       annotator_(makeLineEdit(tr("Annotator"), tr("An id, or first"))) {
-  encoding_->setEditable(true);
-  for (QSpinBox* spin : {tokenColumn_, tagColumn_}) spin->setSpecialValueText(kDetect);
-  for (QLineEdit* edit : {tokenField_, tagField_}) edit->setToolTip(tr("A key of JSON Lines, or a header of CSV"));
   labels_->setToolTip(tr("What tags that are numbers stand for, from 0"));
-  const auto column = [](std::initializer_list<std::pair<QString, QWidget*>> rows) {
-    QFormLayout* form = FormDialog::makeForm();
-    for (const auto& [label, field] : rows) form->addRow(label, field);
-    return form;
-  };
-  setLayout(rowOf({column({{tr("Format"), format_},
-                           {tr("Encoding"), encoding_},
-                           {tr("Separator"), separator_},
-                           {tr("Nested mentions"), layer_},
-                           {tr("Span unit"), spanUnit_}}),
-                   12,
-                   column({{tr("Token column"), tokenColumn_},
-                           {tr("Tag column"), tagColumn_},
-                           {tr("Scheme"), scheme_},
-                           {tr("Annotator"), annotator_}}),
-                   12,
-                   column({{tr("Token field"), tokenField_},
-                           {tr("Tag field"), tagField_},
-                           {tr("Numbered tags"), labels_},
-                           {"", splitSentences_}})}));
-  if (!onEdit) return;
-  for (QComboBox* combo : {format_, encoding_, separator_, scheme_, layer_, spanUnit_})
-    connect(combo, &QComboBox::currentTextChanged, this, onEdit);
-  for (QSpinBox* spin : {tokenColumn_, tagColumn_}) connect(spin, &QSpinBox::valueChanged, this, onEdit);
-  for (QLineEdit* edit : {tokenField_, tagField_, labels_, annotator_})
-    connect(edit, &QLineEdit::textChanged, this, onEdit);
+  setLayout(
+      columnOf({otherKeys_,
+                rowOf({tr("Nested mentions"), layer_, 8, tr("Annotator"), annotator_, 8, tr("Numbered tags"), labels_}),
+                rowOf({splitSentences_, Stretch(), makeButton(tr("Load layout…"), [this] { loadLayoutFile(); }),
+                       makeButton(tr("Save layout…"), [this] { saveLayoutFile(); })})}));
+  for (QLineEdit* edit : {labels_, annotator_}) connect(edit, &QLineEdit::textChanged, this, onEdit);
   connect(splitSentences_, &QCheckBox::toggled, this, onEdit);
 }
 
 ReadOptions ReadingFields::options(Task task) const {
-  const auto unlessDetected = [](const QComboBox* combo) { return chosenIn(combo) == kDetect ? "" : chosenIn(combo); };
   return {.task = task,
-          .format = unlessDetected(format_),
-          .encoding = unlessDetected(encoding_),
-          .separator = unlessDetected(separator_),
-          .tokenColumn = tokenColumn_->value(),
-          .tagColumn = tagColumn_->value(),
-          .scheme = unlessDetected(scheme_),
-          .tokenField = typedIn(tokenField_),
-          .tagField = typedIn(tagField_),
+          .layout = given_,
           .labels = typedIn(labels_),
           .layer = parseSpanLayer(chosenIn(layer_)),
           .annotator = typedIn(annotator_),
-          .splitSentences = splitSentences_->isChecked(),
-          .spanUnit =
-              unlessDetected(spanUnit_).empty() ? std::nullopt : std::optional(SpanUnit::parse(chosenIn(spanUnit_)))};
+          .splitSentences = splitSentences_->isChecked()};
+}
+
+void ReadingFields::showLayoutOf(const std::filesystem::path& file, const ReadRequest& request) {
+  proposing_.start(
+      {}, [file, request](const Progress& progress) { return proposeLayout(file, request, progress); },
+      [this](const ProposedLayout& proposed) {
+        shown_ = proposed.layout;
+        fillFrom(shown_, given_);
+        for (LayoutBar* bar : {mainKeys_, otherKeys_}) bar->showLayout(shown_, proposed.fault != nullptr);
+      },
+      [](const QString&) {});  // Reading the file for the preview fails too, and says why.
+}
+
+void ReadingFields::loadLayoutFile() {
+  askForFiles(this, {tr("Load a layout"), QFileDialog::ExistingFile, tr("Layouts (*.toml)")},
+              [this](const QStringList& files) {
+                try {
+                  given_ = loadLayout(pathOf(files.front()));
+                  onEdit_();
+                } catch (const InputError& error) {
+                  Q_EMIT session_.failed(errorText(error));
+                }
+              });
+}
+
+void ReadingFields::saveLayoutFile() {
+  askForFiles(this, {tr("Save the layout"), QFileDialog::AnyFile, tr("Layouts (*.toml)"), "layout.toml"},
+              [this](const QStringList& files) {
+                try {
+                  if (session_.study()) session_.study()->checkIsNot(pathOf(files.front()));
+                  writeFile(pathOf(files.front()), toToml(shown_));
+                } catch (const InputError& error) {
+                  Q_EMIT session_.failed(errorText(error));
+                }
+              });
 }
 
 }  // namespace tagscope::ui

@@ -1,30 +1,42 @@
 #pragma once
 
 #include <QCheckBox>
-#include <QComboBox>
-#include <QCoreApplication>
 #include <QLineEdit>
-#include <QSpinBox>
+#include <filesystem>
+#include <functional>
 
 #include "corpus/io/format.h"
-#include "ui/text.h"
+#include "ui/dialogs/layout_bar.h"
+#include "ui/session.h"
 
 namespace tagscope::ui {
 
-/// The fields with which a user corrects how files are read.
+/// The fields with which a user corrects how files are read. It holds the rarer ones; `bar` has the others.
 class ReadingFields : public QWidget {
   Q_DECLARE_TR_FUNCTIONS(Tagscope)
 
  public:
-  explicit ReadingFields(const std::function<void()>& onEdit = {});
+  ReadingFields(Session& session, const std::function<void()>& onEdit);
+
+  /// The main choices of the layout, to stand above a preview.
+  QWidget* bar() const { return mainKeys_; }
   ReadOptions options(Task task) const;
+  /// Shows the layout that this request gives the file, once that is known.
+  void showLayoutOf(const std::filesystem::path& file, const ReadRequest& request);
 
  private:
-  QComboBox *format_, *encoding_, *separator_, *scheme_, *layer_, *spanUnit_;
+  void loadLayoutFile();
+  void saveLayoutFile();
+
+  Session& session_;
+  std::function<void()> onEdit_;
+  LatestRequest proposing_;
+  Layout given_;
+  Layout shown_;
+  LayoutBar *mainKeys_, *otherKeys_;
+  QComboBox* layer_;
+  QLineEdit *labels_, *annotator_;
   QCheckBox* splitSentences_ = new QCheckBox(tr("Add missing sentence breaks"));
-  QSpinBox* tokenColumn_ = new QSpinBox;
-  QSpinBox* tagColumn_ = new QSpinBox;
-  QLineEdit *tokenField_, *tagField_, *labels_, *annotator_;
 };
 
 }  // namespace tagscope::ui

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/verdict.h"
 #include "report/error_tables.h"
 #include "report/paper_table.h"
 #include "report/result_tables.h"
@@ -15,6 +14,7 @@
 #include "ui/charts/export.h"
 #include "ui/charts/tagged_text.h"
 #include "ui/text.h"
+#include "wording/verdict.h"
 
 namespace tagscope::ui {
 namespace {
@@ -66,7 +66,7 @@ void addErrors(Report& report, const Study& study, const Contents& contents, con
     if (contents.finishedRuns(corpus, system).empty()) continue;
     const SystemErrors errors = systemErrors(study, corpus, system, request.options.buckets);
     Report::Section section{
-        fmt::format("Errors of {} on {}", errors.system, corpus), {describe(errors)}, {errorKindBars(errors)}};
+        fmt::format("Errors of {} on {}", errors.system, corpus), {describe(errors)}, {exhibitOf<"errors">(errors)}};
     for (const auto make : {errorLabelsTable, errorStringsTable, errorBucketsTable}) {
       section.exhibits.push_back(tableOnly(make(errors)));
       section.exhibits.back().table.keepRows(kMostRows);
@@ -89,34 +89,35 @@ void addComparison(Report& report, const Study& study, CompareRequest request, c
                                       comparison.candidate, comparison.baseline),
                           {typesetGains(qs(verdict.text())).toStdString(), "Method. " + verdict.method}};
   request.options.attributes = {kLengthAttribute};
-  section.exhibits = {tableOnly(answerTable(comparison)), tableOnly(overallTable(comparison)), heatmap(comparison),
-                      scoreByLength(compare(study, request, progress))};
-  if (Exhibit calibration = reliabilityDiagram(comparison); calibration.hasTable())
+  section.exhibits = {tableOnly(answerTable(comparison)), tableOnly(overallTable(comparison)),
+                      exhibitOf<"heatmap">(comparison), exhibitOf<"length">(compare(study, request, progress))};
+  if (Exhibit calibration = exhibitOf<"calibration">(comparison); calibration.hasTable())
     section.exhibits.push_back(std::move(calibration));
   for (const CorpusComparison& row : comparison.corpora) {
-    section.exhibits.push_back(confusionMatrices(comparison, row.corpus().name));
+    section.exhibits.push_back(exhibitOf<"confusions">({comparison, row.corpus().name}));
     addClearestChanges(section, comparison, row);
     // Explaining may take minutes, so the report shows what has been explained.
     const ExplainedGain gain = storedGain(study, {request.baseline, request.candidate, {row.corpus().name}});
-    if (!gain.items.empty()) section.exhibits.push_back(sourceBars(gain));
+    if (!gain.items.empty()) section.exhibits.push_back(exhibitOf<"sources">(gain));
     for (const ExplainedGain::Item* item : gain.clearest(3))
       section.exhibits.push_back(
-          {.figure = explainedSpan(row.pairing->profile, gain.candidate, item->explanation).figure});
+          {.figure = exhibitOf<"explanation">({row.pairing->profile, gain.candidate, item->explanation}).figure});
   }
   report.sections.push_back(std::move(section));
 }
 
 void addMeasures(Report& report, const Evidence& own) {
-  Report::Section section{describe(own.task).title + ": measures and advice",
-                          {},
-                          {spidersByMeasure({own}), spiderByCorpus({own}), correlationMatrix({own})}};
+  Report::Section section{
+      describe(own.task).title + ": measures and advice",
+      {},
+      {exhibitOf<"spider">({own}), exhibitOf<"spider-by-corpus">({own}), exhibitOf<"correlations">({own})}};
   const Advice advice = advise(own);
   section.paragraphs = {advice.basis};
   for (const Advice::Item& item : advice.items) section.paragraphs.push_back(item.claim + " " + item.evidence);
   for (const auto& [system, row] : own.correlations) {
     const auto strongest =
         std::ranges::max_element(row, {}, [](const auto& entry) { return std::abs(entry.second.rho); });
-    section.exhibits.push_back(scatterPlot(own, system, strongest->first));
+    section.exhibits.push_back(exhibitOf<"scatter">({own, system, strongest->first}));
   }
   report.sections.push_back(std::move(section));
 }
@@ -126,7 +127,7 @@ void addHeadroom(Report& report, const Study& study, const Contents& contents, c
                           provenanceNotes(contents, {request.corpora, {request.baseline}})};
   for (const CorpusRecord* corpus : request.corporaIn(contents)) {
     if (!contents.finishedRuns(corpus->name, request.baseline).empty())
-      section.exhibits.push_back(headroomBars(headroom(study, corpus->name, request.baseline)));
+      section.exhibits.push_back(exhibitOf<"headroom">(headroom(study, corpus->name, request.baseline)));
   }
   if (!section.exhibits.empty()) report.sections.push_back(std::move(section));
 }
@@ -161,13 +162,13 @@ void addGates(Report& report, const Study& study, const Contents& contents, cons
     systems.push_back(system.name);
     std::vector<int> sentences = sentencesByLambda(*run, GateFilter().apply(*run));
     sentences.resize(std::min(sentences.size(), kSentences));
-    section.exhibits.push_back(gateSentences({run}, sentences));
+    section.exhibits.push_back(exhibitOf<"gates">({{run}, sentences}));
   }
   if (summaries.empty()) return;
   section.paragraphs = provenanceNotes(contents, {{corpus}, systems});
-  section.exhibits.insert(section.exhibits.end(), {gateDistribution(summaries),
-                                                   {.figure = gatesByTag(summaries).figure},
-                                                   {.figure = gatesByAttribute(summaries).figure}});
+  section.exhibits.insert(section.exhibits.end(), {exhibitOf<"lambda">(summaries),
+                                                   {.figure = exhibitOf<"lambda-by-tag">(summaries).figure},
+                                                   {.figure = exhibitOf<"lambda-by-attribute">(summaries).figure}});
   report.sections.push_back(std::move(section));
 }
 
@@ -182,7 +183,7 @@ void addRuns(Report& report, const Contents& contents, const std::vector<const C
     std::ranges::copy_if(contents.runs, std::back_inserter(runs),
                          [&](const RunRecord& run) { return run.corpus == corpus->name; });
     if (std::ranges::any_of(runs, [](const RunRecord& run) { return !run.curve.empty(); }))
-      section.exhibits.push_back(learningCurves(contents, runs));
+      section.exhibits.push_back(exhibitOf<"curves">({&contents, runs}));
     all.insert(all.end(), runs.begin(), runs.end());
   }
   Table runs = runsTable(contents, all);
@@ -215,10 +216,11 @@ Report collectReport(const Study& study, CompareRequest request, bool furtherBas
     if (!request.baseline.empty()) {
       const Overview results = overview(study, request, task, progress);
       if (!results.corpora.empty()) {
-        report.sections.push_back({describe(task).title + ": overview",
-                                   {},
-                                   {tableOnly(paperTable(study, results)), tableOnly(overviewTable(results)),
-                                    gainBars(results), scoreByWindow(results), seedViolins(results)}});
+        report.sections.push_back(
+            {describe(task).title + ": overview",
+             {},
+             {exhibitOf<"scores">(paperTable(study, results)), exhibitOf<"table">(results), exhibitOf<"gains">(results),
+              exhibitOf<"window">(results), exhibitOf<"seeds">(results)}});
       }
     }
     for (const auto& [baseline, system] : naturalPairs(contents, request.baseline)) {

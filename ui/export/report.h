@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/advice.h"
 #include "study/compare/comparing.h"
 #include "ui/charts/figure.h"
+#include "wording/advice.h"
 
 namespace tagscope::ui {
 

@@ -6,10 +6,8 @@
 #include <QSplitter>
 #include <optional>
 
-#include "analysis/verdict.h"
 #include "report/result_tables.h"
 #include "study/compare/comparing.h"
-#include "study/runs/editing.h"
 #include "study/taggers/next_steps.h"
 #include "ui/charts/charts.h"
 #include "ui/dialogs/dialogs.h"
@@ -20,6 +18,7 @@
 #include "ui/widgets/export_button.h"
 #include "ui/widgets/system_bar.h"
 #include "ui/widgets/table_view.h"
+#include "wording/verdict.h"
 
 namespace tagscope::ui {
 namespace {
@@ -166,7 +165,7 @@ class ComparePage : public Page {
     comparing_.start(
         {},
         [corpus, baseline, study = session().study()](const Progress&) {
-          return headroomBars(headroom(*study, corpus, baseline));
+          return exhibitOf<"headroom">(headroom(*study, corpus, baseline));
         },
         [this](Exhibit exhibit) {
           forget();
@@ -202,8 +201,7 @@ class ComparePage : public Page {
     if (step.corpusToFold.empty()) return session().train(step.runs);
     const std::string copy = step.runs.front().corpus;
     session().change(
-        tr("Adding the folds"),
-        [step, copy](Study& study, const Progress&) { addFoldedCopy(study, step.corpusToFold, copy); },
+        tr("Adding the folds"), [step](Study& study, const Progress&) { prepareFor(step, study, {}); },
         [this, step, copy] {
           selection().setCorpora({copy});
           session().train(step.runs);
@@ -236,7 +234,7 @@ class ComparePage : public Page {
     method_ = qs(verdict.method);
     copyMethod_->setToolTip(tooltipHtml(method_));
     where_->setVisible(!comparison_->corpora.empty());
-    exhibit_ = comparison_->corpora.empty() ? Exhibit() : heatmap(*comparison_);
+    exhibit_ = comparison_->corpora.empty() ? Exhibit() : exhibitOf<"heatmap">(*comparison_);
     Figure shown = exhibit_.hasFigure()
                        ? exhibit_.figure
                        : explanation({}, qs(join(comparison_->notes, " ")) +

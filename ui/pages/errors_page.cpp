@@ -47,10 +47,10 @@ class ErrorsPage : public Page {
     heading->setStretch(0, 1);
     QBoxLayout* right = columnOf({heading, examples_, document_});
     right->setStretchFactor(document_, 1);
-    QBoxLayout* layout =
-        columnOf({rowOf({tr("Corpus"), corpus_, 8, tr("System"), system_, Stretch(),
-                         exportOf(tr("Export"), [this] { return errors_ ? errorKindBars(*errors_) : Exhibit(); })}),
-                  finding_, rowOf({left, 14, right})});
+    QBoxLayout* layout = columnOf(
+        {rowOf({tr("Corpus"), corpus_, 8, tr("System"), system_, Stretch(),
+                exportOf(tr("Export"), [this] { return errors_ ? exhibitOf<"errors">(*errors_) : Exhibit(); })}),
+         finding_, rowOf({left, 14, right})});
     layout->setStretch(2, 1);
     setContent(layout);
 
@@ -87,7 +87,8 @@ class ErrorsPage : public Page {
   enum List : std::uint8_t { Strings, Labels, Documents, Buckets };
 
   Exhibit listExhibit() const {
-    constexpr std::array kCharts{errorStringBars, errorLabelBars, errorDocumentBars, errorBucketBars};
+    constexpr std::array kCharts{exhibitOf<"error-strings">, exhibitOf<"error-labels">, exhibitOf<"error-documents">,
+                                 exhibitOf<"error-buckets">};
     return errors_ ? kCharts[tabs_->currentIndex()](*errors_) : Exhibit();
   }
 
@@ -102,7 +103,7 @@ class ErrorsPage : public Page {
     examples_->clearSelection();
     errors_ = std::move(errors);
     finding_->setText(qs(describe(*errors_)));
-    kinds_->setFigure(errorKindBars(*errors_).figure, false);
+    kinds_->setFigure(exhibitOf<"errors">(*errors_).figure, false);
     tabs_->setTabVisible(Labels, !errors_->labels.empty());
     showList(group);
     if (const std::vector<ErrorKind> all = kindsByGain(*errors_); kind && std::ranges::count(all, *kind) > 0)

@@ -211,7 +211,8 @@ void ExampleView::draw() {
 
 Figure ExampleView::exported() const {
   if (!shown_.row) return {};
-  if (explanation_) return explainedSpan(pairing().profile, shown_.comparison->candidate, *explanation_).figure;
+  if (explanation_)
+    return exhibitOf<"explanation">({pairing().profile, shown_.comparison->candidate, *explanation_}).figure;
   const int sentence = pairing().profile->sentenceOf(shown_.example.unit.begin);
   Figure figure = taggedText(contentOf({sentence, sentence + 1}));
   figure.title = qformat("{} against {} on {}", shown_.comparison->candidate, shown_.comparison->baseline,

@@ -117,10 +117,11 @@ class GatesPage : public Page {
   void showExhibits() {
     const std::vector<int> sentences = shownSentences();
     const bool filtered = matches_.tokens.size() < loaded_.runs[0]->gates.tokens.size();
-    Exhibit shaded = gateSentences(loaded_.runs, sentences, filtered ? matches_.tokens : std::vector<int>(), chosen_);
+    Exhibit shaded =
+        exhibitOf<"gates">({loaded_.runs, sentences, filtered ? matches_.tokens : std::vector<int>(), chosen_});
     shaded.figure.title.clear();
-    tabs_->setExhibits({shaded, gateDistribution(loaded_.summaries), gatesByTag(loaded_.summaries),
-                        gatesByAttribute(loaded_.summaries)});
+    tabs_->setExhibits({shaded, exhibitOf<"lambda">(loaded_.summaries), exhibitOf<"lambda-by-tag">(loaded_.summaries),
+                        exhibitOf<"lambda-by-attribute">(loaded_.summaries)});
     count_->setText(sentences.empty()
                         ? ""
                         : qformat("{}–{} of {}, lowest λ first", first_ + 1, first_ + std::ssize(sentences),
@@ -132,7 +133,7 @@ class GatesPage : public Page {
 
   Exhibit exhibitToExport() const {
     if (tabs_->tabBar()->currentIndex() != 0 || loaded_.runs.empty()) return tabs_->current();
-    return gateSentences(loaded_.runs, chosen_.empty() ? shownSentences() : chosen_);
+    return exhibitOf<"gates">({loaded_.runs, chosen_.empty() ? shownSentences() : chosen_});
   }
 
   LatestRequest loading_;

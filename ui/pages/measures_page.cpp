@@ -1,7 +1,6 @@
 #include <QCheckBox>
 #include <QTabBar>
 
-#include "analysis/advice.h"
 #include "analysis/published.h"
 #include "ui/charts/charts.h"
 #include "ui/pages/page.h"
@@ -9,6 +8,7 @@
 #include "ui/widgets/exhibit_tabs.h"
 #include "ui/widgets/export_button.h"
 #include "ui/widgets/system_bar.h"
+#include "wording/advice.h"
 
 namespace tagscope::ui {
 namespace {
@@ -92,8 +92,8 @@ class MeasuresPage : public Page {
     const bool isAlone = sources_.front().corpora.size() == 1;
     if (!isChosen_) published_->setChecked(isAlone && published_->isEnabled());
     const std::vector<Evidence> sources = shownSources();
-    std::vector exhibits{spidersByMeasure(sources), spiderByCorpus(sources), correlationMatrix(sources),
-                         adviceExhibit(advice_)};
+    std::vector exhibits{exhibitOf<"spider">(sources), exhibitOf<"spider-by-corpus">(sources),
+                         exhibitOf<"correlations">(sources), adviceExhibit(advice_)};
     if (isAlone && sources.size() == 1) exhibits[0].figure = exhibits[1].figure = {};
     tabs_->setExhibits(std::move(exhibits));
     showScatter();
@@ -118,7 +118,7 @@ class MeasuresPage : public Page {
         }
       }
     }
-    if (chosenSource) scatter_ = scatterPlot(*chosenSource, key[1].toStdString(), key[2].toStdString());
+    if (chosenSource) scatter_ = exhibitOf<"scatter">({*chosenSource, key[1].toStdString(), key[2].toStdString()});
     scatterPart_->setVisible(!key.isEmpty() && tabs_->tabBar()->currentIndex() == kCorrelationsTab);
     scatterView_->setFigure(scatter_.figure);
     tabs_->figureView()->setCurrent(key, false);

@@ -42,10 +42,10 @@ class OverviewPage : public Page {
     request.options.attributes = {kLengthAttribute};
     const auto work = [request, task = selection().task(), study = session().study()](const Progress& progress) {
       const Overview all = overview(*study, request, task, progress);
-      return Results{all, request.candidate.empty() ? Comparison() : compare(*study, request, progress),
-                     paperTable(*study, all)};
+      return Loaded{all, request.candidate.empty() ? Comparison() : compare(*study, request, progress),
+                    paperTable(*study, all)};
     };
-    loading_.start(tr("Working out the overview"), work, [this](Results results) {
+    loading_.start(tr("Working out the overview"), work, [this](Loaded results) {
       results_ = std::move(results);
       showExhibits();
     });
@@ -54,7 +54,7 @@ class OverviewPage : public Page {
  private:
   static constexpr int kLengthTab = 4, kConfusionsTab = 5, kPaperTab = 7;
 
-  struct Results {
+  struct Loaded {
     Overview overview;
     Comparison byLength;
     Table scores;
@@ -72,19 +72,15 @@ class OverviewPage : public Page {
     for (const CorpusComparison& row : byLength.corpora) corpora << qs(row.corpus().name);
     setItems(corpus_, corpora, qs(selection().corpus()));
     constexpr std::size_t kMostColumns = 4;  // Systems have longer names than corpora.
-    const Table table = overviewTable(all);
-    tabs_->setExhibits({{"table", {}, all.systems.size() > kMostColumns ? table.transposed("System") : table},
-                        gainBars(all),
-                        scoreByWindow(all),
-                        seedViolins(all),
-                        scoreByLength(byLength),
-                        confusionMatrices(byLength, chosenIn(corpus_)),
-                        reliabilityDiagram(byLength),
-                        {"scores", {}, scores}});
+    Exhibit table = exhibitOf<"table">(all);
+    if (all.systems.size() > kMostColumns) table.table = table.table.transposed("System");
+    tabs_->setExhibits({table, exhibitOf<"gains">(all), exhibitOf<"window">(all), exhibitOf<"seeds">(all),
+                        exhibitOf<"length">(byLength), exhibitOf<"confusions">({byLength, chosenIn(corpus_)}),
+                        exhibitOf<"calibration">(byLength), exhibitOf<"scores">(scores)});
   }
 
   LatestRequest loading_;
-  std::optional<Results> results_;
+  std::optional<Loaded> results_;
   SystemBar* systems_;
   QComboBox* corpus_ = makeCombo(tr("Corpus"), {}, [this] { selection().setCorpus(chosenIn(corpus_)); });
   QWidget* corpusPart_ = widgetOf(rowOf({8, tr("Corpus"), corpus_}));

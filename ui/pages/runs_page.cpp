@@ -91,7 +91,9 @@ class RunsPage : public Page {
     splitter->setSizes({300, 340});
     splitter->setStretchFactor(0, 1);
     auto* exportButton = new ExportButton(session(), [this] {
-      return Exhibit{"runs", learningCurves(contents(), curveRuns()).figure, runsTable(contents(), contents().runs)};
+      Exhibit exhibit = exhibitOf<"runs">({&contents(), contents().runs});
+      exhibit.figure = exhibitOf<"curves">({&contents(), curveRuns()}).figure;
+      return exhibit;
     });
     setContent(columnOf({rowOf({buttonFor(commands().train, "primary"), buttonFor(commands().trainGrid),
                                 buttonFor(commands().importPredictions), buttonFor(commands().loadModel), Stretch(),
@@ -166,7 +168,7 @@ class RunsPage : public Page {
     delete_->setEnabled(!rows.empty());
     addProbabilities_->setEnabled(
         std::ranges::any_of(rows, [](const RunRow& row) { return row.run.hasModel && !row.run.hasProbabilities; }));
-    curves_->setFigure(learningCurves(contents(), curveRuns()).figure);
+    curves_->setFigure(exhibitOf<"curves">({&contents(), curveRuns()}).figure);
   }
 
   void cancel(const std::vector<RunRow>& rows) {

@@ -10,7 +10,7 @@ namespace {
 Figure withClearestExamples(Figure sources, const ExplainedGain& gain) {
   std::vector<Figure> examples;
   for (const ExplainedGain::Item* item : gain.clearest(3)) {
-    examples.push_back(explainedSpan(gain.pairing->profile, gain.candidate, item->explanation).figure);
+    examples.push_back(exhibitOf<"explanation">({gain.pairing->profile, gain.candidate, item->explanation}).figure);
     examples.back().caption.clear();
   }
   return {.body = [sources = std::move(sources), examples](Canvas& canvas, double top, double width) {
@@ -101,7 +101,7 @@ void WhyPanel::explain() {
 void WhyPanel::showGain(const ExplainedGain& gain) {
   const bool wasAsked = std::exchange(explaining_, false);
   const bool isKnown = !gain.items.empty();
-  exhibit_ = isKnown ? sourceBars(gain) : Exhibit();
+  exhibit_ = isKnown ? exhibitOf<"sources">(gain) : Exhibit();
   view_->setFigure(isKnown ? withClearestExamples(exhibit_.figure, gain) : Figure());
   export_->setVisible(isKnown);
   const Contents& contents = session_.contents();

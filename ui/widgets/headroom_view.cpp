@@ -37,7 +37,7 @@ void HeadroomView::reload() {
         tr("Headroom shows what a wider window could bring. Train or import one system on this corpus to see it.")));
   }
   const auto work = [study = session_.study(), corpus = selection_.corpus(), system = chosenIn(system_)](
-                        const Progress&) { return headroomBars(headroom(*study, corpus, system)); };
+                        const Progress&) { return exhibitOf<"headroom">(headroom(*study, corpus, system)); };
   counting_.start({}, work, [this](Exhibit exhibit) {
     exhibit_ = std::move(exhibit);
     chart_->setFigure(exhibit_.figure, false);

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "corpus/alignment.h"
 #include "corpus/label_map.h"
+#include "corpus/particles.h"
 #include "corpus/tokenising.h"
 
 namespace tagscope {
@@ -22,13 +23,14 @@ bool isTokenised(const std::vector<AnnotatedDocument>& documents) {
 
 class DocumentCutter {
  public:
-  DocumentCutter(AnnotatedDocument& document, const ReadRequest& request, bool isTokenised, TaggedRows& rows)
+  DocumentCutter(AnnotatedDocument& document, const ReadRequest& request, const Particles& particles, TaggedRows& rows)
       : document_(document),
         text_(document.about.text),
         options_(request.options),
-        isTokenised_(isTokenised),
-        wantsTags_(request.columns != ReadRequest::Columns::TokensOnly),
-        isPredicted_(request.columns == ReadRequest::Columns::Predicted),
+        particles_(particles),
+        isTokenised_(*request.layout.tokenising == Tokenising::Spaces),
+        wantsTags_(request.purpose != Purpose::TokensOnly),
+        isPredicted_(request.purpose == Purpose::Predicted),
         rows_(rows),
         tags_(options_.task == Task::Pos ? 1 : std::max<std::size_t>(rows.mentions.size(), 1), "O") {}
 
@@ -147,8 +149,10 @@ class DocumentCutter {
 
   std::vector<Range> tokens() const {
     if (document_.tokens.empty())
-      return isTokenised_ ? wordsBetweenBlanks(text_)
-                          : unicodeTokensIn(text_, {.splitsCharacters = options_.task == Task::Cws});
+      return withParticlesApart(text_,
+                                isTokenised_ ? wordsBetweenBlanks(text_)
+                                             : unicodeTokensIn(text_, {.splitsCharacters = options_.task == Task::Cws}),
+                                particles_);
     std::vector<Range> tokens;
     const auto add = [&](Range bytes) {
       if (const Range trimmed = withoutBlankEnds(text_, bytes); trimmed.size() > 0) tokens.push_back(trimmed);
@@ -235,6 +239,7 @@ class DocumentCutter {
   AnnotatedDocument& document_;
   std::string_view text_;
   const ReadOptions& options_;
+  const Particles& particles_;
   bool isTokenised_;
   bool wantsTags_;
   bool isPredicted_;
@@ -280,15 +285,22 @@ void AnnotatedDocuments::add(AnnotatedDocument document) {
   push_back(std::move(document));
 }
 
-TaggedRows toRows(std::vector<AnnotatedDocument> documents, const ReadRequest& request, TaggedRows rows) {
+TaggedRows toRows(std::vector<AnnotatedDocument> documents, ReadRequest& request, TaggedRows rows) {
+  request.layout.tokenising.proposeBy(
+      [&] { return isTokenised(documents) ? Tokenising::Spaces : Tokenising::Unicode; });
   ReadRequest limited = request;
   limited.options.splitSentences = false;
-  const bool tokenised = isTokenised(documents);
+  const bool tokenised = *request.layout.tokenising == Tokenising::Spaces;
+  const Choice<std::vector<std::string>>& given = request.layout.particles;
+  const bool ofMentions = request.options.task == Task::Ner || request.options.task == Task::Chunk;
+  const Particles particles = !given.isOpen() ? Particles(given->begin(), given->end())
+                              : ofMentions    ? usualParticles()
+                                              : Particles();
   const bool hasOwnTokens = std::ranges::any_of(documents, [](const auto& each) { return !each.tokens.empty(); });
-  rows.layout += hasOwnTokens       ? ", its own tokens"
-                 : request.takeText ? ""
-                 : tokenised        ? ", tokens between spaces"
-                                    : ", tokens by Unicode's rules";
+  rows.description += hasOwnTokens       ? ", its own tokens"
+                      : request.takeText ? ""
+                      : tokenised        ? ", tokens between spaces"
+                                         : ", tokens by Unicode's rules";
   rows.hasOffsets = true;
   const LabelMap map(request.options.labelMap);
   std::set<std::string> ids;
@@ -302,7 +314,7 @@ TaggedRows toRows(std::vector<AnnotatedDocument> documents, const ReadRequest& r
       rows.count(document.place, "document", "had the id of an earlier one");
     rows.enterFile(document.place.file);
     mentions += document.mentions.size();
-    cut += DocumentCutter(document, limited, tokenised, rows).cut(map);
+    cut += DocumentCutter(document, limited, particles, rows).cut(map);
     document = {};
   }
   if (cut > 2 && 2 * cut > mentions)
@@ -312,9 +324,9 @@ TaggedRows toRows(std::vector<AnnotatedDocument> documents, const ReadRequest& r
   return rows;
 }
 
-TaggedRows toRows(std::vector<AnnotatedDocument> documents, OffsetUnit documented, const ReadRequest& request,
+TaggedRows toRows(std::vector<AnnotatedDocument> documents, OffsetUnit documented, ReadRequest& request,
                   TaggedRows rows) {
-  rows.layout += ", offsets in " + resolveOffsets(documents, documented).describe();
+  rows.description += ", offsets in " + resolveOffsets(documents, documented, request.layout).describe();
   return toRows(std::move(documents), request, std::move(rows));
 }
 

@@ -61,20 +61,20 @@ class AnnotatedDocuments : public std::vector<AnnotatedDocument> {
 /// Whether the byte lies within a word of a script that has spaces, or before an accent.
 bool isWithinWord(std::string_view text, int byte);
 
-/// What the mentions count, by their quotes and the edges of words. Without `hasText`, the texts are tokens that were
-/// joined. Throws an InputError if two units fit.
-SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetUnit documented, bool hasText);
+/// What the mentions count, by their quotes and the edges of words. Without a text field, the texts are tokens that
+/// were joined. Throws an InputError if two units fit.
+SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetUnit documented, const Layout& layout);
 
-/// Turns all offsets into bytes, and returns what they counted: the format's own unit, unless the quotes and the edges
-/// of words fit another better. Throws an InputError for offsets that fit none.
-OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, SpanUnit spans = {});
+/// Turns all offsets into bytes, and returns what they counted. Unless the layout says, that is the format's own unit,
+/// or another that the quotes and the edges of words fit better. Throws an InputError for offsets that do not fit.
+OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, Layout& layout);
 
 /// Cuts documents, whose offsets are bytes, into sentences and tokens, and adds them to `rows`. No mention moves a
 /// token's edge, unless it is a part of speech. `rows` has a place for the mentions of each column.
-TaggedRows toRows(std::vector<AnnotatedDocument> documents, const ReadRequest& request, TaggedRows rows);
+TaggedRows toRows(std::vector<AnnotatedDocument> documents, ReadRequest& request, TaggedRows rows);
 
-/// Both of these. The layout is the format's name.
-TaggedRows toRows(std::vector<AnnotatedDocument> documents, OffsetUnit documented, const ReadRequest& request,
+/// Both of these. The rows' description is the format's name.
+TaggedRows toRows(std::vector<AnnotatedDocument> documents, OffsetUnit documented, ReadRequest& request,
                   TaggedRows rows);
 
 }  // namespace tagscope

@@ -43,7 +43,8 @@ AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const Rea
   const std::filesystem::path textFile = std::filesystem::path(reader.name()).replace_extension(".txt");
   if (std::error_code ignored; !std::filesystem::exists(textFile, ignored))
     throw InputError({reader.name()}, fmt::format("has no text beside it, in {}", textFile.filename().string()));
-  AnnotatedDocument document{{std::move(id), LineReader(textFile, options.encoding).wholeText()}, {reader.name(), 1}};
+  AnnotatedDocument document{{std::move(id), LineReader(textFile, *options.layout.encoding).wholeText()},
+                             {reader.name(), 1}};
   std::vector<std::string_view> words;
   for (std::string_view line; reader.next(line);) {
     splitAtBlanks(line, words);
@@ -73,9 +74,9 @@ bool looksLikeBrat(const LineSample& sample, const ReadRequest& /*request*/) {
   return hasMention;
 }
 
-TaggedRows readOneBratFile(LineReader& reader, const ReadRequest& request) {
+TaggedRows readOneBratFile(LineReader& reader, ReadRequest& request) {
   TaggedRows rows;
-  rows.layout = "brat";
+  rows.description = "brat";
   AnnotatedDocuments documents;
   documents.add(readBratDocument(reader, std::filesystem::path(reader.name()).stem().string(), request.options));
   return toRows(std::move(documents), {}, request, std::move(rows));
@@ -84,25 +85,24 @@ TaggedRows readOneBratFile(LineReader& reader, const ReadRequest& request) {
 }  // namespace
 
 TaggedRows readBratFolder(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files,
-                          const ReadRequest& request, const Progress& progress) {
+                          ReadRequest& request, const Progress& progress) {
+  request.layout.format = "brat";
   TaggedRows rows;
   AnnotatedDocuments documents;
   for (std::size_t i = 0; i < files.size(); ++i) {
     const std::filesystem::path& file = files[i];
     progress.report(static_cast<double>(i) / static_cast<double>(files.size()), "Reading " + file.filename().string());
-    if (file.extension() == ".ann") {
-      LineReader reader(file, request.options.encoding);
-      documents.add(readBratDocument(reader, file.lexically_proximate(folder).replace_extension().generic_string(),
-                                     request.options));
-    } else if (file.extension() == ".txt" &&
-               !std::ranges::binary_search(files, std::filesystem::path(file).replace_extension(".ann"))) {
-      rows.count({file.string()}, "text", "had no .ann file, and had to be left out");
-    }
+    LineReader reader(file, *request.layout.encoding);
+    documents.add(readBratDocument(reader, file.lexically_proximate(folder).replace_extension().generic_string(),
+                                   request.options));
   }
-  rows.layout = "brat, " + counted(std::ssize(documents), "document");
+
+  rows.description = "brat, " + counted(std::ssize(documents), "document");
   return toRows(std::move(documents), {}, request, std::move(rows));
 }
 
-Format bratFormat() { return {"brat", looksLikeBrat, readOneBratFile, Format::Unit::Unknown}; }
+Format bratFormat() {
+  return {.name = "brat", .recognises = looksLikeBrat, .read = readOneBratFile, .unit = Format::Unit::Unknown};
+}
 
 }  // namespace tagscope

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "corpus/io/entity_brackets.h"
 #include "corpus/io/format.h"
+#include "corpus/io/proposal/roles.h"
 #include "corpus/io/tag_spelling.h"
 
 namespace tagscope {
@@ -15,6 +16,7 @@ constexpr int kConlluWidth = 10;
 constexpr int kFormColumn = 2;
 constexpr int kUposColumn = 4;
 constexpr int kXposColumn = 5;
+constexpr std::string_view kBrackets = "Entity=(";
 
 std::vector<std::string_view> conlluFields(std::string_view line) {
   std::vector<std::string_view> fields = splitAt(trimBlanks(line), '\t');
@@ -31,14 +33,13 @@ bool isNoToken(std::string_view id) {
 }
 
 bool looksLikeConllu(const LineSample& sample, const ReadRequest& /*request*/) {
-  int balance = 0;
-  for (const std::string& line : sample) {
-    const std::vector<std::string_view> fields = conlluFields(line);
+  Tally rows;
+  for (auto line = sample.begin(); line != sample.end() && !rows.isHopeless(); ++line) {
+    const std::vector<std::string_view> fields = conlluFields(*line);
     if (fields.empty() || fields[0].starts_with('#')) continue;
-    balance += fields.size() == kConlluWidth && (parseNumber<int>(fields[0]) || isNoToken(fields[0])) ? 1 : -1;
-    if (balance < -10) break;
+    rows.add(fields.size() == kConlluWidth && (parseNumber<int>(fields[0]) || isNoToken(fields[0])));
   }
-  return balance > 0;
+  return rows.most();
 }
 
 /// The value of a feature, among those that MISC has between bars. The key ends in "=", or is empty for a bare value.
@@ -49,53 +50,61 @@ std::optional<std::string_view> featureIn(std::string_view misc, std::string_vie
   return std::nullopt;
 }
 
-/// The key of the feature in MISC that holds span tags. A stray value of another, as in MSeg=Australi-an, only looks
-/// so.
-std::optional<std::string> spanKeyIn(const LineSample& sample) {
-  std::map<std::string_view, int> balances;
-  for (const std::string& line : sample) {
-    const std::vector<std::string_view> fields = conlluFields(line);
-    if (fields.size() != kConlluWidth || !parseNumber<int>(fields[0])) continue;
+std::vector<std::vector<std::string_view>> wordRowsIn(const LineSample& sample) {
+  auto rows = mapped<std::vector<std::string_view>>(sample, conlluFields);
+  std::erase_if(rows, [](const auto& fields) { return fields.size() != kConlluWidth || !parseNumber<int>(fields[0]); });
+  return rows;
+}
+
+/// The key of the feature in MISC that holds span tags, or else that of brackets. A stray value of another, as in
+/// MSeg=Australi-an, only looks like a tag.
+std::optional<std::string> spanFeatureIn(const LineSample& sample) {
+  std::map<std::string_view, Tally> tags;
+  for (const std::vector<std::string_view>& fields : wordRowsIn(sample)) {
     for (const std::string_view feature : splitAt(fields.back(), '|')) {
       const std::string_view key = feature.substr(0, feature.find('=') + 1), value = feature.substr(key.size());
-      if (value != "O" && value != "_") balances[key] += isLabelledTag(value) ? 1 : -1;
+      if (value != "O" && value != "_") tags[key].add(isLabelledTag(value));
     }
   }
-  const auto best = std::ranges::max_element(balances, {}, [](const auto& entry) { return entry.second; });
-  return best != balances.end() && best->second > 0 ? std::optional(std::string(best->first)) : std::nullopt;
+  std::erase_if(tags, [](const auto& entry) { return !entry.second.most(); });
+  if (!tags.empty())
+    return std::string(
+        std::ranges::max_element(tags, {}, [](const auto& entry) { return entry.second.fitting; })->first);
+  const auto hasBrackets = [](const std::string& line) {
+    return line.starts_with("# global.Entity") || line.find(kBrackets) != std::string::npos;
+  };
+  return std::ranges::any_of(sample, hasBrackets) ? std::optional(std::string(kBrackets)) : std::nullopt;
 }
 
-bool hasBrackets(const LineSample& sample) {
-  return std::ranges::any_of(sample, [](const std::string& line) {
-    return line.starts_with("# global.Entity") || line.find("Entity=(") != std::string::npos;
-  });
+/// UPOS, unless XPOS has twice as many tags that are of use.
+int partOfSpeechColumn(const LineSample& sample, const Vocabulary& labels) {
+  const auto rows = wordRowsIn(sample);
+  const auto usableIn = [&](int column) {
+    return std::ranges::count_if(rows, [&](const auto& fields) {
+      return fields[column - 1] != "_" && (labels.size() == 0 || labels.contains(fields[column - 1]));
+    });
+  };
+  return 2 * usableIn(kUposColumn) >= usableIn(kXposColumn) ? kUposColumn : kXposColumn;
 }
 
-/// Zero if no tags are needed.
-int conlluTagColumn(LineReader& reader, const ReadRequest& request) {
-  const ReadOptions& options = request.options;
-  if (std::max(options.tagColumn, options.tokenColumn) > kConlluWidth)
+void proposeConlluLayout(LineReader& reader, ReadRequest& request) {
+  Layout& layout = request.layout;
+  const Task task = request.options.task;
+  if (std::max(columnOf(*layout.tags), columnOf(*layout.tokens)) > kConlluWidth)
     throw InputError({reader.name()}, "CoNLL-U has only 10 columns");
-  if (request.columns == ReadRequest::Columns::TokensOnly || request.columns == ReadRequest::Columns::GoldAndPredicted)
-    return 0;
-  if (options.tagColumn > 0 || options.task == Task::Cws) return options.tagColumn;
-  if (options.task != Task::Pos) {
-    if (spanKeyIn(reader.sample()) || hasBrackets(reader.sample())) return kConlluWidth;
+  atPlace({reader.name(), 1}, [&] { numberColumns(request, kConlluWidth); });
+  if (layout.tokens->empty()) layout.tokens = columnName(kFormColumn);
+  if (!request.wantsTags() || request.purpose == Purpose::GoldAndPredicted) return;
+  if (task == Task::Cws) layout.tags.propose("");
+  if (task == Task::Pos)
+    layout.tags.proposeBy([&] { return columnName(partOfSpeechColumn(reader.sample(), request.labels)); });
+  if (layout.feature.isOpen() && (layout.tags.isOpen() || columnOf(*layout.tags) == kConlluWidth)) {
+    if (const std::optional<std::string> feature = spanFeatureIn(reader.sample())) layout.feature = *feature;
+  }
+  if (layout.tags.isOpen() && layout.feature.isOpen())
     throw InputError({reader.name()}, "CoNLL-U has no column of spans",
                      {{"use", "task", "pos or cws"}, {"name one with", "tag-column"}});
-  }
-  int balance = 0;
-  for (const std::string& line : reader.sample()) {
-    const std::vector<std::string_view> fields = conlluFields(line);
-    if (fields.size() != kConlluWidth || !parseNumber<int>(fields[0])) continue;
-    const auto usable = [&](int column) {
-      return fields[column - 1] != "_" && (request.labels.size() == 0 || request.labels.contains(fields[column - 1]))
-                 ? 1
-                 : 0;
-    };
-    balance += 2 * usable(kUposColumn) - usable(kXposColumn);
-  }
-  return balance >= 0 ? kUposColumn : kXposColumn;
+  layout.tags.propose(columnName(kConlluWidth));
 }
 
 /// Stanza tags a token such as "del", and not its words "de" and "el".
@@ -112,7 +121,7 @@ struct RangeTag {
   }
 };
 
-void addConlluWord(const LineReader& reader, std::string_view line, int tagColumn, RangeTag& range,
+void addConlluWord(const LineReader& reader, std::string_view line, int tokenColumn, int tagColumn, RangeTag& range,
                    const std::optional<std::string>& spanKey, const ReadOptions& options, TaggedRows& rows) {
   std::vector<std::string_view> fields = conlluFields(line);
   if (fields.size() != kConlluWidth)
@@ -128,7 +137,7 @@ void addConlluWord(const LineReader& reader, std::string_view line, int tagColum
   if (parseNumber<int>(fields[0]) != index) {
     reader.fail(fmt::format("found the word index {}, but expected {}", inQuotes(fields[0]), index));
   }
-  const int tokenColumn = options.tokenColumn > 0 ? options.tokenColumn : kFormColumn;
+
   if (fields[tokenColumn - 1].empty()) reader.fail(fmt::format("column {} is empty", tokenColumn));
   if (spanKey) fields.back() = featureIn(fields.back(), *spanKey).value_or(shared);
   const auto tags = std::span(fields).subspan(std::max(tagColumn - 1, 0), tagColumn > 0 ? 1 : 0);
@@ -141,17 +150,21 @@ void addConlluWord(const LineReader& reader, std::string_view line, int tagColum
 }
 
 TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
-  const int tagColumn = conlluTagColumn(reader, request);
-  std::optional<std::string> spanKey = tagColumn == kConlluWidth ? spanKeyIn(reader.sample()) : std::nullopt;
+  const Layout& layout = request.layout;
+  const int tokenColumn = columnOf(*layout.tokens),
+            tagColumn = request.annotations().empty() ? 0 : columnOf(*layout.tags);
+  std::optional<std::string> spanKey;
+  if (tagColumn == kConlluWidth && !layout.feature.isOpen()) spanKey = *layout.feature;
   std::optional<EntityBrackets> brackets;
-  if (tagColumn == kConlluWidth && !spanKey && hasBrackets(reader.sample())) {
+  if (spanKey == kBrackets) {
     brackets.emplace();
     spanKey = "|";  // No feature has this key, so every tag is O.
   }
   const char* const known = tagColumn == kUposColumn ? " (UPOS)" : tagColumn == kXposColumn ? " (XPOS)" : "";
   TaggedRows rows;
-  rows.layout = tagColumn == 0 ? "CoNLL-U, word forms" : fmt::format("CoNLL-U, tags in column {}{}", tagColumn, known);
-  if (brackets) rows.layout = "CoNLL-U, mentions in Entity=";
+  rows.description =
+      tagColumn == 0 ? "CoNLL-U, word forms" : fmt::format("CoNLL-U, tags in column {}{}", tagColumn, known);
+  if (brackets) rows.description = "CoNLL-U, mentions in Entity=";
   std::vector<std::string_view> words;
   RangeTag range;
   for (std::string_view line; reader.next(line);) {
@@ -167,7 +180,7 @@ TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
         rows.describeDocument(line);
       }
     } else {
-      addConlluWord(reader, line, tagColumn, range, spanKey, request.options, rows);
+      addConlluWord(reader, line, tokenColumn, tagColumn, range, spanKey, request.options, rows);
       if (brackets && rows.text.tokenCount() > 0)
         brackets->read(featureIn(conlluFields(line).back(), "Entity=").value_or(""), reader, rows);
     }
@@ -178,6 +191,12 @@ TaggedRows readConllu(LineReader& reader, const ReadRequest& request) {
 
 }  // namespace
 
-Format conlluFormat() { return {"conllu", looksLikeConllu, readConllu}; }
+Format conlluFormat() {
+  return {.name = "conllu",
+          .recognises = looksLikeConllu,
+          .propose = proposeConlluLayout,
+          .read = readConllu,
+          .hasColumns = true};
+}
 
 }  // namespace tagscope

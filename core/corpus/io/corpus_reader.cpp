@@ -9,7 +9,9 @@
 #include "corpus/corpus_check.h"
 #include "corpus/folds.h"
 #include "corpus/hold_out.h"
+#include "corpus/io/row_spans.h"
 #include "corpus/overlap.h"
+#include "corpus/particles.h"
 #include "corpus/tokenising.h"
 
 namespace tagscope {
@@ -134,7 +136,7 @@ std::map<std::string, Corpus> readGroups(const CorpusSource& source, ReadReport&
 void cutIntoSentences(Split& split, TaggedRows& rows, Task task) {
   const int before = split.text.sentenceCount();
   splitSentences(split, task);
-  rows.layout += fmt::format(", with {} added", counted(split.text.sentenceCount() - before, "sentence break"));
+  rows.description += fmt::format(", with {} added", counted(split.text.sentenceCount() - before, "sentence break"));
   for (int sentence = 0; sentence < split.text.sentenceCount(); ++sentence) {
     if (const Range tokens = split.text.tokensOf(sentence); tokens.size() > Text::kLongestSentence)
       throw InputError(rows.placeOf(tokens.begin),
@@ -149,7 +151,7 @@ std::vector<std::string> ReadReport::notesAndWarnings() const {
 }
 
 void ReadReport::add(const TaggedRows& rows, Scheme scheme) {
-  notes.push_back(fmt::format("{}: {}{}", std::filesystem::path(rows.file).filename().string(), rows.layout,
+  notes.push_back(fmt::format("{}: {}{}", std::filesystem::path(rows.file).filename().string(), rows.description,
                               scheme == Scheme::Plain || rows.hasOffsets ? "" : ", scheme " + nameOf(scheme)));
   std::ranges::move(rows.allWarnings(), std::back_inserter(warnings));
 }
@@ -171,6 +173,8 @@ Split readSplit(const CorpusSource& source, SplitName name, ReadReport& report, 
   Split split{std::move(rows.text), std::move(gold)};
   if (options.splitSentences) cutIntoSentences(split, rows, options.task);
   report.add(rows, scheme);
+  rows.noteScheme(scheme);
+  report.layouts.push_back({name, std::filesystem::path(rows.file).filename().string(), rows.layout});
   return split;
 }
 
@@ -193,10 +197,22 @@ void makeFolds(Corpus& corpus, int folds, bool allowOverlap, ReadReport& report)
 }
 
 Corpus readCorpus(const CorpusSource& source, ReadReport& report, const Progress& progress) {
+  const ReadReport before = report;
   Corpus corpus{.name = source.name, .task = source.options.task};
   for (const SplitName name : kSplitNames) corpus.split(name) = readSplit(source, name, report, progress);
   complete(corpus, source, "", report);
-  return corpus;
+  // Only now is it known which documents are train's. With folds, all are tested.
+  Particles learnt = source.folds == 0 && source.options.layout.particles.isOpen() && source.options.task != Task::Pos
+                         ? particlesAfterMentions(corpus.train)
+                         : Particles();
+  if (std::error_code ignored; learnt.empty() || std::filesystem::is_other(source.train, ignored)) return corpus;
+  learnt.insert(usualParticles().begin(), usualParticles().end());
+  CorpusSource again = source;
+  again.options.layout.particles = std::vector(learnt.begin(), learnt.end());
+  report = before;
+  report.notes.push_back(fmt::format("Besides the usual particles, Korean words lose {} that follow mentions in train.",
+                                     counted(std::ssize(learnt) - std::ssize(usualParticles()), "ending")));
+  return readCorpus(again, report, progress);
 }
 
 std::vector<ReadCorpus> readCorpora(const CorpusSource& source, const Progress& progress) {

@@ -32,12 +32,20 @@ struct CorpusSource {
   }
 };
 
+/// How one file or folder of a corpus was read.
+struct FileLayout {
+  SplitName split = SplitName::Train;
+  std::string file;  ///< Its name, without its folder.
+  Layout layout;
+};
+
 /// What the user should know about how files were read.
 struct ReadReport {
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  std::vector<FileLayout> layouts;
 
-  /// Takes the file's layout and its warnings.
+  /// Takes the file's description and its warnings.
   void add(const TaggedRows& rows, Scheme scheme);
   std::vector<std::string> notesAndWarnings() const;
 };

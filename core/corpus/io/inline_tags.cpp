@@ -117,16 +117,21 @@ class InlineReader {
   std::vector<std::pair<std::string, Mark>> open_;  ///< With their elements' names.
 };
 
-TaggedRows readInlineTags(LineReader& reader, const ReadRequest& request) {
+TaggedRows readInlineTags(LineReader& reader, ReadRequest& request) {
   TaggedRows rows;
-  rows.layout = "text with inline tags";
+  rows.description = "text with inline tags";
   return toRows(InlineReader(reader).read(), request, std::move(rows));
 }
 
 }  // namespace
 
 Format inlineTagsFormat() {
-  return {"inline", looksLikeInlineTags, readInlineTags, Format::Unit::Unknown, mayBeProse, /*readsMarkup=*/true};
+  return {.name = "inline",
+          .recognises = looksLikeInlineTags,
+          .read = readInlineTags,
+          .unit = Format::Unit::Unknown,
+          .isNoProse = mayBeProse,
+          .readsMarkup = true};
 }
 
 }  // namespace tagscope

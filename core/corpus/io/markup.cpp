@@ -6,9 +6,12 @@
 #include <cctype>
 
 #include "base/strings.h"
+#include "corpus/io/records/field_names.h"
 
 namespace tagscope {
 namespace {
+
+constexpr std::string_view kSentenceTags = "s sent sentence p", kDocumentTags = "text doc document article";
 
 constexpr std::string_view kMarkupBlanks = " \t\r\n";
 
@@ -125,6 +128,16 @@ void scanMarkup(LineReader& reader, const std::function<void(std::string_view)>&
     }
     takeText(withoutEntities(std::string_view(text).substr(given)));
   }
+}
+
+bool marksStructure(const MarkupTag& tag) { return isAmong(tag.name, {kSentenceTags, kDocumentTags}); }
+
+void takeStructure(const MarkupTag& tag, TaggedRows& rows) {
+  if (isAmong(tag.name, {kSentenceTags})) rows.text.endSentence();
+  if (!tag.opens || !isAmong(tag.name, {kDocumentTags})) return;
+  rows.startDocument();
+  for (const auto& [name, value] : tag.attributes)
+    (name == "id" ? rows.text.openDocument().id : rows.text.openDocument().metadata[name]) = value;
 }
 
 }  // namespace tagscope

@@ -19,6 +19,11 @@ struct MarkupTag {
 
 /// Nothing unless the text is one whole tag.
 std::optional<MarkupTag> parseMarkupTag(std::string_view text);
+/// The vertical files of corpus managers have XML around their texts and sentences. Other tags mean nothing.
+void takeStructure(const MarkupTag& tag, TaggedRows& rows);
+/// Whether `takeStructure` has a use for it.
+bool marksStructure(const MarkupTag& tag);
+
 bool sampleHas(const LineSample& sample, std::string_view text);
 bool startsWithMarkup(const LineSample& sample);
 /// Gives the rest of the file, in order. The text has its entities resolved, and "\n" for its line ends.

@@ -24,6 +24,14 @@ bool isLevelOf(const Tagging& outer, const Tagging& other) {
              std::ssize(other.spans);
 }
 
+void countPadding(TaggedRows& rows, const TagColumn& column) {
+  if (std::ranges::none_of(column.tags.strings(), isSpecialSymbol)) return;
+  for (int token = 0; token < rows.text.tokenCount(); ++token) {
+    if (isSpecialSymbol(column[token]))
+      rows.count(rows.placeOf(token), "tag", "had a symbol such as [PAD], and counted as O");
+  }
+}
+
 /// Words have none, though their tags may, as "B-SEG" and "B-NN" do.
 TagColumn withoutLabels(const TagColumn& column) {
   TagColumn positions;
@@ -37,6 +45,7 @@ TagColumn withoutLabels(const TagColumn& column) {
 void readSpanColumns(TaggedRows& rows, const ReadOptions& options) {
   const Range all{0, rows.text.tokenCount()};
   for (std::size_t i = 0; i < rows.columns.size(); ++i) {
+    countPadding(rows, rows.columns[i]);
     RespelledTags respelled = respellSpanTags(rows.columns[i], LabelMap(options.labelMap));
     rows.columns[i] = options.task == Task::Cws ? withoutLabels(respelled.column) : std::move(respelled.column);
     for (const TagColumn& level : respelled.inner) rows.mentionsOf(i).append({spansOfColumn(rows.text, level)}, all, 0);
@@ -50,8 +59,8 @@ void readSpanColumns(TaggedRows& rows, const ReadOptions& options) {
     if (isLevel) rows.mentionsOf(0).append({other}, all, 0);
     (isLevel ? nested : others) += other.spans.empty() ? 0 : 1;
   }
-  if (nested > 0) rows.layout += ", nested mentions in " + counted(nested, "more column");
-  if (others > 0) rows.layout += ", without the other spans in " + counted(others, "column");
+  if (nested > 0) rows.description += ", nested mentions in " + counted(nested, "more column");
+  if (others > 0) rows.description += ", without the other spans in " + counted(others, "column");
 }
 
 }  // namespace tagscope

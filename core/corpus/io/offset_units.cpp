@@ -7,6 +7,7 @@
 
 #include "base/strings.h"
 #include "corpus/io/annotated.h"
+#include "corpus/io/layout/keys.h"
 #include "corpus/tokenising.h"
 
 namespace tagscope {
@@ -185,13 +186,15 @@ struct SpanFit {
   }
 };
 
-[[noreturn]] void refuseUnits(const AnnotatedDocument& document, SpanUnit one, SpanUnit other) {
+[[noreturn]] void refuseUnits(const AnnotatedDocument& document, const Layout& layout, SpanUnit one, SpanUnit other) {
   const auto reading = [](SpanUnit unit) {
     return Remedy{fmt::format("if they count {} and {} their end, use", unit.countsTokens ? "tokens" : "characters",
                               unit.includesEnd ? "include" : "stop before"),
                   "span-unit", unit.name()};
   };
-  throw InputError({document.place.file}, "its spans can be read in two ways", {reading(one), reading(other)});
+  throw withRivalLayouts(
+      InputError({document.place.file}, "its spans can be read in two ways", {reading(one), reading(other)}), layout,
+      "span-unit", {{one.name()}, {other.name()}});
 }
 
 }  // namespace
@@ -207,7 +210,8 @@ bool isWithinWord(std::string_view text, int byte) {
   return u_hasBinaryProperty(next, UCHAR_GRAPHEME_EXTEND) || (isLetter(next) && isLetter(nextCodePoint(text, before)));
 }
 
-SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetUnit documented, bool hasText) {
+SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetUnit documented, const Layout& layout) {
+  const bool hasText = !layout.text->empty();
   constexpr int kSampleMentions = 5'000, kEnoughMentions = 20;
   std::vector<AnnotatedDocument> sample;
   int mentions = 0;
@@ -231,17 +235,18 @@ SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetU
     // Among so many, some would be of one token, and so be empty if their end were included and not taken to be.
     if (isClear && (badness(tokens) != badness(closedTokens) || mentions >= kEnoughMentions || best.wrong > 0))
       return best.unit;
-    if (isClear) refuseUnits(sample[0], tokens.unit, closedTokens.unit);
-    if (mentions > 2) refuseUnits(sample[0], open.unit, best.unit);
+    if (isClear) refuseUnits(sample[0], layout, tokens.unit, closedTokens.unit);
+    if (mentions > 2) refuseUnits(sample[0], layout, open.unit, best.unit);
   }
   if (4 * closed.wrong >= open.wrong || (mentions <= 2 && closed.confirmed == 0)) return {};
-  if (10 * open.wrong < mentions) refuseUnits(sample[0], open.unit, closed.unit);
+  if (10 * open.wrong < mentions) refuseUnits(sample[0], layout, open.unit, closed.unit);
   return closed.unit;
 }
 
-OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, SpanUnit spans) {
-  for (AnnotatedDocument& document : documents) countInCharacters(document, spans, /*refuses=*/true);
-  const OffsetUnit unit = bestUnit(documents, documented);
+OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, Layout& layout) {
+  for (AnnotatedDocument& document : documents) countInCharacters(document, *layout.spanUnit, /*refuses=*/true);
+  layout.offsetUnit.proposeBy([&] { return bestUnit(documents, documented); });
+  const OffsetUnit unit = *layout.offsetUnit;
   for (AnnotatedDocument& document : documents) {
     const UnitReading reading(document, unit);
     for (std::vector<Mark>* marks : {&document.mentions, &document.tokens, &document.sentences}) {

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "corpus/io/format.h"
+#include "corpus/io/proposal/roles.h"
 
 namespace tagscope {
 namespace {
@@ -15,18 +16,15 @@ bool isBracketField(std::string_view field) {
 }
 
 bool looksLikeOntoNotes(const LineSample& sample, const ReadRequest& /*request*/) {
-  int balance = 0;
+  Tally rows;
   std::vector<std::string_view> fields;
-  for (const std::string& line : sample) {
-    splitAtBlanks(line, fields);
+  for (auto line = sample.begin(); line != sample.end() && !rows.isHopeless(); ++line) {
+    splitAtBlanks(*line, fields);
     if (fields.empty() || fields[0][0] == '#') continue;
-    balance += fields.size() >= kOntoEntityColumn && parseNumber<int>(fields[2]) &&
-                       isBracketField(fields[kOntoEntityColumn - 1])
-                   ? 1
-                   : -1;
-    if (balance < -10) break;
+    rows.add(fields.size() >= kOntoEntityColumn && parseNumber<int>(fields[2]) &&
+             isBracketField(fields[kOntoEntityColumn - 1]));
   }
-  return balance > 0;
+  return rows.most();
 }
 
 /// Turns brackets into BIO.
@@ -62,23 +60,27 @@ class Brackets {
   int line_ = 0;
 };
 
-/// Zero if no tags are needed.
-int ontoNotesTagColumn(const LineReader& reader, const ReadRequest& request) {
-  const ReadOptions& options = request.options;
-  if (request.columns == ReadRequest::Columns::TokensOnly || options.task == Task::Cws) return 0;
-  if (options.tagColumn > 0) return options.tagColumn;
-  if (options.task == Task::Chunk)
+void proposeOntoNotesLayout(LineReader& reader, ReadRequest& request) {
+  Layout& layout = request.layout;
+  const Task task = request.options.task;
+  // A row has a further column for each verb of its sentence.
+  const int columns = std::max({kOntoEntityColumn, columnOf(*layout.tokens), columnOf(*layout.tags)});
+  atPlace({reader.name(), 1}, [&] { numberColumns(request, columns); });
+  if (layout.tokens->empty()) layout.tokens = columnName(kOntoWordColumn);
+  if (task == Task::Cws) layout.tags = "";
+  if (task == Task::Chunk && request.wantsTags() && layout.tags.isOpen())
     throw InputError({reader.name()}, "OntoNotes has no chunks", {{"use", "task", "ner, pos or cws"}});
-  return options.task == Task::Pos ? kOntoPosColumn : kOntoEntityColumn;
+  layout.tags.propose(columnName(task == Task::Pos ? kOntoPosColumn : kOntoEntityColumn));
 }
 
 TaggedRows readOntoNotes(LineReader& reader, const ReadRequest& request) {
   const Task task = request.options.task;
-  const int tagColumn = ontoNotesTagColumn(reader, request);
-  const int wordColumn = request.options.tokenColumn > 0 ? request.options.tokenColumn : kOntoWordColumn;
+  const int wordColumn = columnOf(*request.layout.tokens),
+            tagColumn = request.wantsTags() ? columnOf(*request.layout.tags) : 0;
+
   TaggedRows rows;
-  rows.layout = fmt::format("OntoNotes, words in column {}", wordColumn);
-  if (tagColumn > 0) rows.layout += fmt::format(", tags in column {}", tagColumn);
+  rows.description = fmt::format("OntoNotes, words in column {}", wordColumn);
+  if (tagColumn > 0) rows.description += fmt::format(", tags in column {}", tagColumn);
   Brackets brackets(reader);
   std::vector<std::string_view> fields;
   for (std::string_view line; reader.next(line);) {
@@ -110,6 +112,12 @@ TaggedRows readOntoNotes(LineReader& reader, const ReadRequest& request) {
 
 }  // namespace
 
-Format ontoNotesFormat() { return {"ontonotes", looksLikeOntoNotes, readOntoNotes}; }
+Format ontoNotesFormat() {
+  return {.name = "ontonotes",
+          .recognises = looksLikeOntoNotes,
+          .propose = proposeOntoNotesLayout,
+          .read = readOntoNotes,
+          .hasColumns = true};
+}
 
 }  // namespace tagscope

@@ -1,6 +1,8 @@
-// tagscope-parquet IN... OUT writes each row of Parquet or Arrow files as a line of JSON.
+// tagscope-parquet name-added|keep-added IN... OUT writes each row of Parquet or Arrow files as a line of JSON. The
+// first word says what becomes of the numbers in a column of predictions that has no names of its own.
 
 #include <arrow/api.h>
+#include <arrow/extension_type.h>
 #include <arrow/io/file.h>
 #include <arrow/ipc/reader.h>
 #include <parquet/arrow/reader.h>
@@ -26,6 +28,11 @@ auto valueOrThrow(Result result) {
 
 Value valueAt(const arrow::Array& array, std::int64_t row);
 
+/// A value of the type Json is stored as its text.
+Value decoded(const Value& stored) {
+  return stored.is_string() ? parseJson(stored.get_ref<const std::string&>()) : stored;
+}
+
 template <class List>
 Value listAt(const arrow::Array& array, std::int64_t row) {
   const auto& lists = dynamic_cast<const List&>(array);
@@ -49,6 +56,11 @@ Value valueAt(const arrow::Array& array, std::int64_t row) {
     case arrow::Type::DICTIONARY: {
       const auto& coded = dynamic_cast<const arrow::DictionaryArray&>(array);
       return valueAt(*coded.dictionary(), coded.GetValueIndex(row));
+    }
+    case arrow::Type::EXTENSION: {
+      const auto& extension = dynamic_cast<const arrow::ExtensionArray&>(array);
+      const Value stored = valueAt(*extension.storage(), row);
+      return extension.extension_type()->extension_name() == "arrow.json" ? decoded(stored) : stored;
     }
     case arrow::Type::STRUCT: {
       const auto& fields = dynamic_cast<const arrow::StructArray&>(array);
@@ -92,11 +104,37 @@ void refuseIfHuge(const parquet::FileMetaData& file) {
   }
 }
 
+/// How often each predicted number stands beside each gold one.
+using Meetings = std::map<std::pair<Value, Value>, int>;
+
+int agreementIn(const Meetings& meetings) {
+  int equal = 0;
+  for (const auto& [numbers, count] : meetings) equal += numbers.first == numbers.second ? count : 0;
+  return equal;
+}
+
+/// A model may number its labels in an order of its own. Then another order agrees far better outside the commonest.
+bool isInAnotherOrder(const Meetings& meetings) {
+  constexpr int kLeastEvidence = 5;
+  std::map<Value, int> ofGold, bestOfPredicted;
+  for (const auto& [numbers, count] : meetings) ofGold[numbers.second] += count;
+  const Value commonest = std::ranges::max_element(ofGold, {}, [](const auto& each) { return each.second; })->first;
+  int equal = 0, best = 0;
+  for (const auto& [numbers, count] : meetings) {
+    const auto& [predicted, gold] = numbers;
+    if (gold == commonest || predicted == commonest) continue;
+    equal += predicted == gold ? count : 0;
+    best += std::max(count - bestOfPredicted[predicted], 0);
+    bestOfPredicted[predicted] = std::max(bestOfPredicted[predicted], count);
+  }
+  return best >= kLeastEvidence && best > 2 * equal;
+}
+
 /// A column that was added later has no names, so predicted numbers get those of the gold that they agree with most.
 void nameAddedColumns(Value& features, const arrow::Array& rows) {
   constexpr std::int64_t kEnoughRows = 200;
   const std::regex predicted("pred|hat|hyp|guess|output", std::regex::icase);
-  std::map<std::string, std::map<std::string, int>> agreements;
+  std::map<std::string, std::map<std::string, Meetings>> byColumns;
   for (std::int64_t row = 0; row < std::min(rows.length(), kEnoughRows); ++row) {
     const Value record = valueAt(rows, row);
     Value named = record;
@@ -106,33 +144,40 @@ void nameAddedColumns(Value& features, const arrow::Array& rows) {
       for (const auto& [goldName, gold] : record.items()) {
         if (named[goldName] == gold || gold.size() != added.size()) continue;
         for (auto own = added.begin(), other = gold.begin(); own != added.end(); ++own, ++other)
-          agreements[name][goldName] += *own == *other ? 1 : 0;
+          ++byColumns[name][goldName][{*own, *other}];
       }
     }
   }
-  for (const auto& [name, byGold] : agreements)
-    features[name] =
-        features[std::ranges::max_element(byGold, {}, [](const auto& each) { return each.second; })->first];
+  for (const auto& [name, byGold] : byColumns) {
+    const auto& [gold, meetings] =
+        *std::ranges::max_element(byGold, {}, [](const auto& each) { return agreementIn(each.second); });
+    if (!isInAnotherOrder(meetings)) features[name] = features[gold];
+  }
 }
 
+struct Output {
+  std::ofstream lines;
+  bool namesAdded = false;
+};
+
 void writeRows(const std::shared_ptr<const arrow::KeyValueMetadata>& metadata,
-               const std::function<std::shared_ptr<arrow::RecordBatch>()>& next, std::ostream& lines) {
+               const std::function<std::shared_ptr<arrow::RecordBatch>()>& next, Output& out) {
   Value features;
   if (metadata && metadata->Contains("huggingface"))
     features = parseJson(valueOrThrow(metadata->Get("huggingface"))).value("/info/features"_json_pointer, Value());
   for (bool isFirst = true; const auto batch = next(); isFirst = false) {
     if (const arrow::Status status = batch->ValidateFull(); !status.ok()) throw std::runtime_error(status.message());
     const auto rows = valueOrThrow(batch->ToStructArray());
-    if (isFirst && features.is_object()) nameAddedColumns(features, *rows);
+    if (isFirst && out.namesAdded && features.is_object()) nameAddedColumns(features, *rows);
     for (std::int64_t row = 0; row < rows->length(); ++row) {
       Value record = valueAt(*rows, row);
       nameLabels(record, features);
-      lines << record << '\n';
+      out.lines << record << '\n';
     }
   }
 }
 
-void convert(const std::string& in, std::ostream& lines) {
+void convert(const std::string& in, Output& out) {
   const auto file = valueOrThrow(arrow::io::ReadableFile::Open(in));
   const std::string start = valueOrThrow(file->ReadAt(0, 4))->ToString();
   if (const arrow::Status status = file->Seek(0); !status.ok()) throw std::runtime_error(status.message());
@@ -141,18 +186,17 @@ void convert(const std::string& in, std::ostream& lines) {
     refuseIfHuge(*reader->parquet_reader()->metadata());
     const auto batches = valueOrThrow(reader->GetRecordBatchReader());
     writeRows(
-        reader->parquet_reader()->metadata()->key_value_metadata(), [&] { return valueOrThrow(batches->Next()); },
-        lines);
+        reader->parquet_reader()->metadata()->key_value_metadata(), [&] { return valueOrThrow(batches->Next()); }, out);
   } else if (start == "ARRO") {
     const auto reader = valueOrThrow(arrow::ipc::RecordBatchFileReader::Open(file));
     int read = 0;
     writeRows(
         reader->schema()->metadata(),
         [&] { return read < reader->num_record_batches() ? valueOrThrow(reader->ReadRecordBatch(read++)) : nullptr; },
-        lines);
+        out);
   } else {
     const auto reader = valueOrThrow(arrow::ipc::RecordBatchStreamReader::Open(file));
-    writeRows(reader->schema()->metadata(), [&] { return valueOrThrow(reader->Next()); }, lines);
+    writeRows(reader->schema()->metadata(), [&] { return valueOrThrow(reader->Next()); }, out);
   }
 }
 
@@ -161,10 +205,11 @@ void convert(const std::string& in, std::ostream& lines) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc < 3) throw std::runtime_error("usage: tagscope-parquet IN... OUT");
-    std::ofstream lines(argv[argc - 1], std::ios::binary);
-    for (int i = 1; i + 1 < argc; ++i) tagscope::convert(argv[i], lines);
-    if (!lines.flush()) throw std::runtime_error("its rows could not be written to a temporary file");
+    if (argc < 4) throw std::runtime_error("usage: tagscope-parquet name-added|keep-added IN... OUT");
+    tagscope::Output out{std::ofstream(argv[argc - 1], std::ios::binary), std::string_view(argv[1]) == "name-added"};
+    for (int i = 2; i + 1 < argc; ++i) tagscope::convert(argv[i], out);
+    if (!out.lines.flush()) throw std::runtime_error("its rows could not be written to a temporary file");
+
     return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "corpus/io/folders.h"
 #include "corpus/io/foreign_formats.h"
 #include "corpus/offsets.h"
 #include "corpus/tokenising.h"
@@ -14,17 +15,17 @@ namespace {
 
 bool isPlainlyCorpus(LineReader& reader, const ReadRequest& request) {
   const ReadOptions& options = request.options;
-  if (!options.format.empty() || options.tokenColumn > 0 || !options.tokenField.empty())
-    return options.format != "text";
+  if (!options.layout.format.isOpen() || options.tokenColumn > 0 || !options.layout.tokens->empty())
+    return *options.layout.format != "text";
   const Format& format = formatOf(reader, request);
   return !format.isNoProse || format.isNoProse(reader.sample(), options);
 }
 
-TaggedRows readCorpusToTag(LineReader& reader, const ReadRequest& request) {
+TaggedRows readCorpusToTag(LineReader& reader, ReadRequest request) {
   try {
     return readRows(reader, request);
   } catch (const InputError& error) {
-    if (!request.options.format.empty() || error.place().file != reader.name()) throw;
+    if (!request.options.layout.format.isOpen() || error.place().file != reader.name()) throw;
     throw error.withRemedy({"to tag all its characters as prose, use", "format", "text"});
   }
 }
@@ -111,20 +112,20 @@ std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>
   TokenHabits chosen = habits;
   chosen.splitsCharacters = options.task == Task::Cws;
   PartMaker parts(std::move(chosen), take);
-  const ReadRequest request{.options = options,
-                            .columns = ReadRequest::Columns::TokensOnly,
-                            .takeText = [&](Document document) { parts.add(std::move(document)); }};
+  const ReadRequest request{.options = options, .purpose = Purpose::TokensOnly, .takeText = [&](Document document) {
+                              parts.add(std::move(document));
+                            }};
   std::vector<std::string> notes;
   const auto addRows = [&](TaggedRows rows) {
     std::ranges::move(rows.allWarnings(), std::back_inserter(notes));
     if (rows.text.tokenCount() > 0) parts.flush();
     if (rows.text.tokenCount() > 0) take({std::move(rows.text)});
-    return rows.layout;
+    return rows.description;
   };
   const auto addFile = [&](const std::filesystem::path& file, const std::string& id) -> std::string {
     if (isParquet(file)) return addRows(readRows(file, request));
     refuseForeignBytes(file);
-    LineReader reader(file, options.encoding);
+    LineReader reader(file, *options.layout.encoding);
     reader.allowLongLines();
     const bool isCorpus = isPlainlyCorpus(reader, request);
     reader.allowLongLines(!isCorpus);
@@ -140,14 +141,20 @@ std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>
       notes.push_back(path.string() + ": " + layout);
       continue;
     }
-    for (const std::filesystem::path& file : filesIn(path)) {
-      // brat keeps these beside its texts.
-      if (file.extension() != ".ann" && file.extension() != ".conf")
-        ++layouts[addFile(file, (paths.size() > 1 ? file : file.lexically_relative(path)).generic_string())];
+    FolderFiles files(path);
+    for (const std::filesystem::path& file : files.all()) {
+      if (file.extension() == ".ann" || file.extension() == ".conf") {
+        files.passOver(file);  // brat keeps these beside its texts.
+      } else {
+        ++layouts[addFile(file, paths.size() > 1 ? file.generic_string() : files.nameOf(file))];
+      }
     }
     for (const auto& [layout, count] : layouts)
       notes.push_back(fmt::format("{}: {}, {}", path.string(), counted(count, "file"), layout));
+    if (layouts.empty()) notes.push_back(path.string() + ": no files");
+    notes.back() += files.describePassedOver();
   }
+
   parts.flush();
   return notes;
 }

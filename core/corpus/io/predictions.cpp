@@ -6,6 +6,8 @@
 #include "base/strings.h"
 #include "corpus/alignment.h"
 #include "corpus/corpus_check.h"
+#include "corpus/io/layout/keys.h"
+#include "corpus/io/row_spans.h"
 #include "corpus/label_map.h"
 
 namespace tagscope {
@@ -155,7 +157,7 @@ Scheme predictedScheme(const TaggedRows& rows, const Text& text, const ReadOptio
   const TagColumn& column = rows.columns.back();
   const Scheme own = schemeOf(rows, text, column, options);
   const auto fitsGold = [&](const std::string& tag) { return parseTag(tag) && schemeAllows(gold, tag[0]); };
-  if (own == gold || rows.hasOffsets || !options.scheme.empty() ||
+  if (own == gold || rows.hasOffsets || !options.layout.scheme.isOpen() ||
       !std::ranges::all_of(column.tags.strings(), fitsGold))
     return own;
   if (own == Scheme::Bio && gold != Scheme::Iob1) return own;
@@ -174,17 +176,20 @@ bool isPerfect(const Tagging& gold, const Tagging& predicted) {
 void refuseIfRivalDiffers(const TaggedRows& rows, const Split& split, ReadOptions options) {
   if (std::error_code ignored; std::filesystem::is_other(rows.file, ignored)) return;  // A pipe cannot be read again.
   for (std::size_t i = 1; i < rows.likelyFields.size(); ++i) {
-    options.tagField = rows.likelyFields[i];
+    options.layout.tags = rows.likelyFields[i];
     try {
       if (ReadReport unseen; isPerfect(split.gold, readPredictions(rows.file, split, options, unseen).tagging))
         continue;
     } catch (const InputError&) {
       continue;
     }
-    throw InputError({rows.file},
-                     fmt::format("the predictions could be in {}, which equals the gold, or in {}",
-                                 inQuotes(rows.likelyFields[0]), inQuotes(options.tagField)),
-                     {{"choose one with", "tag-field"}});
+    const InputError tie({rows.file},
+                         fmt::format("the predictions could be in {}, which equals the gold, or in {}",
+                                     inQuotes(rows.likelyFields[0]), inQuotes(rows.likelyFields[i])),
+                         {{"choose one with", "tag-field"}});
+    Layout common = rows.layout;
+    common.row = {};
+    throw withRivalLayouts(tie, common, "tag-field", {{rows.likelyFields[0]}, {rows.likelyFields[i]}});
   }
 }
 
@@ -202,7 +207,7 @@ AlignedRows readAligned(const std::filesystem::path& path, const Split& split, R
   options.splitSentences = true;  // The corpus has the sentences.
   options.attributeColumns.clear();
   AlignedRows aligned{
-      readRows(path, {options, ReadRequest::Columns::Predicted, split.gold.labels, split.text.tokenCount()}, progress)};
+      readRows(path, {options, Purpose::Predicted, split.gold.labels, split.text.tokenCount()}, progress)};
   TaggedRows& rows = aligned.rows;
   std::optional<CharacterAlignment::Difference> difference;
   if (rows.hasTokens && options.task != Task::Pos && (rows.hasOffsets || !isCutAlike(rows.text, split.text))) {
@@ -210,7 +215,7 @@ AlignedRows readAligned(const std::filesystem::path& path, const Split& split, R
     if (difference) aligned.alignment.reset();
   }
   if (aligned.alignment) {
-    rows.layout += ", aligned by characters";
+    rows.description += ", aligned by characters";
   } else {
     checkTokens(rows, split.text, difference);
   }
@@ -222,7 +227,7 @@ AlignedRows readAligned(const std::filesystem::path& path, const Split& split, R
 Prediction predictedSpans(AlignedRows& aligned, const Split& split, Scheme scheme, const ReadOptions& options) {
   TaggedRows& rows = aligned.rows;
   Prediction prediction = spansOf(rows, aligned.textFor(&split.text), rows.columns.size() - 1, scheme, options);
-  if (!prediction.probabilities.empty()) rows.layout += ", with probabilities";
+  if (!prediction.probabilities.empty()) rows.description += ", with probabilities";
   if (aligned.alignment) prediction = aligned.alignment->project(prediction);
   const Tagging& predicted = prediction.tagging;
   const auto isMisfit = [&](const Span& span) {
@@ -260,8 +265,7 @@ Prediction readPredictions(const std::filesystem::path& path, const Split& split
 ScoredText readScoredText(const std::filesystem::path& gold, const std::filesystem::path& predicted,
                           const ReadOptions& options, ReadReport& report) {
   const bool oneFile = predicted.empty();
-  AlignedRows goldFile{
-      readRows(gold, {options, oneFile ? ReadRequest::Columns::GoldAndPredicted : ReadRequest::Columns::Tags})};
+  AlignedRows goldFile{readRows(gold, {options, oneFile ? Purpose::GoldAndPredicted : Purpose::Tags})};
   TaggedRows& goldRows = goldFile.rows;
   ScoredText scored{.split = {.text = goldRows.text}};
   const Text& text = scored.split.text;
@@ -286,6 +290,7 @@ ScoredText readScoredText(const std::filesystem::path& gold, const std::filesyst
 
   if (options.splitSentences) cutIntoSentences(scored.split, goldRows, options.task);
   report.add(goldRows, goldScheme);
+  report.layouts.push_back({SplitName::Test, gold.filename().string(), goldRows.layout});
   std::ranges::move(lookAlikeLabels(scored.split.gold.labels.strings(), LabelMap(options.labelMap)),
                     std::back_inserter(report.warnings));
   if (!oneFile) report.add(otherFile.rows, scheme);

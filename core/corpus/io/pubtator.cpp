@@ -72,7 +72,7 @@ AnnotatedDocument withSpacesAsCounted(AnnotatedDocument document) {
   return document;
 }
 
-TaggedRows readPubTator(LineReader& reader, const ReadRequest& request) {
+TaggedRows readPubTator(LineReader& reader, ReadRequest& request) {
   AnnotatedDocuments documents;
   std::optional<AnnotatedDocument> open;
   for (std::string_view line; reader.next(line);) {
@@ -93,12 +93,14 @@ TaggedRows readPubTator(LineReader& reader, const ReadRequest& request) {
   }
   if (open) documents.add(withSpacesAsCounted(std::move(*open)));
   TaggedRows rows;
-  rows.layout = "PubTator";
+  rows.description = "PubTator";
   return toRows(std::move(documents), {}, request, std::move(rows));
 }
 
 }  // namespace
 
-Format pubTatorFormat() { return {"pubtator", looksLikePubTator, readPubTator, Format::Unit::Unknown}; }
+Format pubTatorFormat() {
+  return {.name = "pubtator", .recognises = looksLikePubTator, .read = readPubTator, .unit = Format::Unit::Unknown};
+}
 
 }  // namespace tagscope

@@ -4,13 +4,63 @@
 
 #include "base/errors.h"
 #include "base/strings.h"
+#include "corpus/io/layout/keys.h"
+#include "corpus/label_map.h"
 
 namespace tagscope {
 
-SpanUnit SpanUnit::parse(std::string_view name) {
-  if (std::ranges::count(kNames, name) == 0)
-    throw InputError(unknownName("span unit", name, {kNames.begin(), kNames.end()}));
-  return {.countsTokens = name.starts_with("tokens"), .includesEnd = name.ends_with("inclusive")};
+namespace {
+
+ReadingOption columnOption(const char* name, int ReadOptions::* column) {
+  return {name, "Counted from 1", ReadingOption::Kind::Value,
+          [name, column](ReadOptions& options, const std::string& text) {
+            constexpr int kMostColumns = 1000;
+            options.*column = parseNumber<int>(text).value_or(0);
+            if (options.*column < 1 || options.*column > kMostColumns)
+              throw InputError(fmt::format("found {} for {}, but expected a whole number from 1 to {}", inQuotes(text),
+                                           name, kMostColumns));
+          }};
+}
+
+std::vector<ReadingOption> makeReadingOptions() {
+  using enum ReadingOption::Kind;
+  std::vector<ReadingOption> all{
+      {"layout", "A TOML file, as `tagscope layout` prints it. The other options go before it.", File,
+       [](ReadOptions& options, const std::string& file) { fillFrom(options.layout, loadLayout(file)); }},
+      columnOption("token-column", &ReadOptions::tokenColumn),
+      columnOption("tag-column", &ReadOptions::tagColumn),
+      {"labels", "What tags that are numbers stand for: O,B-PER,I-PER or a file with one a line", File,
+       [](ReadOptions& options, const std::string& text) { options.labels = text; }},
+      {"map", "Rename, merge or drop labels, as in PERSON=PER,GPE=LOC,DATE=O", Repeated,
+       [](ReadOptions& options, const std::string& text) {
+         options.labelMap = LabelMap::checked(options.labelMap + "," + text);
+       }},
+      {"layer", "Of nested mentions, keep all, as by default, or only the outer or the inner ones", Value,
+       [](ReadOptions& options, const std::string& text) { options.layer = parseSpanLayer(text); }},
+      {"annotator", "Whose annotations, where a text has several: an id, an address, or first", Value,
+       [](ReadOptions& options, const std::string& text) { options.annotator = text; }},
+      {"split-sentences", "Add the sentence breaks that a file lacks", Flag,
+       [](ReadOptions& options, const std::string&) { options.splitSentences = true; }},
+      {"strict", "Drop invalid spans, instead of reading them as conlleval does", Flag,
+       [](ReadOptions& options, const std::string&) { options.strict = true; }},
+  };
+  auto place = all.begin();
+  for (const LayoutKey& key : layoutKeys()) {
+    if (!key.isOption) continue;
+    const auto set = [&key](ReadOptions& options, const std::string& text) {
+      if (!text.empty()) key.set(options.layout, {text});
+    };
+    place = all.insert(
+        place + 1, {key.name, key.help + (key.choices.empty() ? "" : ": " + listed(key.choices, "or")), Value, set});
+  }
+  return all;
+}
+
+}  // namespace
+
+const std::vector<ReadingOption>& readingOptions() {
+  static const std::vector<ReadingOption> all = makeReadingOptions();
+  return all;
 }
 
 void addNamedValue(std::map<std::string, std::string>& values, std::string_view text, const char* setting) {

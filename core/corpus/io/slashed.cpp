@@ -1,7 +1,9 @@
 // One sentence a line, as word/TAG, word_TAG or word|POS|TAG. The word may contain the joiner.
 
 #include "corpus/io/format.h"
+#include "corpus/io/proposal/roles.h"
 #include "corpus/io/sentence_lines.h"
+#include "corpus/io/tag_spelling.h"
 
 namespace tagscope {
 namespace {
@@ -12,96 +14,101 @@ bool hasTag(std::string_view item, char joiner) {
 }
 
 /// The Penn Treebank's brackets around chunks, and its rules between paragraphs.
-bool isLayout(std::string_view item) {
+bool isBracket(std::string_view item) {
   return item == "[" || item == "]" || (item.size() > 3 && item.find_first_not_of('=') == std::string_view::npos);
 }
 
-/// Zero if there is none. In columns, at most every other field is a token that could hold one.
-char joinerOf(const LineSample& sample) {
-  for (const char joiner : {'/', '|', '_'}) {
-    const int penalty = joiner == '/' ? 3 : 18;  // Columns of tags and features often hold the other two.
-    int balance = 0;
-    for (const std::string& line : sample) {
-      const std::vector<std::string_view> items = wordsOfLine(line);
-      if (documentMarkIn(items)) continue;
-      for (const std::string_view item : items) balance += isLayout(item) ? 0 : hasTag(item, joiner) ? 2 : -penalty;
-      if (balance < -100) break;
-    }
-    if (balance > 0) return joiner;
-  }
-  return '\0';
+/// A no-break space is a part of a word, unless each side of it has a tag.
+std::vector<std::string_view> itemsIn(std::string_view item, char joiner) {
+  std::vector<std::string_view> parts = wordsAtAnySpace(item);
+  const bool areItems = parts.size() > 1 && std::ranges::all_of(parts, [&](auto part) { return hasTag(part, joiner); });
+  return areItems ? parts : std::vector{item};
 }
 
-class SlashedReader {
- public:
-  SlashedReader(LineReader& reader, const ReadRequest& request) : reader_(reader), request_(request) {
-    if (const char found = joinerOf(reader.sample())) joiner_ = found;
-    wrap_ = hasOneWordALine(reader.sample());
-    std::ptrdiff_t fewest = 2;
-    bool hasPositions = true;
-    for (const std::string& line : reader.sample()) {
-      const std::vector<std::string_view> items = wordsOfLine(line);
+/// In columns, at most every other field is a token that could hold one.
+std::optional<Separator> joinerOf(const LineSample& sample) {
+  // Columns of tags and features often hold a bar or an underscore, so more items must have those.
+  for (const auto& [joiner, least] :
+       {std::pair(Separator::Slash, 0.6), {Separator::Bar, 0.9}, {Separator::Underscore, 0.9}}) {
+    Tally tagged;
+    for (auto line = sample.begin(); line != sample.end() && !tagged.isHopeless(); ++line) {
+      const std::vector<std::string_view> items = wordsOfLine(withoutMarkup(*line));
       if (documentMarkIn(items)) continue;
-      for (const std::string_view item : items) {
-        wrap_ = wrap_ || isLayout(item);
-        const std::size_t last = item.rfind(joiner_);
-        hasPositions = hasPositions && parseTag(item.substr(last + 1)).value_or(Tag()).mark != 'O' &&
-                       characters(item.substr(0, last)).size() == 1;
-        if (hasTag(item, joiner_)) fewest = std::min(fewest, std::ranges::count(item, joiner_));
+      for (const std::string_view item : items) tagged.add(hasTag(item, characterOf(joiner)), isBracket(item) ? 0 : 1);
+    }
+    if (tagged.share() > least) return joiner;
+  }
+  return std::nullopt;
+}
+
+/// The parts of an item are its columns: the word, any part of speech, and the tag.
+void proposeSlashedLayout(LineReader& reader, ReadRequest& request) {
+  Layout& layout = request.layout;
+  if (*layout.separator == Separator::Space || *layout.separator == Separator::Tab)
+    layout.separator = joinerOf(reader.sample()).value_or(Separator::Slash);
+  const char joiner = characterOf(*layout.separator);
+  bool hasBrackets = false, hasTwoTags = joiner == '|', hasPositions = true;
+  for (const std::string& line : reader.sample()) {
+    const std::vector<std::string_view> words = wordsOfLine(withoutMarkup(line));
+    if (documentMarkIn(words)) continue;
+    for (const std::string_view word : words) {
+      for (const std::string_view item : itemsIn(word, joiner)) {
+        const std::size_t last = item.rfind(joiner);
+        hasBrackets = hasBrackets || isBracket(item);
+        hasTwoTags = hasTwoTags && (!hasTag(item, joiner) || std::ranges::count(item, joiner) > 1);
+        hasPositions =
+            hasPositions && isPositionTag(item.substr(last + 1)) && characters(item.substr(0, last)).size() == 1;
       }
     }
-    hasPartsOfSpeech_ = joiner_ == '|' && fewest == 2;
-    wantsTags_ =
-        (request.options.task != Task::Cws || hasPositions) && request.columns != ReadRequest::Columns::TokensOnly;
   }
+  layout.isWrapped.propose(hasBrackets || hasOneWordALine(reader.sample()));
+  layout.columns.propose(hasTwoTags ? 3 : 2);
+  atPlace({reader.name(), 1}, [&] { numberColumns(request, *layout.columns); });
+  const Task task = request.options.task;
+  layout.tags.propose(task == Task::Cws && !hasPositions ? "" : columnName(task == Task::Pos ? 2 : *layout.columns));
+}
 
-  TaggedRows read() {
-    const std::string layout =
-        fmt::format("word{}{}TAG{}", hasPartsOfSpeech_ ? "|POS" : "", joiner_, wrap_ ? "" : ", one sentence a line");
-    return readSentenceLines(reader_, layout, wrap_,
-                             [this](TaggedRows& rows, std::string_view item) { add(rows, item); });
-  }
-
- private:
-  /// Takes the last tag off the item.
-  std::string_view popTag(std::string_view& item) const {
-    if (!hasTag(item, joiner_)) reader_.fail(fmt::format("found {}, but expected word{}TAG", inQuotes(item), joiner_));
-    const std::string_view tag = item.substr(item.rfind(joiner_) + 1);
-    item.remove_suffix(tag.size() + 1);
-    return tag;
-  }
-
-  void add(TaggedRows& rows, std::string_view item) const {
-    if (isLayout(item)) return;
-    const Task task = request_.options.task;
-    std::string_view tag = popTag(item);
-    if (hasPartsOfSpeech_) {
-      const std::string_view partOfSpeech = popTag(item);
-      if (task == Task::Pos) tag = partOfSpeech;
+TaggedRows readSlashed(LineReader& reader, const ReadRequest& request) {
+  const Layout& layout = request.layout;
+  const char joiner = characterOf(*layout.separator);
+  const auto wanted = mapped<int>(request.annotations(), columnOf);
+  std::vector<std::string_view> parts(*layout.columns), tags;
+  const auto addItem = [&](TaggedRows& rows, std::string_view item) {
+    for (std::size_t i = parts.size() - 1; i > 0; --i) {
+      if (!hasTag(item, joiner)) reader.fail(fmt::format("found {}, but expected word{}TAG", inQuotes(item), joiner));
+      parts[i] = item.substr(item.rfind(joiner) + 1);
+      item.remove_suffix(parts[i].size() + 1);
+      // The People's Daily brackets its compounds: [word/tag word/tag]TAG.
+      if (const std::size_t close = parts[i].find(']'); close > 0 && parts[i][0] != '[')
+        parts[i] = parts[i].substr(0, close);
     }
-    // The People's Daily brackets its compounds: [word/tag word/tag]TAG.
     if (item.size() > 1 && item[0] == '[' && static_cast<unsigned char>(item[1]) >= 0x80) item.remove_prefix(1);
-    if (const std::size_t close = tag.find(']'); close > 0 && tag[0] != '[') tag = tag.substr(0, close);
-    rows.add(reader_, item, {&tag, wantsTags_ ? 1UL : 0UL}, request_.options);
-  }
-
-  LineReader& reader_;
-  const ReadRequest& request_;
-  char joiner_ = '/';
-  bool wrap_ = false;
-  bool wantsTags_ = false;
-  bool hasPartsOfSpeech_ = false;
-};
+    parts[0] = item;
+    tags.clear();
+    for (const int column : wanted) tags.push_back(parts[column - 1]);
+    rows.add(reader, item, tags, request.options);
+  };
+  const std::string description = fmt::format("word{}{}TAG{}", parts.size() > 2 ? joiner + std::string("POS") : "",
+                                              joiner, *layout.isWrapped ? "" : ", one sentence a line");
+  return readSentenceLines(reader, layout, description, [&](TaggedRows& rows, std::string_view word) {
+    if (isBracket(word)) return;
+    for (const std::string_view item : itemsIn(word, joiner)) addItem(rows, item);
+  });
+}
 
 }  // namespace
 
 Format slashedFormat() {
-  return {"slashed",
-          [](const LineSample& sample, const ReadRequest& request) {
-            return joinerOf(sample) != '\0' && (request.options.task != Task::Cws || wordJoinerOf(sample) == '\0');
-          },
-          [](LineReader& reader, const ReadRequest& request) { return SlashedReader(reader, request).read(); },
-          Format::Unit::Word, mayBeProse};
+  return {.name = "slashed",
+          .recognises =
+              [](const LineSample& sample, const ReadRequest& request) {
+                return joinerOf(sample) && (request.options.task != Task::Cws || !wordJoinerOf(sample));
+              },
+          .propose = proposeSlashedLayout,
+          .read = readSlashed,
+          .unit = Format::Unit::Word,
+          .isNoProse = mayBeProse,
+          .readsMarkup = true};
 }
 
 }  // namespace tagscope

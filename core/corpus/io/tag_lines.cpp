@@ -7,7 +7,7 @@ namespace tagscope {
 namespace {
 
 bool looksLikeTagLines(const LineSample& sample, const ReadRequest& request) {
-  if (request.columns != ReadRequest::Columns::Predicted || request.options.task == Task::Pos) return false;
+  if (request.purpose != Purpose::Predicted || request.options.task == Task::Pos) return false;
   return std::ranges::all_of(sample, [](const std::string& line) {
     return std::ranges::all_of(wordsOfLine(line), [](std::string_view word) {
       return parseTag(word) && word.find_first_of("/|,;") == std::string_view::npos;
@@ -16,10 +16,10 @@ bool looksLikeTagLines(const LineSample& sample, const ReadRequest& request) {
 }
 
 TaggedRows readTagLines(LineReader& reader, const ReadRequest& request) {
-  if (request.columns != ReadRequest::Columns::Predicted)
+  if (request.purpose != Purpose::Predicted)
     throw InputError({reader.name()}, "tags without their tokens can only be predictions");
   TaggedRows rows = readSentenceLines(
-      reader, "tags without tokens", hasOneWordALine(reader.sample()),
+      reader, request.layout, "tags without tokens",
       [&](TaggedRows& read, std::string_view tag) { read.add(reader, "?", {&tag, 1}, request.options); });
   rows.hasTokens = false;
   return rows;
@@ -27,6 +27,14 @@ TaggedRows readTagLines(LineReader& reader, const ReadRequest& request) {
 
 }  // namespace
 
-Format tagLinesFormat() { return {"tags", looksLikeTagLines, readTagLines, Format::Unit::Word, mayBeProse}; }
+Format tagLinesFormat() {
+  return {.name = "tags",
+          .recognises = looksLikeTagLines,
+          .propose = [](LineReader& reader,
+                        ReadRequest& request) { request.layout.isWrapped.propose(hasOneWordALine(reader.sample())); },
+          .read = readTagLines,
+          .unit = Format::Unit::Word,
+          .isNoProse = mayBeProse};
+}
 
 }  // namespace tagscope

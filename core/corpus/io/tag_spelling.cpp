@@ -94,7 +94,8 @@ RespelledTags respellSpanTags(const TagColumn& column, const LabelMap& map) {
   const auto isOutside = [&](std::string_view tag) {
     // Beside a plain O, "B-O" is a mention whose label is O.
     const bool isMarkedOutside = withMarkFirst(tag).value_or(Tag()).label == "O" && !column.tags.contains("O");
-    return tag == "O" || map.drops(tag) || tag == "o" || tag == "-" || (tag == "0" && !numbered) || isMarkedOutside;
+    return tag == "O" || map.drops(tag) || tag == "o" || tag == "-" || isSpecialSymbol(tag) ||
+           (tag == "0" && !numbered) || isMarkedOutside;
   };
   const auto inside = std::ssize(given) - std::ranges::count_if(given, isOutside);
   const auto countOf = [&](auto parse) {
@@ -142,9 +143,13 @@ std::string_view trimTag(std::string_view tag) {
 
 bool isLabelledTag(std::string_view tag) { return tag.size() > 2 && parseTag(tag); }
 
+bool isPositionTag(std::string_view tag) { return withMarkAlone(tag) || withMarkFirst(tag); }
+
 bool isSpecialSymbol(std::string_view text) {
-  constexpr std::array<std::string_view, 7> kSymbols{"[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>", "<PAD>"};
-  return std::ranges::find(kSymbols, text) != kSymbols.end();
+  constexpr std::array<std::string_view, 8> kSymbols{"[cls]", "[sep]", "[pad]", "<s>",
+                                                     "</s>",  "<pad>", "_pad_", "__pad__"};
+  return text.size() > 2 && (text[0] == '[' || text[0] == '<' || text[0] == '_') &&
+         std::ranges::count(kSymbols, lowerCase(text)) > 0;
 }
 
 }  // namespace tagscope

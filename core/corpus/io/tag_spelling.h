@@ -31,7 +31,9 @@ std::string_view trimTag(std::string_view tag);
 /// Whether it has a mark and a label, as "B-PER" has.
 bool isLabelledTag(std::string_view tag);
 
-/// "[CLS]", "</s>" and the other symbols that transformers put around a sentence.
+/// "B", "e" or "m-SEG", in any spelling.
+bool isPositionTag(std::string_view tag);
+/// "[CLS]", "<pad>" and the other symbols that transformers put around a sentence, in either case.
 bool isSpecialSymbol(std::string_view text);
 
 }  // namespace tagscope

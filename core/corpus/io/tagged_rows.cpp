@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/strings.h"
+#include "corpus/io/layout/keys.h"
 #include "corpus/io/tag_spelling.h"
 
 namespace tagscope {
@@ -34,7 +35,7 @@ void TaggedRows::add(const LineReader& reader, std::string_view token, std::span
 void TaggedRows::add(const std::string& name, int line, std::string_view token, std::span<const std::string_view> tags,
                      const ReadOptions& options) {
   if (token == "-X-") return text.endSentence();  // conlleval's boundary.
-  if (!tags.empty() && isSpecialSymbol(token) && isSpecialSymbol(tags.front()))
+  if (!tags.empty() && isSpecialSymbol(token) && (isSpecialSymbol(tags.front()) || foldCase(tags.front()) == "pad"))
     return count({name, line}, "row", "had a symbol such as [CLS] as both token and tag, and had to be left out");
   if (token.empty()) {
     count({name, line}, "blank token", "became a no-break space");
@@ -128,10 +129,13 @@ std::vector<std::string> TaggedRows::allWarnings() const {
 }
 
 void TaggedRows::append(const TaggedRows& other, const std::string& id, Task task) {
-  if (text.tokenCount() > 0 && (other.columns.size() != columns.size() || other.hasOffsets != hasOffsets))
-    throw InputError({other.file}, fmt::format("was read as {}, but the files before it as {}", other.layout, layout));
+  if (text.tokenCount() > 0 && !isLike(other))
+    throw InputError({other.file},
+                     fmt::format("was read as {}, but the files before it as {}", other.description, description));
   if (other.text.tokenCount() > kMostTokens - text.tokenCount()) throw InputError({other.file}, kTooManyTokens);
-  if (layout.empty()) std::tie(layout, likelyFields) = std::tie(other.layout, other.likelyFields);
+  if (description.empty())
+    std::tie(layout, description, likelyFields) = std::tie(other.layout, other.description, other.likelyFields);
+  keepCommon(layout, other.layout);
   enterFile(other.file);
   columns.resize(other.columns.size());
   for (int i = 0; i < other.text.tokenCount(); ++i) {

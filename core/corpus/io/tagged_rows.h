@@ -28,7 +28,8 @@ struct TaggedRows {
   static constexpr const char* kConfidence = "";
 
   std::string file;
-  std::string layout;  ///< How the file was read, in words.
+  Layout layout;
+  std::string description;  ///< How the file was read, in words.
   Text text;
   std::vector<TagColumn> columns;  ///< None where the tokens are words to be segmented, or no tags were wanted.
   /// For each column, the mentions that its tags do not spell: inner ones, or all where the file has no tags.
@@ -73,6 +74,13 @@ struct TaggedRows {
   void count(const Place& place, std::string_view noun, std::string_view what);
   /// Those that were given, and then those that were counted.
   std::vector<std::string> allWarnings() const;
+  /// Completes the layout, if the file has span tags.
+  void noteScheme(Scheme scheme) {
+    if (scheme != Scheme::Plain && !hasOffsets) layout.scheme.propose(scheme);
+  }
+  bool isLike(const TaggedRows& other) const {
+    return other.columns.size() == columns.size() && other.hasOffsets == hasOffsets;
+  }
   /// Adds another file of the same split.
   void append(const TaggedRows& other, const std::string& id, Task task);
   /// Where the tokens from here on come from another file.

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "corpus/io/annotated.h"
+#include "corpus/io/layout/keys.h"
 
 namespace tagscope {
 namespace {
@@ -49,7 +50,7 @@ std::vector<CellValue> valuesIn(std::string_view cell) {
 
 class WebAnnoReader {
  public:
-  WebAnnoReader(LineReader& reader, const ReadRequest& request) : reader_(reader), request_(request) {}
+  WebAnnoReader(LineReader& reader, ReadRequest& request) : reader_(reader), request_(request) {}
 
   TaggedRows read() {
     readLayers(reader_.sample());
@@ -60,7 +61,8 @@ class WebAnnoReader {
         addRow(splitAt(line, '\t'));
       }
     }
-    rows_.layout += ", offsets in " + resolveOffsets(sentences_, {OffsetUnit::Kind::Utf16}).describe();
+    rows_.description +=
+        ", offsets in " + resolveOffsets(sentences_, {OffsetUnit::Kind::Utf16}, request_.layout).describe();
     AnnotatedDocuments documents;
     documents.add(joinedSentences());
     return toRows(std::move(documents), request_, std::move(rows_));
@@ -79,24 +81,26 @@ class WebAnnoReader {
       }
       if (parts.size() == 1 || parts[1].empty()) names.push_back(layer);
     }
-    rows_.layout = "WebAnno TSV 3";
+    rows_.description = "WebAnno TSV 3";
+    request_.layout.fields = names;
     const ReadOptions& options = request_.options;
-    if (request_.columns == ReadRequest::Columns::TokensOnly || options.task == Task::Cws) return;
+    if (request_.purpose == Purpose::TokensOnly || options.task == Task::Cws) return;
     const std::size_t chosen =
         options.tagColumn > 0 ? options.tagColumn - 1 - kFirstAnnotationColumn : chooseFeature(names, sample);
     if (chosen >= names.size())
       throw InputError({reader_.name()}, fmt::format("column {} holds no feature of a span layer", options.tagColumn));
     column_ = kFirstAnnotationColumn + chosen;
     feature_ = names[chosen];
-    rows_.layout += ", labels in " + inQuotes(feature_);
+    request_.layout.tags = feature_;
+    rows_.description += ", labels in " + inQuotes(feature_);
   }
 
   std::size_t chooseFeature(const std::vector<std::string>& names, const LineSample& sample) const {
     const ReadOptions& options = request_.options;
-    const std::string wanted = !options.tagField.empty()   ? options.tagField
-                               : options.task == Task::Pos ? "POS.PosValue"
-                               : options.task == Task::Ner ? "NamedEntity.value"
-                                                           : "Chunk.chunkValue";
+    const std::string wanted = !options.layout.tags->empty() ? *options.layout.tags
+                               : options.task == Task::Pos   ? "POS.PosValue"
+                               : options.task == Task::Ner   ? "NamedEntity.value"
+                                                             : "Chunk.chunkValue";
     std::vector<std::size_t> fitting, filled;
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (names[i] == wanted || names[i].ends_with("." + wanted) || names[i].starts_with(wanted + "."))
@@ -109,15 +113,16 @@ class WebAnnoReader {
       };
       if (std::ranges::any_of(sample, fills)) filled.push_back(i);
     }
-    if (fitting.empty() && !options.tagField.empty())
+    if (fitting.empty() && !options.layout.tags->empty())
       throw InputError({reader_.name()}, unknownName("feature", wanted, names));
     if (fitting.empty()) fitting = filled;
     if (fitting.size() == 1 || (fitting.empty() && !names.empty())) return fitting.empty() ? 0 : fitting[0];
     if (names.empty()) throw InputError({reader_.name()}, "has no span layer, on a line that starts with #T_SP=");
-    throw InputError(
+    const InputError tie(
         {reader_.name()},
         fmt::format("the labels could be in {} or in {}", inQuotes(names[fitting[0]]), inQuotes(names[fitting[1]])),
         {{"choose one with", "tag-field"}});
+    throw withRivalLayouts(tie, request_.layout, "tag-field", {{names[fitting[0]]}, {names[fitting[1]]}});
   }
 
   /// A sentence with line breaks has several such lines.
@@ -200,7 +205,7 @@ class WebAnnoReader {
   }
 
   LineReader& reader_;
-  const ReadRequest& request_;
+  ReadRequest& request_;
   TaggedRows rows_;
   std::size_t column_ = 0;
   std::string feature_;
@@ -215,12 +220,13 @@ class WebAnnoReader {
 }  // namespace
 
 Format webAnnoFormat() {
-  return {"webanno",
-          [](const LineSample& sample, const ReadRequest&) {
-            return std::ranges::any_of(
-                sample, [](const std::string& line) { return line.starts_with("#FORMAT=WebAnno TSV 3"); });
-          },
-          [](LineReader& reader, const ReadRequest& request) { return WebAnnoReader(reader, request).read(); }};
+  return {.name = "webanno",
+          .recognises =
+              [](const LineSample& sample, const ReadRequest&) {
+                return std::ranges::any_of(
+                    sample, [](const std::string& line) { return line.starts_with("#FORMAT=WebAnno TSV 3"); });
+              },
+          .read = [](LineReader& reader, ReadRequest& request) { return WebAnnoReader(reader, request).read(); }};
 }
 
 }  // namespace tagscope

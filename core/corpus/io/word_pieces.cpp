@@ -52,15 +52,14 @@ std::vector<NewToken> wordsOf(const TaggedRows& rows, Range tokens, std::string_
 void joinWordPieces(TaggedRows& rows, const ReadRequest& request) {
   const bool hasIgnored = std::ranges::any_of(
       rows.columns, [](const TagColumn& each) { return std::ranges::any_of(each.tags.strings(), isIgnoredTag); });
-  const bool isOutput =
-      request.columns == ReadRequest::Columns::GoldAndPredicted ||
-      (request.columns == ReadRequest::Columns::Predicted && request.tokenCount != rows.text.tokenCount());
+  const bool isOutput = request.purpose == Purpose::GoldAndPredicted ||
+                        (request.purpose == Purpose::Predicted && request.tokenCount != rows.text.tokenCount());
   if (rows.hasOffsets || !rows.mentions.empty() || (!hasIgnored && !isOutput)) return;
   const std::string_view mark = pieceMarkOf(rows.text);
   if (!hasIgnored && mark.empty() && !rows.text.types().contains("[CLS]")) return;
   const int pieces = rows.text.tokenCount();
   rows.recut([&](Range sentence) { return wordsOf(rows, sentence, mark); });
-  rows.layout +=
+  rows.description +=
       fmt::format(", with {} joined to words or left out", counted(pieces - rows.text.tokenCount(), "piece"));
 }
 

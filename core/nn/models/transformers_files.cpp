@@ -1,5 +1,6 @@
 // A fine-tuned encoder with a softmax, as transformers' save_pretrained would write it.
 
+#include "base/json.h"
 #include "base/strings.h"
 #include "nn/models/model.h"
 #include "nn/models/network.h"

@@ -1,5 +1,6 @@
 #include "nn/pretrained/character_model.h"
 
+#include "base/json.h"
 #include "base/strings.h"
 
 namespace tagscope {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/json.h"
 #include "base/vocabulary.h"
 #include "nn/compute/layers.h"
 

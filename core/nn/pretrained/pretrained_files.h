@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json_fwd.h"
 #include "base/sha256.h"
 #include "net/hub.h"
 #include "nn/pretrained/bert.h"

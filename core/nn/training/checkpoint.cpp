@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/strings.h"
 #include "nn/pretrained/safetensors.h"
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "nn/compute/parameters.h"
 
 namespace tagscope {

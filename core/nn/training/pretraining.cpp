@@ -3,6 +3,7 @@
 #include <c10/core/GradMode.h>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/sha256.h"
 #include "base/stopwatch.h"
 #include "base/strings.h"

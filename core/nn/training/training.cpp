@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/statistics.h"
+#include "base/json.h"
 #include "base/sha256.h"
 #include "base/stopwatch.h"
 #include "base/strings.h"

@@ -4,13 +4,13 @@
 #include <set>
 #include <utility>
 
-#include "analysis/method.h"
 #include "analysis/significance.h"
-#include "analysis/verdict.h"
 #include "base/strings.h"
 #include "study/compare/own_suggestions.h"
 #include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
+#include "wording/method.h"
+#include "wording/verdict.h"
 
 namespace tagscope {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "analysis/method.h"
 #include "analysis/significance.h"
-#include "analysis/verdict.h"
 #include "base/strings.h"
 #include "study/compare/comparing.h"
 #include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
+#include "wording/method.h"
+#include "wording/verdict.h"
 
 namespace tagscope {
 namespace {

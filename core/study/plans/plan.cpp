@@ -1,12 +1,13 @@
 #include "study/plans/plan.h"
 
 #include "base/files.h"
+#include "base/json.h"
+#include "base/toml_table.h"
 #include "corpus/folds.h"
 #include "corpus/label_map.h"
 #include "settings/options.h"
 #include "study/runs/study.h"
 #include "study/runs/sweeps.h"
-#include "study/runs/toml_table.h"
 #include "study/taggers/training_jobs.h"
 
 namespace tagscope {
@@ -25,14 +26,12 @@ constexpr const char* kZhangPlan =
 #include "plans/zhang2018.toml.inc"
     ;
 
-const std::vector<std::string> kCorpusKeys = [] {
-  const auto keys = splitAt(
-      "task train dev test format encoding separator token-column tag-column scheme token-field "
-      "tag-field labels strict map layer annotator split-sentences split-by allow-overlap "
-      "attribute-column attribute-from-id folds span-unit",
-      ' ');
-  return std::vector<std::string>(keys.begin(), keys.end());
-}();
+std::vector<std::string> corpusKeys() {
+  std::vector<std::string> keys = namesIn(readingOptions());
+  keys.insert(keys.begin(), {"task", "train", "dev", "test", "folds", "split-by", "allow-overlap", "attribute-column",
+                             "attribute-from-id"});
+  return keys;
+}
 
 std::vector<std::string> withOptionNames(std::vector<std::string> keys) {
   for (const Option& option : modelOptions()) keys.push_back(option.name);
@@ -83,21 +82,26 @@ class PlanReader {
       plan_.cut[static_cast<std::size_t>(split)] = table.number(nameOf(split), kFewestTokens, kMostTokens, 0);
   }
 
-  static void readFurtherOptions(const TomlTable& table, CorpusSource& source) {
+  void readOptions(const TomlTable& table, CorpusSource& source) const {
     ReadOptions& options = source.options;
-    options.annotator = table.text("annotator");
+
     source.splitBy = table.text("split-by");
     source.allowOverlap = table.flag("allow-overlap");
     source.folds = table.number("folds", kFewestFolds, kMostFolds, 0);
-    options.splitSentences = table.flag("split-sentences");
-    const auto forEach = [&](const char* key, const std::function<void(const std::string&)>& take) {
+
+    const auto forEach = [&](const std::string& key, const std::function<void(const std::string&)>& take) {
       for (const toml::node* node : table.list(key))
         atPlace(table.placeOf(*node), [&take, text = table.textOf(*node)] { take(text); });
     };
-    forEach("map",
-            [&](const std::string& text) { options.labelMap = LabelMap::checked(options.labelMap + "," + text); });
-    forEach("span-unit", [&](const std::string& text) { options.spanUnit = SpanUnit::parse(text); });
-    forEach("layer", [&](const std::string& text) { options.layer = parseSpanLayer(text); });
+    for (const ReadingOption& option : readingOptions()) {
+      if (option.kind == ReadingOption::Kind::Flag && !table.flag(option.name)) continue;
+      if (option.kind != ReadingOption::Kind::Repeated) table.text(option.name);  // Refuses a list.
+      forEach(option.name, [&](const std::string& text) {
+        const bool isFile = option.kind == ReadingOption::Kind::File && text.find(',') == std::string::npos;
+        option.set(options, isFile ? pathFrom(text) : text);
+      });
+    }
+
     forEach("attribute-column",
             [&](const std::string& text) { addNamedValue(options.attributeColumns, text, "attribute-column"); });
     forEach("attribute-from-id",
@@ -109,28 +113,14 @@ class PlanReader {
       root_.fail(root_.at("corpus"), "expected tables such as [corpus.news]; the list of names is \"corpora\"");
     for (const auto& [name, node] : *root_.at("corpus").as_table()) {
       const TomlTable table = root_.tableAt(node);
-      table.allowOnly(kCorpusKeys);
+      table.allowOnly(corpusKeys());
       CorpusSource& source = plan_.sources.emplace_back(std::string(name.str()));
       for (const SplitName split : kSplitNames) source.fileOf(split) = pathFrom(table.text(nameOf(split)));
-      const std::string task = table.textOf(table.at("task")), labels = table.text("labels"),
-                        format = table.text("format");
-      source.options = {atPlace(table.placeOf(table.at("task")), [&] { return parseTask(task); }),
-                        format,
-                        table.text("encoding"),
-                        table.text("separator"),
-                        table.number("token-column", 1, 1000, 0),
-                        table.number("tag-column", 1, 1000, 0),
-                        table.text("scheme"),
-                        table.flag("strict"),
-                        table.text("token-field"),
-                        table.text("tag-field"),
-                        labels.find(',') == std::string::npos ? pathFrom(labels) : labels};
-      readFurtherOptions(table, source);
+      const std::string task = table.textOf(table.at("task"));
+      source.options.task = atPlace(table.placeOf(table.at("task")), [&] { return parseTask(task); });
+      readOptions(table, source);
       source.cut = plan_.cut;
-      if (!source.options.scheme.empty())
-        atPlace(table.placeOf(table.at("scheme")), [&] { return parseScheme(source.options.scheme); });
-      if (!format.empty() && std::ranges::count(formatNames(), format) == 0)
-        table.fail(table.at("format"), unknownName("format", format, formatNames()));
+
       if (source.train.empty()) table.fail(node, "this table needs the key \"train\"");
     }
   }

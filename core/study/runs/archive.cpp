@@ -5,6 +5,7 @@
 #include <limits>
 #include <set>
 
+#include "base/json.h"
 #include "base/line_reader.h"
 #include "base/strings.h"
 #include "corpus/io/fingerprints.h"

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/files.h"
+#include "base/toml_table.h"
 #include "net/download.h"
-#include "study/runs/toml_table.h"
 
 namespace tagscope {
 namespace {

@@ -20,7 +20,9 @@ void checkNewName(std::string_view what, const std::string& name, bool taken) {
 CorpusRecord storeCorpus(Store& store, const Corpus& corpus, const ReadReport& report) {
   checkNewName("corpus", corpus.name, Contents::of(store.records()).findCorpus(corpus.name) != nullptr);
   store.addCorpus(corpus, report.notesAndWarnings());
-  return store.records().corpora.back();
+  CorpusRecord record = store.records().corpora.back();
+  store.addLayouts(record.id, report.layouts);
+  return record;
 }
 
 CorpusRecord addCorpus(Study& study, const Corpus& corpus, const ReadReport& report) {
@@ -38,11 +40,19 @@ std::vector<CorpusRecord> addCorpora(Study& study, const std::vector<ReadCorpus>
   return records;
 }
 
-void addFoldedCopy(Study& study, const std::string& source, const std::string& name) {
+ReadReport addFoldedCopy(Study& study, const std::string& source, const std::string& name, int folds) {
+  checkName("corpus", name);
   ReadCorpus copy{*study.corpus(study.contents().corpus(source))};
   copy.corpus.name = name;
-  makeFolds(copy.corpus, kUsualFolds, /*allowOverlap=*/false, copy.report);
+  makeFolds(copy.corpus, folds, /*allowOverlap=*/false, copy.report);
   addCorpora(study, {copy});
+  return copy.report;
+}
+
+std::vector<FileLayout> storedLayouts(const Study& study, const CorpusRecord& corpus) {
+  std::vector<FileLayout> layouts;
+  study.read([&](const Store& store) { layouts = store.layouts(corpus.id); });
+  return layouts;
 }
 
 void renameCorpus(Study& study, const std::string& name, const std::string& newName) {

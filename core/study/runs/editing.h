@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "corpus/folds.h"
 #include "corpus/io/corpus_reader.h"
 #include "study/runs/study.h"
 
@@ -14,8 +15,11 @@ CorpusRecord addCorpus(Study& study, const Corpus& corpus, const ReadReport& rep
 std::vector<CorpusRecord> addCorpora(Study& study, const std::vector<ReadCorpus>& corpora, bool skipsTaken = false);
 /// One of them, within a larger change.
 CorpusRecord storeCorpus(Store& store, const Corpus& corpus, const ReadReport& report);
-/// Adds all its documents again, in five folds, as a corpus without runs.
-void addFoldedCopy(Study& study, const std::string& source, const std::string& name);
+/// Adds all its documents again, in folds, as a corpus without runs.
+ReadReport addFoldedCopy(Study& study, const std::string& source, const std::string& name, int folds = kUsualFolds);
+inline std::string foldedName(const std::string& corpus) { return corpus + " folds"; }
+/// How its files were read, in the order in which they were added.
+std::vector<FileLayout> storedLayouts(const Study& study, const CorpusRecord& corpus);
 void renameCorpus(Study& study, const std::string& name, const std::string& newName);
 /// With all its runs. Their copies on a corrected corpus stay.
 void deleteCorpus(Study& study, const std::string& name);

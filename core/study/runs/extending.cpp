@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "corpus/copies.h"
 #include "corpus/overlap.h"
+#include "corpus/particles.h"
 #include "store/store.h"
 
 namespace tagscope {
@@ -175,6 +176,8 @@ Extension readExtension(const Study& study, const ExtensionRequest& request, con
   CorpusSource source{.options = request.options};
   source.options.task = record.task;
   source.options.layer = record.layer;
+  if (const Particles particles = particlesOf(*corpus); !particles.empty() && record.task != Task::Pos)
+    source.options.layout.particles.propose({particles.begin(), particles.end()});
 
   Extension extension;
   NewDocuments documents(*corpus, request);
@@ -201,6 +204,7 @@ Extension extendCorpus(Study& study, const ExtensionRequest& request, const Prog
     if (now.id != before.id || now.fingerprints != before.fingerprints)
       throw std::runtime_error("another program has just changed the corpus; try again");
     store.extendTrain(now, *corpus, extension.added, extension.report.notesAndWarnings());
+    store.addLayouts(now.id, extension.report.layouts);
   });
   return extension;
 }

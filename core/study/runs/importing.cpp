@@ -90,7 +90,7 @@ std::optional<ScoredCorpus> readScoredCorpus(const CorpusSource& source) {
   constexpr double kLeastScore = 30;
   const std::filesystem::path& file = source.train.empty() ? source.test : source.train;
   if (!source.dev.empty() || source.train.empty() == source.test.empty() || source.options.tagColumn > 0 ||
-      !source.options.tagField.empty())
+      !source.options.layout.tags.isOpen())
     return std::nullopt;
   try {
     ReadReport report;

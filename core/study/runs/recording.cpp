@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/errors.h"
+#include "base/json.h"
 #include "base/strings.h"
 #include "study/runs/derived_runs.h"
 #include "study/runs/provenance.h"

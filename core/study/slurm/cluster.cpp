@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/json.h"
 #include "base/sha256.h"
 #include "base/strings.h"
 #include "corpus/io/fingerprints.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/json.h"
 #include "base/sha256.h"
 #include "base/strings.h"
 #include "study/runs/recording.h"

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/method.h"
-#include "analysis/verdict.h"
 #include "base/strings.h"
 #include "corpus/folds.h"
+#include "study/runs/editing.h"
+#include "wording/method.h"
+#include "wording/verdict.h"
 
 namespace tagscope {
 
@@ -95,7 +96,7 @@ NextStep withFolds(const Contents& contents, const Comparison& comparison) {
   constexpr int kFewestDocuments = 2 * kUsualFolds;
   const CorpusComparison& row = comparison.corpora.front();
   const CorpusRecord& corpus = contents.corpus(row.corpus().name);
-  const std::string name = corpus.name + " folds";
+  const std::string name = foldedName(corpus.name);
   if (comparison.corpora.size() > 1 || corpus.folds > 0 || corpus.size(SplitName::Train).documents < kFewestDocuments ||
       contents.findCorpus(name))
     return {};
@@ -164,6 +165,14 @@ NextStep nextStep(const Contents& contents, const Comparison& comparison) {
                                      "split, or another corpus."
                     : verdict.claims ? "Click a cell to read its examples, or try the same systems on another corpus."
                                      : "More test data would tell most: add a larger test split, or another corpus."};
+}
+
+CompareRequest prepareFor(const NextStep& step, Study& study, CompareRequest request) {
+  if (!step.candidate.empty()) request.candidate = step.candidate;
+  if (step.corpusToFold.empty()) return request;
+  request.corpora = {step.runs.front().corpus};
+  addFoldedCopy(study, step.corpusToFold, request.corpora.front());
+  return request;
 }
 
 }  // namespace tagscope

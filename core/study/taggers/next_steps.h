@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/comparison.h"
+#include "study/compare/comparing.h"
 #include "study/taggers/training_jobs.h"
 
 namespace tagscope {
@@ -21,5 +22,7 @@ struct NextStep {
   bool trainsAgain = false;  ///< Whether the runs replace those that are not current.
 };
 NextStep nextStep(const Contents& contents, const Comparison& comparison);
+/// Adds the corpus that its runs need, if they need one, and returns what to compare once they have finished.
+CompareRequest prepareFor(const NextStep& step, Study& study, CompareRequest request);
 
 }  // namespace tagscope

@@ -1,6 +1,7 @@
 #include "study/taggers/tagging.h"
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/strings.h"
 #include "context/mapped_tagger.h"
 #include "corpus/folds.h"

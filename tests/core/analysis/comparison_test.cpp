@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "analysis/examples.h"
-#include "analysis/method.h"
 #include "analysis/scores.h"
 #include "analysis/significance.h"
 #include "analysis/statistics.h"
-#include "analysis/verdict.h"
 #include "base/strings.h"
 #include "tests/support/support.h"
+#include "wording/method.h"
+#include "wording/verdict.h"
 
 namespace tagscope {
 namespace {

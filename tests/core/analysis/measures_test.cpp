@@ -1,7 +1,7 @@
-#include "analysis/advice.h"
 #include "analysis/gates.h"
 #include "analysis/published.h"
 #include "tests/support/support.h"
+#include "wording/advice.h"
 
 namespace tagscope {
 namespace {

@@ -89,7 +89,7 @@ TEST_F(Formats, JsonLinesTakeNamedOrNumberedTags) {
   EXPECT_THAT(refusal(numbered, {.labels = "O,"}), HasSubstr("found the tag 1, but the list of labels names 0 to 0"));
   const std::string twoWays = R"({"tokens": ["a"], "tags": ["O"], "labels": ["B-X"]})";
   EXPECT_THAT(refusal(twoWays), HasSubstr("could be in \"labels\" or in \"tags\"; choose one with --tag-field"));
-  EXPECT_EQ(read(twoWays, {.tagField = "labels"}), "a/B-X");
+  EXPECT_EQ(read(twoWays, {.layout = {.tags = "labels"}}), "a/B-X");
   EXPECT_THAT(refusal(R"({"tokens": ["a", "b"], "tags": ["O"]})"), HasSubstr("found 2 tokens, but 1 tag"));
   EXPECT_THAT(refusal(R"({"tokens": ["a\u0000"], "tags": ["O"]})"), HasSubstr("zero byte"));
   EXPECT_THAT(refusal("{\"tokens\": [\"a\"], \"tags\": [\"O\"]}\n{\"tok"), HasSubstr("in:2: is not valid JSON"));
@@ -111,7 +111,7 @@ TEST_F(Formats, TablesAreReadAsSpreadsheetsSaveThem) {
     EXPECT_EQ(read(table), expected) << table;
   EXPECT_EQ(read("id,word,tag\n1,a,O\n2,b,O\n,,\n3,c,O\n"), "a b | c");
   EXPECT_EQ(read("doc_id,sentence,word,tag\nx,1,a,O\ny,1,b,O\n"), "a || b");
-  EXPECT_EQ(read("wort,marke\na,B-X\n", {.format = "csv", .tokenColumn = 1, .tagField = "marke"}), "a/B-X");
+  EXPECT_EQ(read("wort,marke\na,B-X\n", {.layout = {.format = "csv", .tags = "marke"}, .tokenColumn = 1}), "a/B-X");
   EXPECT_THAT(refusal("sentence,word,tag\n1,,,O\n"), HasSubstr("in:2: found 4 cells, but the header has 3"));
   EXPECT_THAT(refusal("sentence,word,tag\n1,a,\n"), HasSubstr("in:2: found an empty value in \"tag\""));
   EXPECT_THAT(refusal("word,tag,note\na,O,\"open\nb,O,\n"), HasSubstr("in:2: a quote opens here"));

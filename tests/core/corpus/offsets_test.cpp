@@ -164,7 +164,7 @@ TEST_F(Offsets, WebAnnoHasEscapesStacksPartsOfTokensAndSeveralLayers) {
       "16\tOslo\t_\tLOC\n";
   EXPECT_EQ(spell(read(file)), "U_K/B-WORK_OF bank/I-WORK_OF ex-Oslo/B-LOC(part)");
   EXPECT_EQ(spell(read(file, {Task::Pos}), Task::Pos), "U_K/N bank/N ex-Oslo/J");
-  EXPECT_THAT(refusal(file, {.tagField = "nope"}), HasSubstr("NamedEntity.value"));
+  EXPECT_THAT(refusal(file, {.layout = {.tags = "nope"}}), HasSubstr("NamedEntity.value"));
   EXPECT_THAT(refusal(file + "\n#Text=Bergen\n2-1.1\t17-20\tBer\t_\t_\n"), HasSubstr(":13: found the part \"2-1.1\""));
 }
 

@@ -115,10 +115,10 @@ TEST_F(Reader, SegmentationComesFromWordsOrFromPositions) {
 TEST_F(Reader, OtherEncodingsAreReadOnceNamed) {
   EXPECT_THAT(refusal("a O\ncaf\xE9 B-ORG\n"),
               AllOf(HasSubstr("in.txt:2:"), HasSubstr("not valid UTF-8"), HasSubstr("--encoding")));
-  EXPECT_EQ(read("caf\xE9 B-ORG\n", {.encoding = "latin1"}), "café/B-ORG");
+  EXPECT_EQ(read("caf\xE9 B-ORG\n", {.layout = {.encoding = "latin1"}}), "café/B-ORG");
 
-  EXPECT_EQ(read("\xB1\xB1\xBE\xA9 B-LOC\n", {.encoding = "gb18030"}), "北京/B-LOC");
-  EXPECT_THAT(refusal("a O\n\xB1\xFF B-LOC\n", {.encoding = "gb18030"}),
+  EXPECT_EQ(read("\xB1\xB1\xBE\xA9 B-LOC\n", {.layout = {.encoding = "gb18030"}}), "北京/B-LOC");
+  EXPECT_THAT(refusal("a O\n\xB1\xFF B-LOC\n", {.layout = {.encoding = "gb18030"}}),
               HasSubstr("in.txt:2: this line is not valid gb18030"));
 }
 
@@ -127,7 +127,7 @@ TEST_F(Reader, RefusalsNameThePlaceAndTheCause) {
   EXPECT_THAT(refusal("a x O\nb O\nc O\n"), HasSubstr("in.txt:1: found 3 columns"));
   EXPECT_THAT(refusal("a B-X\nb Q-X\n"), HasSubstr("in.txt:2: found \"Q-X\", but expected a tag"));
   EXPECT_THAT(refusal("a O\nb Q-X\n"), HasSubstr("in.txt:2: found \"Q-X\", but expected a tag"));
-  EXPECT_THAT(refusal("a B-X\nb E-X\n", {.scheme = "bio"}),
+  EXPECT_THAT(refusal("a B-X\nb E-X\n", {.layout = {.scheme = Scheme::Bio}}),
               HasSubstr("in.txt:2: found \"E-X\", but expected a tag of the scheme bio"));
   EXPECT_THAT(refusal("a DT\nb NN\n"), HasSubstr("--task pos"));
   EXPECT_THAT(refusal("a\nb\n"), HasSubstr("expected a token and its tag"));

@@ -83,12 +83,12 @@ TEST_F(Records, TheUnitIsTheOneThatFits) {
 TEST_F(Records, TwoReadingsAreRefusedWithOptionsThatHelp) {
   const std::string either = tokensWith(R"("ner": [[0, 2, "PER"]])");
   EXPECT_THAT(refusal(either), AllOf(HasSubstr("--span-unit tokens,"), HasSubstr("--span-unit tokens-inclusive")));
-  EXPECT_EQ(read(either, {.spanUnit = SpanUnit::parse("tokens")}), "Mia/B-PER Holt/I-PER left Oslo .");
-  EXPECT_EQ(read(either, {.spanUnit = SpanUnit::parse("tokens-inclusive")}), "Mia/B-PER Holt/I-PER left/I-PER Oslo .");
+  EXPECT_EQ(read(either, {.layout = {.spanUnit = SpanUnit{true, false}}}), "Mia/B-PER Holt/I-PER left Oslo .");
+  EXPECT_EQ(read(either, {.layout = {.spanUnit = SpanUnit{true, true}}}), "Mia/B-PER Holt/I-PER left/I-PER Oslo .");
 
   const std::string two = textWith(R"("ann": [[0, 8, "PER"]], "bo": [[14, 18, "LOC"]])");
   EXPECT_THAT(refusal(two), AllOf(HasSubstr("\"ann\" or in \"bo\""), HasSubstr("--tag-field")));
-  EXPECT_EQ(read(two, {.tagField = "bo"}), "Mia Holt left Oslo/B-LOC .");
+  EXPECT_EQ(read(two, {.layout = {.tags = "bo"}}), "Mia Holt left Oslo/B-LOC .");
   EXPECT_THAT(refusal(textWith(R"("year": 1999)")), HasSubstr("\"text, year\", but none for the spans"));
 }
 
@@ -111,7 +111,7 @@ TEST_F(Records, TheGoldInOneFormIsNotScoredWhereAnotherFormDiffers) {
   for (const std::string& file :
        {fileWith(tags, R"("mine": [[0, 3, "PER"]])"), fileWith(R"("mine": ["B-PER", "O", "O", "O", "O"])", spans)}) {
     EXPECT_THAT(refusalOf([&] { scored(kGold, file); }), HasSubstr("which equals the gold, or in \"mine\""));
-    EXPECT_EQ(predicted(kGold, file, {.tagField = "mine"}), "Mia/B-PER Holt left Oslo .");
+    EXPECT_EQ(predicted(kGold, file, {.layout = {.tags = "mine"}}), "Mia/B-PER Holt left Oslo .");
   }
   EXPECT_EQ(predicted(kGold, fileWith(tags, spans)), kRight);
   EXPECT_EQ(predicted("", "token pred gold\nMia O B-PER\nOslo B-LOC B-LOC\n"), "Mia Oslo/B-LOC");

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "base/strings.h"
 #include "corpus/io/plain_text.h"
 #include "corpus/offsets.h"

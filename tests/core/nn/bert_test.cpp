@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/json.h"
 #include "corpus/schemes.h"
 #include "nn/compute/compute_scope.h"
 #include "nn/models/modules.h"

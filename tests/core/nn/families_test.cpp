@@ -1,5 +1,6 @@
 // Holds each family to what tests/reference/record_families.py recorded from transformers, with small random weights.
 
+#include "base/json.h"
 #include "base/strings.h"
 #include "nn/compute/compute_scope.h"
 #include "nn/pretrained/pretrained_files.h"

@@ -1,5 +1,6 @@
 #include "nn/pretrained/tokenizers/tokenizer.h"
 
+#include "base/json.h"
 #include "tests/support/support.h"
 
 namespace tagscope {

@@ -1,5 +1,6 @@
 #include "settings/settings.h"
 
+#include "base/json.h"
 #include "settings/options.h"
 #include "settings/system.h"
 #include "tests/support/support.h"

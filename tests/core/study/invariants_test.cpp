@@ -251,6 +251,7 @@ TEST_P(StudyInvariants, HoldAfterEveryStep) {
       {"apply", 1, [&] { apply(); }},
       {"vote", 0.4, [&] { vote(); }},
       {"archive", 0.5, [&] { loadArchive(); }},
+      {"fold", 0.5, [&] { addFoldedCopy(*study, anyCorpusName(), anyCorpusName(), 3); }},
       {"rename a corpus", 0.5, [&] { renameCorpus(*study, anyCorpusName(), anyCorpusName()); }},
       {"rename a system", 0.3, [&] { renameSystem(*study, anyRun().system, anySystemName('r')); }},
       {"delete a run", 0.3, [&] { deleteRuns(*study, {anyRun().id}); }},

@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "analysis/verdict.h"
 #include "base/strings.h"
 #include "corpus/io/fingerprints.h"
 #include "study/compare/comparing.h"
@@ -13,6 +12,7 @@
 #include "study/runs/reviewing.h"
 #include "study/taggers/applying.h"
 #include "tests/support/studies.h"
+#include "wording/verdict.h"
 
 namespace tagscope {
 namespace {

@@ -11,28 +11,28 @@ inline bool isLabelStudioTask(const JsonValue& record) { return memberOf(record,
 /// What doccano, Prodigy and Label Studio say about a record: who annotated it, and whether anybody did.
 class AnnotationTools {
  public:
-  AnnotationTools(const ReadRequest& request, TaggedRows& rows) : request_(request), rows_(rows) {}
+  AnnotationTools(ReadRequest& request, TaggedRows& rows) : request_(request), rows_(rows) {}
 
   /// A task of Label Studio's full export, as its short one has it, with one annotation. Null if it is left out.
   JsonValue flattened(const JsonValue& task, const Place& place);
-  /// Takes the file's first records.
+  /// Takes the file's first records, and proposes the layout's tool.
   void recognise(const std::vector<JsonValue>& sample);
   /// Counts those that it leaves out. Throws an InputError if the user has to choose among annotators.
   bool keeps(const JsonValue& record, const Place& place);
 
-  const std::string& name() const { return name_; }
+  std::string name() const;
   /// doccano takes its offsets from the browser as they are. The others count as Python does.
-  OffsetUnit unit() const { return {name_ == "doccano" ? OffsetUnit::Kind::Utf16 : OffsetUnit::Kind::CodePoint}; }
+  OffsetUnit unit() const {
+    return {*request_.layout.tool == Tool::Doccano ? OffsetUnit::Kind::Utf16 : OffsetUnit::Kind::CodePoint};
+  }
 
  private:
   /// Null if there is none.
   const JsonValue* chosenAmong(const JsonValue& annotations, const Place& place) const;
   bool leaveOut(const Place& place, std::string_view why);
 
-  const ReadRequest& request_;
+  ReadRequest& request_;
   TaggedRows& rows_;
-  std::string name_ = "offsets";
-  std::string workField_;  ///< Which every record has that somebody worked on.
   bool hasAnnotators_ = false;
   std::map<std::string, std::string> annotatorOf_;  ///< By the text's id.
 };

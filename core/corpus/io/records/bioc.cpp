@@ -3,6 +3,7 @@
 #include "corpus/io/records/bioc.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/strings.h"
 #include "corpus/io/markup.h"
@@ -15,22 +16,46 @@ std::int64_t numberAt(const JsonValue& object, const char* key) {
   return parseNumber<std::int32_t>(trimBlanks(firstText(object, {key}))).value_or(0);
 }
 
-void addPassage(const JsonValue& passage, const std::string& id, const std::function<void(const JsonValue&)>& take) {
-  for (const JsonValue& sentence : memberOf(passage, "sentences")) addPassage(sentence, id, take);
-  if (firstText(passage, {"text"}).empty()) return;
-  const std::int64_t offset = numberAt(passage, "offset");
-  JsonValue record{{"doc_id", id}, {"offset", offset}, {"text", passage["text"]}, {"annotations", JsonValue::array()}};
-  for (const JsonValue& annotation : memberOf(passage, "annotations")) {
+/// An element's parts, which are passages or sentences.
+const JsonValue& partsOf(const JsonValue& element) {
+  return memberOf(element, element.contains("passages") ? "passages" : "sentences");
+}
+
+/// A record for each of the largest elements that have a text. Those within one only repeat it.
+void addTexts(const JsonValue& element, const std::string& id, std::vector<JsonValue>& records) {
+  if (element.contains("passages") || firstText(element, {"text"}).empty()) {
+    for (const JsonValue& part : partsOf(element)) addTexts(part, id, records);
+  } else {
+    records.push_back({{"doc_id", id},
+                       {"offset", numberAt(element, "offset")},
+                       {"text", element["text"]},
+                       {"annotations", JsonValue::array()}});
+  }
+}
+
+/// An annotation may stand on the document, a passage or a sentence, or on several. It goes to the text that it is in.
+void addAnnotations(const JsonValue& element, std::vector<JsonValue>& records, std::set<std::string>& seen) {
+  for (const JsonValue& annotation : memberOf(element, "annotations")) {
+    const JsonValue& locations = memberOf(annotation, "locations");
+    // One without a location is about the whole passage.
+    if (!locations.is_array() || locations.empty()) continue;
+    const auto startsBefore = [&](const JsonValue& each) { return each["offset"] <= numberAt(locations[0], "offset"); };
+    const auto isOwn = [&](const JsonValue& each) {
+      return each["offset"] == numberAt(element, "offset") && each["text"] == memberOf(element, "text");
+    };
+    auto record = std::find_if(records.rbegin(), records.rend(), isOwn);
+    if (record == records.rend()) record = std::find_if(records.rbegin(), records.rend() - 1, startsBefore);
+    const std::int64_t offset = (*record)["offset"];
     JsonValue span{{"type", firstText(memberOf(annotation, "infons"), {"type", "Type", "label"})}};
-    for (const JsonValue& location : memberOf(annotation, "locations"))
+    for (const JsonValue& location : locations)
       span["locations"].push_back(
           {{"offset", numberAt(location, "offset") - offset}, {"length", numberAt(location, "length")}});
-    // One without a location is about the whole passage. The quote of one with gaps has no fixed form.
-    if (!span.contains("locations")) continue;
-    span[span["locations"].size() == 1 ? "text" : "mention"] = memberOf(annotation, "text");
-    record["annotations"].push_back(std::move(span));
+    if (!seen.insert(fmt::format("{} {}", record - records.rbegin(), span.dump())).second) continue;
+    // The quote of one with gaps has no fixed form.
+    span[locations.size() == 1 ? "text" : "mention"] = memberOf(annotation, "text");
+    (*record)["annotations"].push_back(std::move(span));
   }
-  take(record);
+  for (const JsonValue& part : partsOf(element)) addAnnotations(part, records, seen);
 }
 
 /// BigBio has BioC's passages, but keeps the entities beside them.
@@ -49,7 +74,7 @@ JsonValue bigBioRecord(const JsonValue& document) {
 }
 
 /// Builds each document as BioC JSON has it.
-TaggedRows readBioCXml(LineReader& reader, const ReadRequest& request) {
+TaggedRows readBioCXml(LineReader& reader, ReadRequest& request) {
   constexpr std::size_t kDeepest = 8;
   RecordReader records(reader.name(), request);
   struct Element {
@@ -98,10 +123,15 @@ bool looksLikeBioC(const LineSample& sample, const ReadRequest& /*request*/) {
 
 void forEachBioCPassage(const JsonValue& document, const std::function<void(const JsonValue&)>& take) {
   if (document.contains("entities")) return take(bigBioRecord(document));
-  for (const JsonValue& passage : memberOf(document, "passages"))
-    addPassage(passage, std::string(trimBlanks(firstText(document, {"id"}))), take);
+  std::vector<JsonValue> records;
+  addTexts(document, std::string(trimBlanks(firstText(document, {"id"}))), records);
+  std::set<std::string> seen;
+  if (!records.empty()) addAnnotations(document, records, seen);
+  std::ranges::for_each(records, take);
 }
 
-Format bioCFormat() { return {"bioc", looksLikeBioC, readBioCXml, Format::Unit::Unknown}; }
+Format bioCFormat() {
+  return {.name = "bioc", .recognises = looksLikeBioC, .read = readBioCXml, .unit = Format::Unit::Unknown};
+}
 
 }  // namespace tagscope

@@ -6,7 +6,7 @@
 
 namespace tagscope {
 
-/// Takes a document of BioC JSON, and gives a record for each passage or sentence that has a text.
+/// Takes a document of BioC JSON, and gives a record for each passage, or for each sentence of one without a text.
 void forEachBioCPassage(const JsonValue& document, const std::function<void(const JsonValue&)>& take);
 
 }  // namespace tagscope

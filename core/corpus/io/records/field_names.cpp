@@ -66,12 +66,12 @@ std::string firstNamed(const FieldNames& names, const NameTiers& tiers) {
   return best.empty() ? "" : best.front();
 }
 
-bool couldBeHeader(const FieldNames& names, const ReadOptions& options) {
+bool couldBeHeader(const FieldNames& names, const Layout& given) {
   const auto has = [&](const NameTiers& tiers) { return !bestNamed(names, tiers).empty(); };
   const auto hasGiven = [&](const std::string& name) { return !name.empty() && std::ranges::count(names, name) > 0; };
   const bool tags = std::ranges::any_of(kTasks, [&](Task task) { return has(tagNames(task)); }) ||
-                    has(kPredictedNames) || has(kSpanNames) || hasGiven(options.tagField);
-  const bool tokens = has(kTokenNames) || hasGiven(options.tokenField);
+                    has(kPredictedNames) || has(kSpanNames) || hasGiven(*given.tags);
+  const bool tokens = has(kTokenNames) || hasGiven(*given.tokens);
   const bool ids = has(kSentenceNames) || has(kDocumentNames) || has({"id"});
   return (tokens && (tags || ids)) || (tags && (ids || has(kTextNames)));
 }
@@ -135,6 +135,10 @@ JsonValue rowsOfColumns(const JsonValue& columns) {
     for (std::size_t i = 0; column.is_array() && i < column.size(); ++i) rows[i][name] = column[i];
   }
   return rows;
+}
+
+std::string textOfRecord(const JsonValue& record, const std::string& textField, const std::string& tokenField) {
+  return textField.empty() ? join(itemsOf(memberOf(record, tokenField)), " ") : scalarText(memberOf(record, textField));
 }
 
 }  // namespace tagscope

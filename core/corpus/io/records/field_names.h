@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "base/json.h"
-#include "corpus/io/read_options.h"
+#include "corpus/io/layout/layout.h"
 
 namespace tagscope {
 
 using JsonValue = nlohmann::json;
-using FieldNames = std::vector<std::string>;
+
 /// Groups of names between spaces, the likeliest group first. Case and the characters " _-#.:" do not count.
 using NameTiers = std::vector<std::string_view>;
 
@@ -29,7 +29,7 @@ std::string firstNamed(const FieldNames& names, const NameTiers& tiers);
 
 inline constexpr int kMostTitleRows = 20;
 /// Whether these could be a table's header, and not a row of data.
-bool couldBeHeader(const FieldNames& names, const ReadOptions& options);
+bool couldBeHeader(const FieldNames& names, const Layout& given);
 /// Whether the field holds what a tool records about its own work, which says nothing about the text.
 bool isBookkeeping(std::string_view name);
 
@@ -41,6 +41,8 @@ std::string scalarText(const JsonValue& value);
 std::string firstText(const JsonValue& object, std::initializer_list<const char*> names);
 /// The texts in a list or in its lists, or else the words of a string.
 std::vector<std::string> itemsOf(const JsonValue& value);
+/// The record's text, or else its tokens between spaces.
+std::string textOfRecord(const JsonValue& record, const std::string& textField, const std::string& tokenField);
 /// Of an object whose members are lists, or objects with the same keys: one object for each item or key.
 JsonValue rowsOfColumns(const JsonValue& columns);
 /// In the order in which "2" comes before "10".

@@ -1,11 +1,14 @@
 // JSON as a source of records: one a line, in an array, or in any of the layouts that pandas writes.
 
+#include "base/json.h"
+
 #include <algorithm>
 #include <istream>
 #include <regex>
 
 #include "base/literal.h"
 #include "base/strings.h"
+#include "corpus/io/layout/keys.h"
 #include "corpus/io/records/bioc.h"
 #include "corpus/io/records/records.h"
 
@@ -116,9 +119,14 @@ bool holdsRecords(const JsonValue& value) {
       value.items(), [](const auto& member) { return member.key() != "entities" && holdsRecords(member.value()); });
 }
 
+FieldNames followedBy(FieldNames path, const std::string& key) {
+  if (std::ranges::count(path, key) == 0) path.push_back(key);
+  return path;
+}
+
 class JsonSource {
  public:
-  JsonSource(LineReader& reader, const ReadRequest& request)
+  JsonSource(LineReader& reader, ReadRequest& request)
       : reader_(reader), request_(request), records_(reader.name(), request) {}
 
   TaggedRows read(const std::string& ofLines) {
@@ -173,7 +181,8 @@ class JsonSource {
   void add(const JsonValue& value) {
     if (value.is_array()) return addList(value);
     if (!value.is_object()) reader_.fail(fmt::format("found a JSON {}, but expected an object", value.type_name()));
-    if (value.empty() || (std::exchange(isAlone_, false) && addTable(value))) return;
+    if (value.empty() || (std::exchange(isAlone_, false) && request_.layout.records->empty() && addTable(value)))
+      return;
     if (isRecord(value) || !addWrapped(value)) pass(value);
   }
 
@@ -191,7 +200,7 @@ class JsonSource {
     } else if (request_.takeText && 2 * std::ranges::count_if(list, isSentence) > std::ssize(list)) {
       for (const JsonValue& text : list) pass({{"text", text}});
     } else if (!list.empty()) {
-      const bool isTags = list[0].is_primitive() && request_.columns == ReadRequest::Columns::Predicted;
+      const bool isTags = list[0].is_primitive() && request_.purpose == Purpose::Predicted;
       pass({{isTags ? "predicted" : "tokens", list}});
     }
   }
@@ -222,24 +231,40 @@ class JsonSource {
     return true;
   }
 
-  /// An object around records. If it has an id it is their document, unless they are called documents themselves.
-  bool addWrapped(const JsonValue& wrapper) {
+  /// The key of an object's records, if it has any: the one that the user gave, or else the one that seems to.
+  std::string keyOfRecords(const JsonValue& wrapper) {
+    const Layout& given = request_.options.layout;
     const bool hasProse = std::ranges::any_of(
         wrapper, [](const JsonValue& member) { return member.is_string() && itemsOf(member).size() > 3; });
-    FieldNames lists;
+    FieldNames keys, path = *request_.layout.records;
     for (const auto& [key, member] : wrapper.items()) {
       const bool annotates = key == "entities" || (hasProse && (member.is_object() || isAmong(key, kSpanNames)));
-      if (!annotates && holdsRecords(member)) lists.push_back(key);
+      if (given.records.isOpen() ? !annotates && holdsRecords(member)
+                                 : member.is_structured() && std::ranges::count(path, key) > 0)
+        keys.push_back(key);
     }
+    if (keys.size() > 1) {
+      const InputError tie(reader_.place(),
+                           "the records could be in " + listed(mapped<std::string>(keys, inQuotes), "or in"),
+                           {{"choose one with", "layout"}});
+      throw withRivalLayouts(tie, request_.layout, "records",
+                             mapped<FieldNames>(keys, [&](const std::string& key) { return followedBy(path, key); }));
+    }
+    if (keys.empty() || (given.records.isOpen() && wrapper.contains(*given.tokens))) return "";
+    request_.layout.records = followedBy(path, keys.front());
+    return keys.front();
+  }
+
+  /// An object around records. If it has an id it is their document, unless they are called documents themselves.
+  bool addWrapped(const JsonValue& wrapper) {
     if (wrapper.contains("passages"))
       return (forEachBioCPassage(wrapper, [&](const JsonValue& each) { pass(each); }), true);
-    if (lists.size() > 1)
-      reader_.fail(fmt::format("the records could be in {}; save each list as a file of its own",
-                               listed(mapped<std::string>(lists, inQuotes), "or in")));
-    if (lists.empty() || wrapper.contains(request_.options.tokenField)) return false;
-    const bool ofDocuments = isAmong(lists.front(), {"documents docs examples projects tasks"});
+    const std::string key = keyOfRecords(wrapper);
+    if (key.empty()) return false;
+
+    const bool ofDocuments = isAmong(key, {"documents docs examples projects tasks"});
     const std::string id = ofDocuments ? "" : firstText(wrapper, {"doc_id", "document_id", "id"});
-    const JsonValue& inner = wrapper[lists.front()];
+    const JsonValue& inner = wrapper[key];
     for (JsonValue record : inner.is_array() ? inner : JsonValue::array({inner})) {
       if (!id.empty() && record.is_object() && !record.contains("passages")) record["doc_id"] = id;
       if (!record.is_null()) add(record);
@@ -248,21 +273,23 @@ class JsonSource {
   }
 
   LineReader& reader_;
-  const ReadRequest& request_;
+  ReadRequest& request_;
   RecordReader records_;
   bool isAlone_ = false;  ///< The file is one object, which has not been seen yet.
 };
 
 }  // namespace
 
-TaggedRows readJsonRecords(LineReader& reader, const ReadRequest& request, const std::string& container) {
+TaggedRows readJsonRecords(LineReader& reader, ReadRequest& request, const std::string& container) {
   return JsonSource(reader, request).read(container);
 }
 
 Format jsonFormat() {
-  return {"jsonl", looksLikeJson,
-          [](LineReader& reader, const ReadRequest& request) { return readJsonRecords(reader, request, "JSON Lines"); },
-          Format::Unit::Unknown};
+  return {
+      .name = "jsonl",
+      .recognises = looksLikeJson,
+      .read = [](LineReader& reader, ReadRequest& request) { return readJsonRecords(reader, request, "JSON Lines"); },
+      .unit = Format::Unit::Unknown};
 }
 
 }  // namespace tagscope

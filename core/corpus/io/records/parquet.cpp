@@ -26,13 +26,13 @@ bool isParquet(const std::filesystem::path& path) {
          start[4] != '\n' && start[4] != '\r';
 }
 
-TaggedRows readParquet(const std::filesystem::path& path, const ReadRequest& request, const Progress& progress) {
+TaggedRows readParquet(const std::filesystem::path& path, ReadRequest& request, const Progress& progress) {
   const TemporaryFolder folder;
   const std::filesystem::path converter = helperProgram("tagscope-parquet");
   if (std::filesystem::exists(path / "dataset_dict.json"))
     throw InputError({path.string()},
                      "is a DatasetDict; give the folder of one of its splits, such as " + (path / "test").string());
-  std::vector<std::string> command{converter};
+  std::vector<std::string> command{converter, request.options.labels.empty() ? "name-added" : "keep-added"};
   if (const std::filesystem::path state = path / "state.json"; std::filesystem::is_directory(path)) {
     namingFile(state, [&] {
       const nlohmann::json saved = parseJson(readFile(state));
@@ -57,11 +57,11 @@ TaggedRows readParquet(const std::filesystem::path& path, const ReadRequest& req
 }
 
 Format parquetFormat() {
-  return {"parquet", [](const LineSample&, const ReadRequest&) { return false; },
-          [](LineReader& reader, const ReadRequest&) -> TaggedRows {
+  return {.name = "parquet",
+          .read = [](LineReader& reader, const ReadRequest&) -> TaggedRows {
             throw InputError({reader.name()}, "is no Parquet file");
           },
-          Format::Unit::Unknown};
+          .unit = Format::Unit::Unknown};
 }
 
 }  // namespace tagscope

@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "corpus/io/numbered_tags.h"
+#include "corpus/io/records/packed_fields.h"
 #include "corpus/io/records/records.h"
 #include "corpus/io/records/span_shapes.h"
 #include "corpus/io/tag_spelling.h"
@@ -89,8 +90,9 @@ void joinTaggedMarks(AnnotatedDocument& document) {
 
 class SpanRecords : public RecordSink {
  public:
-  SpanRecords(RecordFields fields, OffsetUnit documented, const ReadRequest& request, TaggedRows& rows)
-      : fields_(std::move(fields)),
+  SpanRecords(ReadRequest& request, OffsetUnit documented, TaggedRows& rows)
+      : layout_(request.layout),
+        annotations_(request.annotations()),
         documented_(documented),
         request_(request),
         names_(request.options.labels),
@@ -99,30 +101,36 @@ class SpanRecords : public RecordSink {
   void add(const JsonValue& record, const Place& place, int number) override {
     if (record.is_null()) return;
     open_ = {.place = place, .record = number};
-    if (!fields_.text.empty() && !memberOf(record, fields_.text).is_string())
-      open_.fail({}, "found no text in " + inQuotes(fields_.text));
+    if (!layout_.text->empty() && !memberOf(record, *layout_.text).is_string())
+      open_.fail({}, "found no text in " + inQuotes(*layout_.text));
     open_.about = {
-        .id = fields_.document.empty() ? firstText(record, {"id"}) : scalarText(memberOf(record, fields_.document)),
-        .text = textOfRecord(record, fields_)};
+        .id = layout_.document->empty() ? firstText(record, {"id"}) : scalarText(memberOf(record, *layout_.document)),
+        .text = textOfRecord(record, *layout_.text, *layout_.tokens)};
     for (const JsonValue* holder : {&record, &memberOf(record, "meta"), &memberOf(record, "metadata")})
       addMetadata(*holder);
     addTokens(record);
     if (request_.takeText && open_.tokens.empty()) return request_.takeText(std::move(open_.about));
-    for (int column = 0; column < std::ssize(fields_.annotations); ++column) addMentions(record, column);
-    if (fields_.annotations == FieldNames{kOwnSpan} && joinsEarlierRow()) return;
+    for (int column = 0; column < std::ssize(annotations_); ++column) addMentions(record, column);
+    if (annotations_ == FieldNames{kOwnSpan} && joinsEarlierRow(layout_.document->empty() ? "" : open_.about.id))
+      return;
+    // Prodigy has a record for each pass over a text, and merges those that share this hash.
+    if (const std::string hash = *layout_.tool == Tool::Prodigy ? firstText(record, {"_input_hash"}) : "";
+        !hash.empty() && joinsEarlierRow(hash, /*isFlat=*/firstText(record, {"_view_id"}) != "spans_manual"))
+      return;
     parts_.push_back({parseNumber<std::int64_t>(firstText(record, {"offset"})).value_or(-1), isOneSentence(record)});
     documents_.add(std::move(open_));
   }
 
   void finish() override {
-    const SpanUnit unit = request_.options.spanUnit ? *request_.options.spanUnit
-                                                    : chooseSpanUnit(documents_, documented_, !fields_.text.empty());
-    const OffsetUnit characters = resolveOffsets(documents_, documented_, unit);
-    rows_.layout += ", offsets in " + (unit.countsTokens ? "tokens" : characters.describe());
-    if (unit.includesEnd) rows_.layout += ", with the end included";
+    layout_.spanUnit.proposeBy([&] { return chooseSpanUnit(documents_, documented_, layout_); });
+    const SpanUnit unit = *layout_.spanUnit;
+    const OffsetUnit characters = resolveOffsets(documents_, documented_, layout_);
+
+    rows_.description += ", offsets in " + (unit.countsTokens ? "tokens" : characters.describe());
+    if (unit.includesEnd) rows_.description += ", with the end included";
     if (hasTagsForLabels_ && request_.options.task != Task::Pos) std::ranges::for_each(documents_, joinTaggedMarks);
-    const bool hasDocuments = !fields_.document.empty() || !std::ranges::all_of(parts_, &Part::isSentence);
-    if (fields_.annotations.size() > 1) rows_.mentionsOf(1);
+    const bool hasDocuments = !layout_.document->empty() || !std::ranges::all_of(parts_, &Part::isSentence);
+    if (annotations_.size() > 1) rows_.mentionsOf(1);
     rows_ = toRows(joinedParts(), request_, std::move(rows_));
     rows_.hasDocumentMarks = hasDocuments;
     rows_.hasNamedTags = true;
@@ -135,26 +143,46 @@ class SpanRecords : public RecordSink {
     bool isSentence = false;
   };
 
-  /// Moves the mentions to the first row that has the same text, if there is one.
-  bool joinsEarlierRow() {
-    const std::string id = fields_.document.empty() ? "" : open_.about.id;
+  /// Moves the mentions to the first row that has the same id and text, if there is one.
+  bool joinsEarlierRow(const std::string& id, bool isFlat = false) {
     const auto [first, isNew] = rowOfText_.try_emplace({id, open_.about.text}, documents_.size());
-    for (Mark& mark : isNew ? std::span<Mark>() : open_.mentions) {
+    if (isNew) return false;
+    std::vector<Mark>& earlier = documents_[first->second].mentions;
+    if (isFlat) dropConflicts(earlier, open_.mentions);
+    for (Mark& mark : open_.mentions) {
       mark.line = static_cast<int>(open_.place.line);
-      documents_[first->second].mentions.push_back(std::move(mark));
+      earlier.push_back(std::move(mark));
     }
-    return !isNew;
+    return true;
+  }
+
+  /// Where mentions of two passes overlap the longer one stays, and among equals the earlier.
+  void dropConflicts(std::vector<Mark>& earlier, std::vector<Mark>& later) {
+    const auto dropBeaten = [&](std::vector<Mark>& marks, const std::vector<Mark>& rivals, auto beats) {
+      std::erase_if(marks, [&](const Mark& mark) {
+        const auto rival = std::ranges::find_if(rivals, [&](const Mark& other) {
+          return other.column == mark.column && other.begin < mark.end && mark.begin < other.end &&
+                 beats(other.end - other.begin, mark.end - mark.begin);
+        });
+        if (rival != rivals.end() &&
+            std::tie(rival->begin, rival->end, rival->label) != std::tie(mark.begin, mark.end, mark.label))
+          rows_.count(open_.place, "mention", "overlapped one of another pass, and gave way to it");
+        return rival != rivals.end();
+      });
+    };
+    dropBeaten(later, earlier, std::greater_equal());
+    dropBeaten(earlier, later, std::greater());
   }
 
   bool isOneSentence(const JsonValue& record) const {
-    const JsonValue& tokens = memberOf(record, fields_.tokens);
-    return fields_.text.empty() && tokens.is_array() && std::ranges::none_of(tokens, &JsonValue::is_structured);
+    const JsonValue& tokens = memberOf(record, *layout_.tokens);
+    return layout_.text->empty() && tokens.is_array() && std::ranges::none_of(tokens, &JsonValue::is_structured);
   }
 
   void addMetadata(const JsonValue& holder) {
     if (!holder.is_object()) return;
     for (const auto& [key, value] : holder.items()) {
-      if (std::string text = scalarText(value); !text.empty() && fields_.leaves(key) && !isBookkeeping(key))
+      if (std::string text = scalarText(value); !text.empty() && !layout_.uses(key) && !isBookkeeping(key))
         open_.about.metadata[key] = std::move(text);
     }
   }
@@ -171,12 +199,12 @@ class SpanRecords : public RecordSink {
   }
 
   void addTokens(const JsonValue& record) {
-    if (record.contains("sents") && fields_.leaves("sents")) open_.sentences = marksIn(record["sents"], false);
-    const JsonValue& tokens = memberOf(record, fields_.tokens);
+    if (record.contains("sents") && !layout_.uses("sents")) open_.sentences = marksIn(record["sents"], false);
+    const JsonValue& tokens = memberOf(record, *layout_.tokens);
     if (!tokens.is_array() || tokens.empty()) return;
     if (!tokens[0].is_object()) return findWords(tokens, isOneSentence(record));
     open_.tokens = marksIn(tokens, false);
-    const std::string& given = request_.options.tagField;
+    const std::string& given = *request_.options.layout.tags;
     for (std::size_t i = 0; request_.options.task == Task::Pos && i < std::min(tokens.size(), open_.tokens.size());
          ++i) {
       Mark mark = open_.tokens[i];
@@ -205,10 +233,10 @@ class SpanRecords : public RecordSink {
   }
 
   void addMentions(const JsonValue& record, int column) {
-    const JsonValue& value = memberOf(record, fields_.annotations[column]);
+    const JsonValue& value = memberOf(record, annotations_[column]);
     std::vector<Mark> marks = marksIn(value, request_.options.task != Task::Cws);
     placeStrings(marks, open_.about.text);
-    const bool isPredicted = column == 1 || request_.columns == ReadRequest::Columns::Predicted;
+    const bool isPredicted = column == 1 || request_.purpose == Purpose::Predicted;
     for (Mark& mark : marks) {
       if (mark.origin == Mark::Origin::Nowhere && !isPredicted)
         open_.fail(mark, fmt::format("the text does not have the mention {}", inQuotes(mark.quote.value_or(""))));
@@ -217,7 +245,7 @@ class SpanRecords : public RecordSink {
       hasTagsForLabels_ = hasTagsForLabels_ && (mark.label == "O" || isLabelledTag(mark.label));
       open_.mentions.push_back(std::move(mark));
     }
-    const JsonValue& sentences = memberOf(record, fields_.tokens);
+    const JsonValue& sentences = memberOf(record, *layout_.tokens);
     if (open_.sentences.size() > 1 && sentences.is_array() && value.is_array() && value.size() == sentences.size())
       refuseCountingBySentence(value, sentences);
   }
@@ -242,10 +270,10 @@ class SpanRecords : public RecordSink {
     for (std::size_t i = 0; i < documents_.size(); ++i) {
       AnnotatedDocument& part = documents_[i];
       const std::int64_t offset = parts_[i].offset, length = offset < 0 ? 0 : OffsetMap(part.about.text).length();
-      const bool isBare = fields_.document.empty() && parts_[i].isSentence;
+      const bool isBare = layout_.document->empty() && parts_[i].isSentence;
       if (isBare) part.about = {.text = std::move(part.about.text)};
       const bool sharesId = !whole.empty() && whole.back().about.id == part.about.id;
-      if (sharesId && (isBare || offset > 0 || (!fields_.document.empty() && !part.about.id.empty()))) {
+      if (sharesId && (isBare || offset > 0 || (!layout_.document->empty() && !part.about.id.empty()))) {
         whole.back().append(std::move(part), offset < end || offset < 0 ? 1 : std::min(offset - end, kWidestGap));
       } else {
         whole.push_back(std::move(part));
@@ -255,9 +283,10 @@ class SpanRecords : public RecordSink {
     return whole;
   }
 
-  RecordFields fields_;
+  Layout& layout_;
+  FieldNames annotations_;
   OffsetUnit documented_;
-  const ReadRequest& request_;
+  ReadRequest& request_;
   NumberedTags names_;
   TaggedRows& rows_;
   SpanFinder finder_;
@@ -270,9 +299,8 @@ class SpanRecords : public RecordSink {
 
 }  // namespace
 
-std::unique_ptr<RecordSink> makeSpanRecords(const RecordFields& fields, OffsetUnit documented,
-                                            const ReadRequest& request, TaggedRows& rows) {
-  return std::make_unique<SpanRecords>(fields, documented, request, rows);
+std::unique_ptr<RecordSink> makeSpanRecords(ReadRequest& request, OffsetUnit documented, TaggedRows& rows) {
+  return std::make_unique<SpanRecords>(request, documented, rows);
 }
 
 }  // namespace tagscope

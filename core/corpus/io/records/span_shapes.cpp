@@ -191,7 +191,17 @@ bool SpanFinder::addObject(const JsonValue& object, const std::string& label, bo
   } else {
     found_.misfits.push_back(object.dump());
   }
+  if (members[Label]) addFurtherLabels(*members[Label], first);
   return true;
+}
+
+/// A region of Label Studio may have several. Its marks are those from `first` on.
+void SpanFinder::addFurtherLabels(const JsonValue& labels, std::size_t first) {
+  if (!labels.is_array() || labels.size() < 2 || labels[0].is_object()) return;
+  const std::vector<Mark> region(found_.marks.begin() + static_cast<std::ptrdiff_t>(first), found_.marks.end());
+  for (std::size_t i = 1; i < labels.size(); ++i) {
+    for (const Mark& mark : region) found_.marks.emplace_back(mark).label = labelIn(JsonValue::array({labels[i]}));
+  }
 }
 
 /// Columns of starts and ends, or labels as keys, which may have the quotes as keys below them.

@@ -33,6 +33,7 @@ class SpanFinder {
   void add(const JsonValue& value, const std::string& label, bool isItem);
   bool addTuple(const JsonValue& tuple, const std::string& label);
   bool addObject(const JsonValue& object, const std::string& label, bool isItem);
+  void addFurtherLabels(const JsonValue& labels, std::size_t first);
   void addMap(const JsonValue& map, const std::string& label);
   /// Null for a role that no member has.
   Members membersOf(const JsonValue& object);

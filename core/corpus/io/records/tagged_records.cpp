@@ -11,9 +11,13 @@ namespace {
 
 class TaggedRecords : public RecordSink {
  public:
-  TaggedRecords(RecordFields fields, const ReadRequest& request, TaggedRows& rows)
-      : fields_(std::move(fields)), options_(request.options), rows_(rows) {
-    rows_.hasTokens = !fields_.tokens.empty();
+  TaggedRecords(const ReadRequest& request, TaggedRows& rows)
+      : layout_(request.layout),
+        annotations_(request.annotations()),
+        wantsConfidence_(request.purpose == Purpose::Predicted),
+        options_(request.options),
+        rows_(rows) {
+    rows_.hasTokens = !layout_.tokens->empty();
   }
 
   void add(const JsonValue& record, const Place& place, int /*number*/) override {
@@ -22,9 +26,9 @@ class TaggedRecords : public RecordSink {
       if (sentence_.empty()) rows_.text.endSentence();
       return;
     }
-    if (!fields_.document.empty()) rows_.enterDocument(trimBlanks(scalarText(memberOf(record, fields_.document))));
+    if (!layout_.document->empty()) rows_.enterDocument(trimBlanks(scalarText(memberOf(record, *layout_.document))));
     const int first = rows_.text.tokenCount();
-    fields_.layout == RecordFields::Layout::Token ? addTokenRecord(record) : addSentences(record);
+    *layout_.row == RowKind::Token ? addTokenRecord(record) : addSentences(record);
     addOwnFields(record, first);
   }
 
@@ -44,7 +48,7 @@ class TaggedRecords : public RecordSink {
       for (const JsonValue& item : value) checkKind(item, name);
     } else if (value.is_object()) {
       fail(fmt::format("found a JSON object in {}, but expected a string", inQuotes(name)));
-    } else if (value.is_number() && name != fields_.tokens && options_.labels.empty() && !isIgnoredTag(value.dump())) {
+    } else if (value.is_number() && name != *layout_.tokens && options_.labels.empty() && !isIgnoredTag(value.dump())) {
       fail(fmt::format("found the number {} in {}", value.dump(), inQuotes(name)),
            {{"say what the numbers stand for, as with", "labels", "O,B-PER,I-PER"}});
     }
@@ -63,29 +67,29 @@ class TaggedRecords : public RecordSink {
   void addToken(std::string_view token, std::size_t index) {
     token = trimBlanks(token);
     if (token == "-DOCSTART-") return rows_.startDocument();
-    token = token.find_first_not_of(" \t\r\n") == std::string_view::npos ? "" : checked(token, fields_.tokens);
+    token = token.find_first_not_of(" \t\r\n") == std::string_view::npos ? "" : checked(token, *layout_.tokens);
     tags_.clear();
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const std::string_view tag = trimBlanks(columns_[i][index]);
-      tags_.push_back(tag.empty() && fields_.blankIsOutside ? "O" : checked(tag, fields_.annotations[i]));
+      tags_.push_back(tag.empty() && *layout_.blankIsOutside ? "O" : checked(tag, annotations_[i]));
     }
     rows_.add(*place_, token, tags_, options_);
   }
 
   void addTokenRecord(const JsonValue& record) {
-    const std::string id = fields_.sentence.empty() ? "" : scalarText(memberOf(record, fields_.sentence));
+    const std::string id = layout_.sentence->empty() ? "" : scalarText(memberOf(record, *layout_.sentence));
     if (!trimBlanks(id).empty() && trimBlanks(id) != sentence_) {
       if (compatibilityForm(trimBlanks(id)) != compatibilityForm(sentence_)) rows_.text.endSentence();
       sentence_ = trimBlanks(id);
     }
-    columns_.resize(fields_.annotations.size(), {""});
+    columns_.resize(annotations_.size(), {""});
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      const JsonValue& tag = memberOf(record, fields_.annotations[i]);
-      checkKind(tag, fields_.annotations[i]);
+      const JsonValue& tag = memberOf(record, annotations_[i]);
+      checkKind(tag, annotations_[i]);
       columns_[i][0] = scalarText(tag);
     }
-    if (rows_.hasTokens && !record.contains(fields_.tokens)) fail("found no " + inQuotes(fields_.tokens));
-    const std::string token = rows_.hasTokens ? scalarText(memberOf(record, fields_.tokens)) : "?";
+    if (rows_.hasTokens && !record.contains(*layout_.tokens)) fail("found no " + inQuotes(*layout_.tokens));
+    const std::string token = rows_.hasTokens ? scalarText(memberOf(record, *layout_.tokens)) : "?";
     if (token.empty() && std::ranges::all_of(columns_, [](const auto& column) { return column[0].empty(); }))
       return rows_.count(*place_, "row", "had neither a token nor a tag, and had to be left out");
     addToken(token, 0);
@@ -99,10 +103,10 @@ class TaggedRecords : public RecordSink {
 
   /// A list of lists is a document.
   void addSentences(const JsonValue& record) {
-    columns_ = mapped<std::vector<std::string>>(fields_.annotations, [&](auto& name) { return listIn(record, name); });
+    columns_ = mapped<std::vector<std::string>>(annotations_, [&](auto& name) { return listIn(record, name); });
     std::vector<std::string> tokens =
-        rows_.hasTokens ? listIn(record, fields_.tokens) : std::vector<std::string>(columns_[0].size(), "?");
-    const JsonValue& shape = record[rows_.hasTokens ? fields_.tokens : fields_.annotations[0]];
+        rows_.hasTokens ? listIn(record, *layout_.tokens) : std::vector<std::string>(columns_[0].size(), "?");
+    const JsonValue& shape = record[rows_.hasTokens ? *layout_.tokens : annotations_[0]];
     if (shape.is_string() && !columns_.empty() && tokens.size() != columns_[0].size()) {
       // Chinese has a tag for each character.
       const std::vector<std::string_view> all = characters(shape.get_ref<const std::string&>());
@@ -111,10 +115,10 @@ class TaggedRecords : public RecordSink {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i].size() != tokens.size())
         fail(fmt::format("found {}, but {} in {}", counted(std::ssize(tokens), "token"),
-                         counted(std::ssize(columns_[i]), "tag"), inQuotes(fields_.annotations[i])));
+                         counted(std::ssize(columns_[i]), "tag"), inQuotes(annotations_[i])));
     }
     const bool isDocument = shape.is_array() && !shape.empty() && std::ranges::all_of(shape, &JsonValue::is_array);
-    if (isDocument && fields_.document.empty()) rows_.startDocument(firstText(record, {"id"}));
+    if (isDocument && layout_.document->empty()) rows_.startDocument(firstText(record, {"id"}));
     for (std::size_t sentence = 0, i = 0; sentence < (isDocument ? shape.size() : 1); ++sentence) {
       for (const std::size_t end = isDocument ? i + itemsOf(shape[sentence]).size() : tokens.size(); i < end; ++i)
         addToken(tokens[i], i);
@@ -125,8 +129,8 @@ class TaggedRecords : public RecordSink {
   void addOwnFields(const JsonValue& record, int first) {
     if (rows_.hasDocumentMarks) addMetadata(record);
     const int end = rows_.text.tokenCount();
-    if (!fields_.confidence.empty()) {
-      const std::vector<std::string> values = itemsOf(memberOf(record, fields_.confidence));
+    if (wantsConfidence_ && !layout_.confidence->empty()) {
+      const std::vector<std::string> values = itemsOf(memberOf(record, *layout_.confidence));
       for (int token = first; token < end; ++token)
         rows_.text.fillColumn(TaggedRows::kConfidence, std::ssize(values) == end - first ? values[token - first] : "",
                               token + 1);
@@ -145,14 +149,16 @@ class TaggedRecords : public RecordSink {
 
   void addMetadata(const JsonValue& record) {
     for (const auto& [name, value] : record.get_ref<const JsonValue::object_t&>()) {
-      if (!fields_.leaves(name) || name == "id" || name == "text") continue;
+      if (layout_.uses(name) || name == "id" || name == "text") continue;
       rows_.describeDocument(name, trimBlanks(scalarText(value)));
       if (!value.is_object()) continue;
       for (const auto& [key, member] : value.items()) rows_.describeDocument(key, scalarText(member));
     }
   }
 
-  RecordFields fields_;
+  const Layout& layout_;
+  FieldNames annotations_;
+  bool wantsConfidence_;
   const ReadOptions& options_;
   TaggedRows& rows_;
   const Place* place_ = nullptr;
@@ -163,9 +169,8 @@ class TaggedRecords : public RecordSink {
 
 }  // namespace
 
-std::unique_ptr<RecordSink> makeTaggedRecords(const RecordFields& fields, const ReadRequest& request,
-                                              TaggedRows& rows) {
-  return std::make_unique<TaggedRecords>(fields, request, rows);
+std::unique_ptr<RecordSink> makeTaggedRecords(const ReadRequest& request, TaggedRows& rows) {
+  return std::make_unique<TaggedRecords>(request, rows);
 }
 
 }  // namespace tagscope

@@ -1,6 +1,7 @@
 #include <ATen/ops/cat.h>
 #include <c10/core/GradMode.h>
 
+#include "base/json.h"
 #include "base/sha256.h"
 #include "nn/models/aggregators/aggregator.h"
 #include "nn/models/encoders/frozen_features.h"

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/json.h"
 #include "base/strings.h"
 #include "nn/pretrained/bert_stack.h"
 #include "nn/pretrained/families/family.h"

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "nn/pretrained/families/family.h"
 
 namespace tagscope {

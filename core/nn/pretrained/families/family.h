@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "nn/pretrained/bert_config.h"
 
 namespace tagscope {

@@ -4,6 +4,7 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/pow.h>
 
+#include "base/json.h"
 #include "base/strings.h"
 #include "nn/pretrained/families/family.h"
 #include "nn/pretrained/stack.h"

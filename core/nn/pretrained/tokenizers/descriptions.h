@@ -2,6 +2,7 @@
 
 // The tokenizer.json that transformers would make of a tokenizer's older files.
 
+#include "base/json_fwd.h"
 #include "nn/pretrained/tokenizers/tokenizer.h"
 
 namespace tagscope {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/base64.h"
+#include "base/json.h"
 #include "nn/pretrained/tokenizers/descriptions.h"
 
 namespace tagscope {

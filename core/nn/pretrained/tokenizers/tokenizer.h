@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json_fwd.h"
 #include "nn/pretrained/tokenizers/parts.h"
 
 namespace tagscope {

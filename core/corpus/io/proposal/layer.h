@@ -7,7 +7,7 @@ namespace tagscope {
 
 /// A column of spans, among several in one file.
 struct Layer {
-  int column = 0;
+  std::string column;
   std::vector<std::string> labels;  ///< One a token, and empty outside spans.
 
   int coverage() const;

@@ -1,11 +1,11 @@
-#include "analysis/verdict.h"
+#include "wording/verdict.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/method.h"
 #include "analysis/significance.h"
 #include "base/strings.h"
+#include "wording/method.h"
 
 namespace tagscope {
 namespace {

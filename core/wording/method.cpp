@@ -1,4 +1,4 @@
-#include "analysis/method.h"
+#include "wording/method.h"
 
 #include <algorithm>
 

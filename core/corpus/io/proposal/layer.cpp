@@ -1,4 +1,4 @@
-#include "corpus/io/layer.h"
+#include "corpus/io/proposal/layer.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "analysis/advice.h"
+#include "wording/advice.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,1 @@
+tagscope_library(wording PUBLIC tagscope_analysis)
