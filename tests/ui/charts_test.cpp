@@ -41,7 +41,7 @@ class Exports : public testing::Test {
   void expectEveryChartIsSensible(const ExportRequest& request, bool withGates) {
     for (const std::string& name : exportNames()) {
       if (name == "table" || name == "runs" || name == "predictions" || name == "corpus" || name == "suspects" ||
-          name == "report" || name == "scores")
+          name == "report" || name == "layout" || name == "scores")
         continue;
       // These need a particular change to explain, and have tests of their own.
       if (name == "sources" || name == "explanation") continue;

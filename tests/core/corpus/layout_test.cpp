@@ -103,6 +103,7 @@ TEST_F(Layouts, GermEvalHasNumbersCommentsAndAnInnerColumn) {
   const Split split = splitIn(file);
   EXPECT_EQ(split.text.tokenCount(), 12);
   EXPECT_EQ(split.gold.spans.size(), 9);
+  EXPECT_EQ(splitIn(replaced(file, "\t", ";")).gold.spans.size(), 9);
 }
 
 TEST_F(Layouts, EachSpellingOfAKindIsRead) {
@@ -176,6 +177,9 @@ TEST_F(Layouts, ProdigysPassesAreMergedAndItsYesOrNoAnswersAreNoGold) {
   EXPECT_THAT(report.warnings, testing::Contains(HasSubstr("1 mention overlapped one of another pass")));
   EXPECT_EQ(splitIn(pass("spans_manual", inner) + pass("spans_manual", person)).gold.spans.size(), 2);
   EXPECT_THAT(refusal(pass("ner", person) + pass("ner", place)), HasSubstr("no complete gold"));
+
+  EXPECT_THAT(refusal(pass("ner_manual", person) + replaced(pass("ner_manual", place), "Mia", "Max")),
+              HasSubstr("in:2: in record 2, the text differs"));
 
   std::string bySession;
   for (int text = 0; text < 5; ++text)

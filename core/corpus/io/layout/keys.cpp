@@ -208,7 +208,10 @@ Layout parseLayout(std::string_view toml, const std::string& file) {
 }
 
 Layout loadLayout(const std::filesystem::path& file) {
-  return parseLayout(LineReader(file).wholeText(), file.string());
+  std::string toml;
+  LineReader reader(file);
+  for (std::string_view line; reader.next(line);) (toml += line) += '\n';
+  return parseLayout(toml, file.string());
 }
 
 InputError withRivalLayouts(const InputError& error, const Layout& layout, std::string_view key,

@@ -99,7 +99,7 @@ void proposeRolesOfColumns(const LineSample& lines, ReadRequest& request) {
     std::ssize(cells) == *layout.columns ? sample.addRow(std::vector<std::string_view>(cells.begin(), cells.end()))
                                          : sample.endSentence();
   }
-  layout.innerTags.propose({});
+
   if (!sample.sentenceStarts().empty()) proposeRoles(sample, request);
   layout.row.propose(RowKind::Token);
 }

@@ -146,6 +146,11 @@ class SpanRecords : public RecordSink {
   /// Moves the mentions to the first row that has the same id and text, if there is one.
   bool joinsEarlierRow(const std::string& id, bool isFlat = false) {
     const auto [first, isNew] = rowOfText_.try_emplace({id, open_.about.text}, documents_.size());
+    const auto hasId = [&](auto row) { return row != rowOfText_.end() && row->first.first == id; };
+    if (isNew && *layout_.tool == Tool::Prodigy &&
+        (hasId(std::next(first)) || (first != rowOfText_.begin() && hasId(std::prev(first)))))
+      open_.fail({},
+                 "the text differs from that of an earlier pass with the same _input_hash, so they cannot be merged");
     if (isNew) return false;
     std::vector<Mark>& earlier = documents_[first->second].mentions;
     if (isFlat) dropConflicts(earlier, open_.mentions);

@@ -14,6 +14,7 @@ class TaggedRecords : public RecordSink {
   TaggedRecords(const ReadRequest& request, TaggedRows& rows)
       : layout_(request.layout),
         annotations_(request.annotations()),
+        innerTags_(request.purpose == Purpose::Tags ? *request.layout.innerTags : FieldNames()),
         wantsConfidence_(request.purpose == Purpose::Predicted),
         options_(request.options),
         rows_(rows) {
@@ -93,6 +94,12 @@ class TaggedRecords : public RecordSink {
     if (token.empty() && std::ranges::all_of(columns_, [](const auto& column) { return column[0].empty(); }))
       return rows_.count(*place_, "row", "had neither a token nor a tag, and had to be left out");
     addToken(token, 0);
+    rows_.otherLayers.resize(innerTags_.size());
+    for (std::size_t i = 0; i < innerTags_.size(); ++i) {
+      const std::string tag = scalarText(memberOf(record, innerTags_[i]));
+      if (std::ssize(rows_.otherLayers[i].tokens) < rows_.text.tokenCount())
+        rows_.otherLayers[i].add(tag.empty() ? "O" : trimTag(tag));
+    }
   }
 
   std::vector<std::string> listIn(const JsonValue& record, const std::string& name) const {
@@ -158,6 +165,7 @@ class TaggedRecords : public RecordSink {
 
   const Layout& layout_;
   FieldNames annotations_;
+  FieldNames innerTags_;
   bool wantsConfidence_;
   const ReadOptions& options_;
   TaggedRows& rows_;
