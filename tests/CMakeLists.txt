@@ -81,6 +81,7 @@ tagscope_tests(study
     app/commands_test.cpp
     app/layout_commands_test.cpp
     app/machines_test.cpp
+    app/nested_test.cpp
     app/provenance_test.cpp
     app/run_script_test.cpp
     app/why_commands_test.cpp

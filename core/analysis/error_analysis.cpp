@@ -134,16 +134,36 @@ void addGroups(SystemErrors& result) {
 Range TaggingError::string() const { return std::ranges::max(gold.empty() ? found : gold, {}, &Span::size).tokens(); }
 
 std::vector<TaggingError> errorsBetween(const Spans& gold, const Spans& found) {
-  Spans unmatched;
-  std::ranges::set_symmetric_difference(gold, found, std::back_inserter(unmatched));
+  std::array<Spans, 2> sides;
+  std::ranges::set_difference(gold, found, std::back_inserter(sides[0]));
+  std::ranges::set_difference(found, gold, std::back_inserter(sides[1]));
+
+  // Spans meet only those of their own layer, so that a long one does not swallow the errors within it. Two with the
+  // same bounds are a layer by themselves.
+  std::map<std::pair<int, Span>, Spans> layers;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    Spans rest;
+    for (const Span& span : sides[side]) {
+      const bool hasTwin =
+          std::ranges::any_of(spansAt(sides[1 - side], span.tokens()), std::bind_front(&Span::hasBoundsOf, span));
+      (hasTwin ? layers[{-1, span.shifted(0, 0)}] : rest).push_back(span);
+    }
+    for (std::size_t i = 0; const int depth : depthsOf(rest)) layers[{depth, {}}].push_back(rest[i++]);
+  }
+
   std::vector<TaggingError> errors;
-  for (const Span& span : unmatched) {
-    if (errors.empty() || span.begin >= errors.back().tokens.end) errors.push_back({.tokens = span.tokens()});
-    TaggingError& error = errors.back();
-    error.tokens.end = std::max(error.tokens.end, span.end);
-    (containsSpan(gold, span) ? error.gold : error.found).push_back(span);
+  for (auto& [key, layer] : layers) {
+    std::ranges::sort(layer);
+    for (const Span& span : layer) {
+      if (&span == layer.data() || span.begin >= errors.back().tokens.end) errors.push_back({.tokens = span.tokens()});
+      TaggingError& error = errors.back();
+      error.tokens.end = std::max(error.tokens.end, span.end);
+      (containsSpan(gold, span) ? error.gold : error.found).push_back(span);
+    }
   }
   for (TaggingError& error : errors) error.kind = kindOfError(error.gold, error.found);
+  std::ranges::stable_sort(errors, {},
+                           [](const TaggingError& error) { return std::pair(error.tokens.begin, -error.tokens.end); });
   return errors;
 }
 

@@ -11,7 +11,8 @@
 
 namespace tagscope {
 
-/// Unmatched gold and predicted spans that overlap, so that a wrong label counts once.
+/// Unmatched gold and predicted spans that overlap, so that a wrong label counts once. One within another of its own
+/// side is an error of its own.
 struct TaggingError {
   Range tokens;
   ErrorKind kind = ErrorKind::Missed;

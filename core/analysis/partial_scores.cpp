@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 
 namespace tagscope {
 namespace {
@@ -27,8 +28,15 @@ PartialCounts partialScore(const Split& split, const Tagging& predicted, Matchin
   std::vector<bool> taken(gold.size());
   const auto indexOf = [&](const Span& span) { return std::ranges::lower_bound(gold, span) - gold.begin(); };
   PartialCounts counts;
-  // Each prediction in turn takes one gold span that is still free.
-  for (const Span& span : predicted.spansIn(labels)) {
+  // Each prediction in turn takes one gold span that is still free. The closest go first, or one would take the gold
+  // of another that is nested in it.
+  Spans spans = predicted.spansIn(labels);
+  std::ranges::stable_sort(spans, {}, [&](const Span& span) {
+    return containsSpan(gold, span)                                                                       ? 0
+           : std::ranges::any_of(spansAt(gold, span.tokens()), std::bind_front(&Span::hasBoundsOf, span)) ? 1
+                                                                                                          : 2;
+  });
+  for (const Span& span : spans) {
     Spans free = overlapping(split.text, gold, span.tokens());
     std::erase_if(free, [&](const Span& other) { return taken[indexOf(other)]; });
     if (free.empty()) {

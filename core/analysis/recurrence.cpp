@@ -88,10 +88,13 @@ Headroom headroomOf(const Split& split, const std::vector<Tagging>& seeds) {
   return result;
 }
 
-Tagging voted(const Text& text, Tagging tagging) {
+Tagging voted(const Text& text, const Tagging& tagging) {
   const FoundMentions mentions(text, tagging.spans);
-  Prediction result{std::move(tagging)};
-  for (Span& span : result.tagging.spans) span.label = mentions.majorityLabel(span);
+  Prediction result{tagging};
+  for (Span& span : result.tagging.spans) {
+    // Two labels on the same words are two mentions, and no disagreement.
+    if (spansAt(tagging.spans, span.tokens()).size() == 1) span.label = mentions.majorityLabel(span);
+  }
   result.sortSpans();
   return std::move(result.tagging);
 }

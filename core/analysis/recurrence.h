@@ -23,6 +23,6 @@ struct Headroom {
 Headroom headroomOf(const Split& split, const std::vector<Tagging>& seeds);
 
 /// Where more than half of a document's spans with one string have the same label, all of them get it.
-Tagging voted(const Text& text, Tagging tagging);
+Tagging voted(const Text& text, const Tagging& tagging);
 
 }  // namespace tagscope

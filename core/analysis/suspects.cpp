@@ -16,7 +16,17 @@ constexpr double kUsualProbability = 0.9;
 struct Votes {
   double weight = 0;
   double weightedProbability = 0;
+  double besideGold = 0;  ///< The weight of the runs that have all the gold there too.
 };
+
+/// Those of `spans` at these tokens that `other` lacks.
+Spans unmatchedAt(const Text& text, const Tagging& spans, Range tokens, const Tagging& other) {
+  Spans there = overlapping(text, spans.spans, tokens);
+  std::erase_if(there, [&](const Span& span) {
+    return containsSpan(other.spans, span.shifted(0, other.labels.find(spans.labels[span.label])));
+  });
+  return there;
+}
 
 void addVotes(const Split& test, const Prediction& run, double weight, std::map<Correction, Votes>& votes) {
   const auto vote = [&](const Correction& correction, double probability) {
@@ -27,21 +37,27 @@ void addVotes(const Split& test, const Prediction& run, double weight, std::map<
   for (std::size_t i = 0; i < found.spans.size(); ++i) {
     const Span& span = found.spans[i];
     const std::string& label = found.labels[span.label];
-    if (span.fitsTokens() && !containsSpan(test.gold.spans, {span.begin, span.end, test.gold.labels.find(label)}))
-      vote({span.begin, span.end, label}, run.probabilities.empty() ? kUsualProbability : run.probabilities[i]);
+    if (!span.fitsTokens() || containsSpan(test.gold.spans, {span.begin, span.end, test.gold.labels.find(label)}))
+      continue;
+    vote({span.begin, span.end, label}, run.probabilities.empty() ? kUsualProbability : run.probabilities[i]);
+    if (unmatchedAt(test.text, test.gold, span.tokens(), found).empty())
+      votes[{span.begin, span.end, label}].besideGold += weight;
   }
+  const bool nests = isNested(found.spans);
   for (const Span& span : test.gold.spans) {
     // No flat tagger speaks against a mention that it could not have found.
-    if (span.fitsTokens() && overlapping(test.text, found.spans, span.tokens()).empty())
-      vote({span.begin, span.end, "O"}, kUsualProbability);
+    const bool isPassedOver = nests ? spansAt(found.spans, span.tokens()).empty() &&
+                                          unmatchedAt(test.text, found, span.tokens(), test.gold).empty()
+                                    : overlapping(test.text, found.spans, span.tokens()).empty();
+    if (span.fitsTokens() && isPassedOver) vote({span.begin, span.end, "O"}, kUsualProbability);
   }
 }
 
-Suspect::Kind kindOf(const Correction& correction, const Split& test) {
+Suspect::Kind kindOf(const Correction& correction, const Votes& votes, const Split& test) {
   using enum Suspect::Kind;
   if (correction.label == "O") return Spurious;
   if (!spansAt(test.gold.spans, correction.tokens()).empty()) return Label;
-  return overlapping(test.text, test.gold.spans, correction.tokens()).empty() ? Missing : Boundary;
+  return 2 * votes.besideGold > votes.weight ? Missing : Boundary;
 }
 
 /// Roughly the chance that the gold is wrong. How train labels the string plays no part, since taggers that only repeat
@@ -106,7 +122,9 @@ class Elsewhere {
 }  // namespace
 
 bool suggests(const Text& text, const Tagging& run, const Correction& correction) {
-  if (correction.label == "O") return overlapping(text, run.spans, correction.tokens()).empty();
+  if (correction.label == "O")
+    return overlapping(text, run.spans, correction.tokens()).empty() ||
+           (spansAt(run.spans, correction.tokens()).empty() && isNested(run.spans));
   return containsSpan(run.spans, {correction.begin, correction.end, run.labels.find(correction.label)});
 }
 
@@ -122,8 +140,8 @@ std::vector<Suspect> findSuspects(const Corpus& corpus, const std::vector<std::v
   for (const auto& [correction, vote] : votes) {
     const bool isCorpusLabel = correction.label == "O" || correction.label.empty() || labels.contains(correction.label);
     if (vote.weight <= 0.5 + 1e-9 || !isCorpusLabel) continue;
-    Suspect& suspect = suspects.emplace_back(correction, kindOf(correction, corpus.test), std::min(vote.weight, 1.0),
-                                             vote.weightedProbability / vote.weight);
+    Suspect& suspect = suspects.emplace_back(correction, kindOf(correction, vote, corpus.test),
+                                             std::min(vote.weight, 1.0), vote.weightedProbability / vote.weight);
     elsewhere.addEvidence(suspect);
     suspect.score = scoreOf(suspect);
   }

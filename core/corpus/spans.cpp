@@ -112,4 +112,21 @@ int mostFlatSpans(const Spans& spans) {
   return count;
 }
 
+std::vector<int> depthsOf(std::span<const Span> spans) {
+  std::vector<int> depths(spans.size());
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    for (std::size_t later = i + 1; later < spans.size() && spans[later].begin < spans[i].end; ++later) {
+      const Span &first = spans[i], &second = spans[later];
+      if (first.tokens() == second.tokens()) continue;
+      depths[i] += first.begin == second.begin ? 1 : 0;
+      depths[later] += second.end <= first.end ? 1 : 0;
+    }
+  }
+  return depths;
+}
+
+int innerMentions(const Spans& spans) {
+  return static_cast<int>(std::ssize(spans) - std::ranges::count(depthsOf(spans), 0));
+}
+
 }  // namespace tagscope

@@ -84,6 +84,10 @@ SpanLayer parseSpanLayer(std::string_view name);
 bool isFlat(std::span<const Span> spans);
 /// For each span, a level from 0 on which no two share a token. The longest get the first, or else the shortest.
 std::vector<int> levelsOf(std::span<const Span> spans, SpanLayer first = SpanLayer::Outer);
+/// For each span, how many others have all its tokens and more.
+std::vector<int> depthsOf(std::span<const Span> spans);
+/// How many lie within another.
+int innerMentions(const Spans& spans);
 /// The most of them that one tag a token can spell at once.
 int mostFlatSpans(const Spans& spans);
 

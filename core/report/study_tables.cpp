@@ -110,7 +110,8 @@ Table runsTable(const Contents& contents, const std::vector<RunRecord>& runs) {
   std::vector<std::string> notes;
   for (const CorpusRecord& corpus : contents.corpora) {
     if (std::ranges::count(runs, corpus.name, &RunRecord::corpus) > 0)
-      std::ranges::copy(goldNotes(corpus), std::back_inserter(notes));
+      std::ranges::copy(goldNotes(contents, corpus.name, mapped<std::string>(runs, &RunRecord::system)),
+                        std::back_inserter(notes));
   }
   table.note = join(notes, " ");
   return table;

@@ -64,7 +64,7 @@ bool Option::appliesTo(const Settings& settings) const {
     case Use::FineTuning: return hasEncoder && model.finetune();
     case Use::Flair: return model.architecture() == "flair";
     case Use::Graph: return model.context() == "graph";
-    case Use::TagHistory: return model.decoder() != "crf" && model.decoder() != "mlp";
+    case Use::TagHistory: return model.decoder() == "shared" || model.decoder() == "fip" || model.decoder() == "jtd";
     case Use::Gate: return model.decoder() == "jtd";
     default: return true;
   }

@@ -26,7 +26,7 @@ OptionValues impliedValues(const Settings& chosen) {
   if (recipe == "fu2021") overlay({{"patience", "20"}, {"epochs", "200"}});
   if (recipe == "zhang2018") {
     overlay({{"optimizer", "sgd"}, {"lr", "0.005"}, {"batch-tokens", "1"}, {"clip", "1"}, {"averaging", "0"}});
-    overlay({{"chars", "lstm"}, {"word-dim", "300"}});
+    overlay({{"clip-by", "element"}, {"chars", "lstm"}, {"word-dim", "300"}});
   }
 
   if (model.hasEncoder()) overlay({{"dropout", model.hasAggregator() ? "0.3" : "0.1"}});
@@ -36,6 +36,9 @@ OptionValues impliedValues(const Settings& chosen) {
     if (model.hasAggregator()) overlay({{"epochs", "100"}, {"patience", "10"}, {"dropout", "0.5"}});
   }
   if (model.finetune()) overlay({{"epochs", "10"}, {"dropout", "0.1"}, {"clip", "1"}, {"averaging", "0"}});
+  // Context is often learnt only after a plateau, and a fine-tuned encoder moves slowly.
+  if (recipe == "default" && (!model.hasEncoder() || model.finetune()))
+    overlay({{"least-updates", model.finetune() ? "500" : "3000"}});
   if (recipe == "default" && optionNamed("tags").appliesTo(chosen)) overlay({{"tags", "bio"}});
   return values;
 }

@@ -1,5 +1,6 @@
 #include "settings/settings.h"
 
+#include <cmath>
 #include <filesystem>
 
 #include "base/errors.h"
@@ -18,6 +19,8 @@ Settings impliedBy(const Settings& chosen) {
 }
 
 bool readsMore(const WindowConfig& window) { return window.k() > 1 || window.rule().overlaps(); }
+
+bool limitsEpochs(const OptionValues& given) { return given.contains("epochs") || given.contains("patience"); }
 
 void checkCombination(const Settings& settings) {
   const auto need = [](bool holds, const std::string& message) {
@@ -45,6 +48,8 @@ void checkCombination(const Settings& settings) {
   need(!model.hasEncoder() || model.vectors().empty(),
        "an encoder takes the place of word vectors; give one of the two");
 
+  need(!model.findsNested() || model.architecture() != "hierarchical",
+       "hierarchical learns from one tag a token, so it takes the decoder crf, mlp, shared, fip or jtd");
   const bool isFlair = model.architecture() == "flair";
   need(!isFlair || !model.languageModel().empty(),
        "flair needs a language-model; make one from plain text with pretrain");
@@ -57,9 +62,15 @@ void checkCombination(const Settings& settings) {
 
 }  // namespace
 
+int TrainingConfig::fewestEpochs(double updatesInEpoch) const {
+  constexpr double kMostStretch = 4;
+  return static_cast<int>(std::min(std::ceil(leastUpdates() / std::max(updatesInEpoch, 1.0)), kMostStretch * epochs()));
+}
+
 Settings Settings::from(const OptionValues& given) {
   const auto apply = [&](Settings settings) {
     applyValues(settings, given);
+    if (limitsEpochs(given) && !given.contains("least-updates")) settings.training.leastUpdates.value = 0;
     std::string& context = settings.model.context.value;
     if (readsMore(settings.window) && !given.contains("context")) context = "seq";
     if (context != "sentence" && !given.contains("k"))
@@ -117,6 +128,9 @@ OptionValues Settings::chosenValues() const {
     return optionNamed(value.first).get(usual) == value.second && (value.first != "k" || model.context() == "sentence");
   });
   if (window.k() > 1) chosen["context"] = model.context();
+  if (limitsEpochs(chosen)) chosen.erase("least-updates");
+  if (limitsEpochs(chosen) && training.leastUpdates() > 0)
+    chosen["least-updates"] = std::to_string(training.leastUpdates());
   return chosen;
 }
 

@@ -79,8 +79,8 @@ struct ModelConfig {
       .choices = "bilstm|tener|grn|reliability|hierarchical|flair"}};
   Field<std::string> context{"sentence", {.name = "context", .label = "Context",
       .help = "How the tagger gathers context from a window", .choices = "sentence|seq|bow|graph|mentions"}};
-  Field<std::string> decoder{"crf", {.name = "decoder", .label = "Decoder", .help = "How tags are chosen",
-      .choices = "crf|mlp|shared|fip|jtd"}};
+  Field<std::string> decoder{"crf", {.name = "decoder", .label = "Decoder", .help = "How tags are chosen; spans also finds mentions that nest",
+      .choices = "crf|mlp|shared|fip|jtd|spans"}};
   Field<std::string> chars{"cnn", {.name = "chars", .label = "Characters", .help = "How a word's spelling is read",
       .choices = "cnn|lstm|none", .use = Use::Lookup}};
   Field<std::string> vectors{"", {.name = "vectors", .label = "Word vectors",
@@ -107,6 +107,9 @@ struct ModelConfig {
       .help = "For flair: a folder that the pretrain command wrote", .path = OptionInfo::Path::Folder, .use = Use::Flair}};
   Field<bool> residual{true, {.name = "residual", .label = "Graph residual",
       .help = "Add the word itself to the graph aggregator's output", .use = Use::Graph, .advanced = true}};
+  Field<int> graphLayers{2, {.name = "graph-layers", .label = "Graph layers",
+      .help = "It takes two for a word to learn of the neighbours of an equal word",
+      .least = 1, .most = 8, .use = Use::Graph, .advanced = true, .formerly = "1"}};
   Field<int> wordDim{100, {.name = "word-dim", .label = "Word size",
       .help = "Dimensions of the lookup, unless vectors set them; at most 100 in word segmentation",
       .least = 1, .most = 4096, .use = Use::Lookup, .advanced = true}};
@@ -130,6 +133,7 @@ struct ModelConfig {
   Field<double> gateRate{1, {.name = "gate-rate", .label = "Gate rate", .help = "For jtd: the scale of the gate's linear map",
       .least = 0.001, .most = 10, .use = Use::Gate, .advanced = true, .formerly = "0.1"}};
 
+  bool findsNested() const { return decoder() == "spans"; }
   bool hasEncoder() const { return !encoder().empty(); }
   /// False where a softmax reads a pretrained encoder's states as they are.
   bool hasAggregator() const { return !hasEncoder() || context() != "sentence" || decoder() != "mlp"; }
@@ -142,6 +146,9 @@ struct TrainingConfig {
       .least = 1, .most = 10'000}};
   Field<int> patience{15, {.name = "patience", .label = "Patience",
       .help = "Stop after this many epochs without a better dev score", .least = 1, .most = 10'000}};
+  Field<int> leastUpdates{0, {.name = "least-updates", .label = "Least updates",
+      .help = "Training does not stop before so many updates, or four times the most epochs; "
+              "0 if epochs or patience is given", .most = 10'000'000, .advanced = true, .formerly = "0"}};
   Field<double> dropout{0.5, {.name = "dropout", .label = "Dropout",
       .help = "The share of words' and states' values dropped in training", .most = 0.95, .advanced = true}};
   Field<std::string> optimizer{"adam", {.name = "optimizer", .label = "Optimizer", .help = "How weights are updated",
@@ -150,8 +157,11 @@ struct TrainingConfig {
       .least = 1e-6, .most = 10, .advanced = true}};
   Field<int> batchTokens{500, {.name = "batch-tokens", .label = "Batch tokens",
       .help = "Tokens between updates; 1 updates after every window", .least = 1, .most = 1'000'000, .advanced = true}};
-  Field<double> clip{5, {.name = "clip", .label = "Clipping", .help = "The largest norm of the gradient",
+  Field<double> clip{5, {.name = "clip", .label = "Clipping", .help = "The largest norm or element of the gradient",
       .least = 0.001, .most = 1'000'000, .advanced = true}};
+  Field<std::string> clipBy{"norm", {.name = "clip-by", .label = "Clip by",
+      .help = "Whether clipping limits the whole gradient's norm, or each of its elements",
+      .choices = "norm|element", .advanced = true, .formerly = "norm"}};
   Field<double> averaging{0.999, {.name = "averaging", .label = "Averaging",
       .help = "The decay of the moving average of weights that is used for tagging; 0 for none",
       .most = 0.99999, .advanced = true}};
@@ -175,6 +185,9 @@ struct TrainingConfig {
   Field<double> gateLoss{0.02, {.name = "gate-loss", .label = "Gate loss",
       .help = "For jtd: the weight of −log λ, which leans the gate towards the words",
       .most = 10, .use = Use::Gate, .advanced = true, .formerly = "0"}};
+
+  /// What `leastUpdates` comes to.
+  int fewestEpochs(double updatesInEpoch) const;
 };
 // clang-format on
 

@@ -15,7 +15,7 @@ constexpr const char* kSameMention =
     "(g.start, g.stop, g.label, g.lead, g.trail, g.fragments) = (x.start, x.stop, x.label, x.lead, x.trail, "
     "x.fragments)";
 
-/// Unmatched spans start a new error where no earlier one reaches them.
+/// Unmatched spans start a new error where no earlier one of their layer reaches them, as in `errorsBetween`.
 constexpr const char* kErrorsView = R"(CREATE VIEW errors AS
   WITH spans AS (
     SELECT p.id, start, stop, label, lead, trail, fragments, 1 AS is_gold FROM predictions p JOIN gold USING (split_id)
@@ -23,10 +23,19 @@ constexpr const char* kErrorsView = R"(CREATE VIEW errors AS
   unmatched AS (
     SELECT id, start, stop, label, is_gold, start || ' ' || stop || ' ' || lead || ' ' || trail || ' ' || fragments AS bounds
     FROM spans GROUP BY id, start, stop, label, lead, trail, fragments HAVING count(*) = 1),
+  placed AS (
+    SELECT u.*, t.sentence, min(is_gold) OVER same < max(is_gold) OVER same AS has_twin
+    FROM unmatched u JOIN predictions p ON p.id = u.id CROSS JOIN tokens t ON t.split_id = p.split_id AND t.item = u.start
+    WINDOW same AS (PARTITION BY u.id, bounds)),
+  layered AS (
+    SELECT s.*, CASE WHEN s.has_twin THEN s.bounds ELSE count(o.id) END AS layer
+    FROM placed s LEFT JOIN placed o ON o.id = s.id AND o.sentence = s.sentence AND o.is_gold = s.is_gold
+      AND NOT o.has_twin AND o.start <= s.start AND o.stop >= s.stop AND o.stop - o.start > s.stop - s.start
+    GROUP BY s.id, s.start, s.stop, s.bounds, s.label),
   marked AS (
     SELECT *, start >= coalesce(max(stop) OVER (
-      PARTITION BY id ORDER BY start GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS opens FROM unmatched),
-  grouped AS (SELECT *, sum(opens) OVER (PARTITION BY id ORDER BY start) AS number FROM marked),
+      PARTITION BY id, layer ORDER BY start GROUPS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS opens FROM layered),
+  grouped AS (SELECT *, sum(opens) OVER (PARTITION BY id, layer ORDER BY start) AS number FROM marked),
   x AS (
     SELECT id, min(start) AS start, max(stop) AS stop,
       group_concat(CASE WHEN is_gold THEN label END, ' ') AS gold,
@@ -35,7 +44,7 @@ constexpr const char* kErrorsView = R"(CREATE VIEW errors AS
         WHEN count(DISTINCT CASE WHEN is_gold THEN bounds END) = count(DISTINCT bounds)
           AND count(DISTINCT CASE WHEN NOT is_gold THEN bounds END) = count(DISTINCT bounds) THEN 'wrong label'
         WHEN count(DISTINCT label) = 1 THEN 'wrong boundary' ELSE 'both' END AS kind
-    FROM grouped GROUP BY id, number)
+    FROM grouped GROUP BY id, layer, number)
   SELECT c.name AS corpus, y.name AS system, r.seed, s.name AS split, {0}, x.kind, x.gold, x.predicted
   FROM x JOIN predictions p ON p.id = x.id JOIN runs r ON r.id = p.run_id JOIN corpora c ON c.id = r.corpus_id
     JOIN systems y ON y.id = r.system_id JOIN splits s ON s.id = p.split_id AND s.name = p.role

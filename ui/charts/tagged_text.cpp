@@ -173,15 +173,21 @@ class TextPainter {
                      merged ? canvas_.muted(kLabelSize) : Ink{kLabelSize});
       // Inner spans lie nearest to their words, as brackets do.
       const Spans spans = spansOf(lane);
-      const std::vector<int> levels = levelsOf(spans, SpanLayer::Inner);
-      for (std::size_t i = 0; i < spans.size(); ++i)
-        drawMention(spans[i], line, top + levels[i] * height, height - 2, !containsSpan(first, spans[i]));
-      Spans missed = first;
-      std::erase_if(missed, [&](const Span& span) { return !overlapping(text_, lane->spans, span.tokens()).empty(); });
-      const std::vector<int> missedLevels = levelsOf(missed);
-      for (std::size_t i = 0; i < missed.size(); ++i) {
-        if (missedLevels[i] == 0) drawGap(line.boxOf(missed[i].tokens(), top, height - 2));
+      Spans all = spans;
+      // What both lanes have, such as a mention around a missed one, is no attempt at it.
+      std::ranges::copy_if(first, std::back_inserter(all), [&](const Span& span) {
+        return std::ranges::all_of(overlapping(text_, lane->spans, span.tokens()), [&](const Span& other) {
+          return other != span && containsSpan(lanes[0]->spans, other);
+        });
+      });
+      std::ranges::sort(all);
+      const std::vector<int> levels = levelsOf(all, SpanLayer::Inner);
+      for (std::size_t i = 0; i < all.size(); ++i) {
+        const double y = top + levels[i] * height;
+        containsSpan(spans, all[i]) ? drawMention(all[i], line, y, height - 2, !containsSpan(first, all[i]))
+                                    : drawGap(line.boxOf(all[i].tokens(), y, height - 2));
       }
+
       top += height * (levels.empty() ? 1 : std::ranges::max(levels) + 1);
     }
     return top;

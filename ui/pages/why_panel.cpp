@@ -1,11 +1,17 @@
 #include "ui/pages/why_panel.h"
 
+#include <QTimer>
+
 #include "ui/charts/charts.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/widgets/export_button.h"
 
 namespace tagscope::ui {
 namespace {
+
+bool hasMoreToExplain(const ExplainedGain& gain) {
+  return std::ssize(gain.items) < std::min(gain.fixed.total + gain.broken.total, Explainer::kUsualSample);
+}
 
 Figure withClearestExamples(Figure sources, const ExplainedGain& gain) {
   std::vector<Figure> examples;
@@ -82,15 +88,26 @@ void WhyPanel::explain() {
       explain();
     });
   }
+  constexpr int kFirstRound = 10;
+  status_->setText(tr("Switching sentences off, one at a time…"));
+  explainFirst(kFirstRound);
+}
+
+void WhyPanel::explainFirst(int sample) {
   explaining_ = true;
   explain_->hide();
-  status_->setText(tr("Switching sentences off, one at a time…"));
   loading_.start(
       tr("Explaining the changes"),
-      [explainer = session_.explainer(request_.candidate), request = requestForCorpus()](const Progress& progress) {
-        return explainer->explainGain(request, Explainer::kUsualSample, progress);
+      [explainer = session_.explainer(request_.candidate), request = requestForCorpus(),
+       sample](const Progress& progress) { return explainer->explainGain(request, sample, progress); },
+      [this, sample](const ExplainedGain& gain) {
+        showGain(gain);
+        if (!hasMoreToExplain(gain)) return;
+        status_->setText(qformat("The first {} spans; more are on their way…", sample));
+        // Not from within this request's own callback.
+        QTimer::singleShot(0, this, [this, sample] { explainFirst(std::min(2 * sample, Explainer::kUsualSample)); });
       },
-      [this](const ExplainedGain& gain) { showGain(gain); },
+
       [this](const QString& message) {
         explaining_ = false;
         explain_->show();
@@ -108,7 +125,7 @@ void WhyPanel::showGain(const ExplainedGain& gain) {
   const std::vector<const RunRecord*> runs = contents.finishedRuns(chosenIn(corpus_), request_.candidate);
   const bool canRun =
       !runs.empty() && (runs.front()->hasModel || !contents.system(runs.front()->system).command().empty());
-  explain_->setVisible(!isKnown && !wasAsked && canRun);
+  explain_->setVisible((!isKnown || hasMoreToExplain(gain)) && !wasAsked && canRun);
   if (!isKnown && !canRun)
     return status_->setText(
         tr("The study has only this candidate's predictions. Load its model to see which sentences its changes come "

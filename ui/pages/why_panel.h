@@ -23,6 +23,8 @@ class WhyPanel : public QWidget {
   CompareRequest requestForCorpus() const;
   void showStored();
   void explain();
+  /// In rounds that double, each shown as it ends. The study keeps what the earlier ones found.
+  void explainFirst(int sample);
   void showGain(const ExplainedGain& gain);
 
   Session& session_;

@@ -88,18 +88,13 @@ std::vector<Reading> Model::readIn(const Text& text, const Windows& windows, con
   const int sentence = text.sentenceOf(span.tokens.begin);
   const Range tokens = text.tokensOf(sentence);
   const int shift = part.tokensOf(numbers.at(sentence)).begin - tokens.begin;
-  Text alone;
-  alone.append(part, {numbers.at(sentence), numbers.at(sentence) + 1});
-
-  std::vector<Reading> readings;
-  for (Network::Probe& probe :
-       network_->probe(encode(part, progress), std::move(renumbered),
-                       {{span.tokens.begin + shift, span.tokens.end + shift}, span.labels}, progress)) {
-    Prediction prediction{network_->tags().decode(alone, std::move(probe.tags))};
-    for (Span& found : prediction.tagging.spans)
-      found = {found.begin + tokens.begin, found.end + tokens.begin, found.label};
-    readings.push_back(readingOf(prediction, tokens, span));
-    readings.back().probability = std::min(probe.probability, 1.0);
+  std::vector<Reading> readings =
+      network_->probe(encode(part, progress), std::move(renumbered),
+                      {{span.tokens.begin + shift, span.tokens.end + shift}, span.labels}, progress);
+  for (Reading& reading : readings) {
+    for (Span& found : reading.tagging.spans) found = found.shifted(-shift, found.label);
+    reading.found = readingOf({reading.tagging}, tokens, span).found;
+    reading.probability = std::min(reading.probability, 1.0);
   }
   return readings;
 }

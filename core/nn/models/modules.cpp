@@ -38,8 +38,9 @@ const std::vector<ModuleEntry<Aggregator>>& aggregators() {
 }
 
 const std::vector<ModuleEntry<Decoder>>& decoders() {
-  static const std::vector<ModuleEntry<Decoder>> all{
-      {"crf", makeCrf}, {"mlp", makeMlp}, {"shared", makeShared, 2}, {"fip", makeFip, 2.3}, {"jtd", makeJtd, 2.2}};
+  static const std::vector<ModuleEntry<Decoder>> all{{"crf", makeCrf},          {"mlp", makeMlp},
+                                                     {"shared", makeShared, 2}, {"fip", makeFip, 2.3},
+                                                     {"jtd", makeJtd, 2.2},     {"spans", makeSpans, 1.5}};
   return all;
 }
 

@@ -29,6 +29,7 @@ struct TrainingData {
 /// What a module is built from.
 struct Blueprint {
   const Settings& settings;
+  const std::vector<std::string>& labels;
   const TagSet& tags;
   const Lexicon& lexicon;
   Parameters& parameters;

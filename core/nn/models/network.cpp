@@ -11,7 +11,8 @@ Network::Network(NetworkSpec spec, Parameters parameters, const TrainingData* tr
             : spec_.settings.model.tags() == "bio" ? TagSet::unconstrained(spec_.task, spec_.labels)
                                                    : TagSet(spec_.task, spec_.labels)),
       parameters_(std::move(parameters)) {
-  Blueprint blueprint{spec_.settings, tags_, spec_.lexicon, parameters_, spec_.lookupSize, training, progress};
+  Blueprint blueprint{spec_.settings, spec_.labels,     tags_,    spec_.lexicon,
+                      parameters_,    spec_.lookupSize, training, progress};
   encoder_ = makeModule(architectures(), spec_.settings.model.architecture(), blueprint);
   blueprint.wordSize = encoder_->wordSize();
   blueprint.stateSize = encoder_->ownStateSize() > 0 ? encoder_->ownStateSize() : 2 * spec_.settings.model.hidden();
@@ -50,8 +51,16 @@ Features Network::targetFeatures(const Batch& batch, Pass& pass) const {
   return {gatherRows(all.e, batch.targets.rows), gatherRows(all.h, batch.targets.rows)};
 }
 
-Tensor Network::loss(const Batch& batch, Pass& pass, std::span<const int> tags) const {
-  return decoder_->loss(targetFeatures(batch, pass), batch.targets, tags, pass.drop);
+Tensor Network::loss(const Batch& batch, Pass& pass, const Tagging& gold) const {
+  const Targets& targets = batch.targets;
+  Tagging inRows{gold.labels};
+  for (int sentence = 0; sentence < targets.sentences.count(); ++sentence) {
+    const Range rows = targets.sentences[sentence];
+    const int first = targets.tokens[rows.begin];
+    for (const Span& span : spansWithin(gold.spans, {first, first + rows.size()}))
+      inRows.spans.push_back(span.shifted(rows.begin - first, span.label));
+  }
+  return decoder_->loss(targetFeatures(batch, pass), targets, inRows, pass.drop);
 }
 
 Decoded Network::decode(const Batch& batch, const Progress& progress) const {
@@ -60,46 +69,43 @@ Decoded Network::decode(const Batch& batch, const Progress& progress) const {
   return decoder_->decode(targetFeatures(batch, pass), batch.targets, {progress.stop});
 }
 
-Tagging Network::spansIn(const Batch& batch, const Decoded& decoded) const {
-  Text rows;
-  for (int sentence = 0; sentence < batch.targets.sentences.count(); ++sentence) {
-    for (int i = 0; i < batch.targets.sentences[sentence].size(); ++i) rows.addToken({});
-    rows.endSentence();
-  }
-  return tags_.decode(rows, decoded.tags);
-}
-
 Prediction Network::predict(const EncodedText& encoded, Windows windows, const Progress& progress, int batchTokens,
                             bool withProbabilities) const {
   const Text& text = *encoded.text;
   checkTargets(text, windows);
   std::ranges::stable_sort(windows, {}, &Window::tokens);  // Windows of one length keep every step's product full.
   const std::vector<std::span<const Window>> groups = groupsOf(windows, batchTokens);
-  std::vector<int> tags(text.tokenCount());
-  std::vector<float> probabilityAt(withProbabilities ? tags.size() : 0);  // By a span's first token.
+  std::vector<Prediction> found(groups.size());
   Gates gates;
   std::once_flag hasGates;
   const auto tagGroup = [&](int group) {
     const Batch batch(encoded, groups[group]);
     const Decoded decoded = decode(batch, progress);
     const std::vector<int>& tokens = batch.targets.tokens;
-    for (std::size_t row = 0; row < tokens.size(); ++row) tags[tokens[row]] = decoded.tags[row];
-    for (const Span& span : withProbabilities ? spansIn(batch, decoded).spans : Spans())
-      probabilityAt[tokens[span.begin]] = static_cast<float>(
-          decoded.probabilityOf(span.begin, std::span(decoded.tags).subspan(span.begin, span.size())));
+    Prediction& own = found[group] = {{decoded.tagging.labels}};
+    for (const Span& span : decoded.tagging.spans) {
+      own.tagging.spans.push_back(span.shifted(tokens[span.begin] - span.begin, span.label));
+      if (withProbabilities)
+        own.probabilities.push_back(
+            static_cast<float>(decoded.probabilityOf(span.tokens(), own.tagging.labels[span.label])));
+    }
+    own.sortSpans();
     if (!decoded.gates.empty())
-      std::call_once(hasGates, [&] { gates = {tags_.names(), std::vector<Gate>(tags.size())}; });
+      std::call_once(hasGates, [&] { gates = {tags_.names(), std::vector<Gate>(text.tokenCount())}; });
     for (std::size_t row = 0; row < decoded.gates.size(); ++row) gates.tokens[tokens[row]] = decoded.gates[row];
   };
   ComputeScope::share(static_cast<int>(groups.size()), tagGroup, progress, "tagging");
-  Prediction prediction{tags_.decode(text, std::move(tags)), std::move(gates)};
-  for (std::size_t i = 0; withProbabilities && i < prediction.tagging.spans.size(); ++i)
-    prediction.probabilities.push_back(probabilityAt[prediction.tagging.spans[i].begin]);
+
+  Prediction prediction{.gates = std::move(gates)};
+  for (const Prediction& part : found) prediction.append(part, {0, text.tokenCount()}, 0);
+  prediction.sortSpans();
+  Vocabulary inTextOrder;  // So that their numbers do not depend on the batches.
+  prediction.renumber(inTextOrder);
   return prediction;
 }
 
-std::vector<Network::Probe> Network::probe(const EncodedText& encoded, Windows windows, const SpanQuery& span,
-                                           const Progress& progress) const {
+std::vector<Reading> Network::probe(const EncodedText& encoded, Windows windows, const SpanQuery& span,
+                                    const Progress& progress) const {
   const Text& text = *encoded.text;
   const int sentence = text.sentenceOf(span.tokens.begin);
   const Range tokens = text.tokensOf(sentence);
@@ -109,27 +115,23 @@ std::vector<Network::Probe> Network::probe(const EncodedText& encoded, Windows w
   }
   constexpr int kProbeTokens = 4000;  // The windows share most words, which a batch reads once.
   const std::vector<std::span<const Window>> groups = groupsOf(windows, kProbeTokens);
-  std::vector<Probe> probes(windows.size());
+  std::vector<Reading> readings(windows.size());
   const auto probeGroup = [&](int group) {
     const Batch batch(encoded, groups[group]);
     const Decoded decoded = decode(batch, progress);
-    const Tagging found = spansIn(batch, decoded);
     for (int window = 0; window < batch.windows.count(); ++window) {
-      Probe& probe = probes[groups[group].data() - windows.data() + window];
-      const int end = batch.targets.windows[window].end, first = end - (tokens.end - span.tokens.begin),
-                length = span.tokens.size();
-      probe.tags.assign(decoded.tags.begin() + end - tokens.size(), decoded.tags.begin() + end);
-      for (const std::string& label : span.labels) {
-        // A checkpoint may have spelled it in a way of its own.
-        const auto own = decoded.tags.begin() + first;
-        const bool isFound = containsSpan(found.spans, {first, first + length, found.labels.find(label)});
-        const std::vector<int> tags = isFound ? std::vector(own, own + length) : tags_.spell(label, length);
-        if (!tags.empty()) probe.probability += decoded.probabilityOf(first, tags);
-      }
+      Reading& reading = readings[groups[group].data() - windows.data() + window];
+      const int shift = batch.targets.windows[window].end - tokens.end;
+      reading.tagging.labels = decoded.tagging.labels;
+      for (const Span& found : spansWithin(decoded.tagging.spans, {tokens.begin + shift, tokens.end + shift}))
+        reading.tagging.spans.push_back(found.shifted(-shift, found.label));
+      for (const std::string& label : span.labels)
+        reading.probability += decoded.probabilityOf({span.tokens.begin + shift, span.tokens.end + shift}, label);
     }
   };
+
   ComputeScope::share(static_cast<int>(groups.size()), probeGroup, progress, "explaining");
-  return probes;
+  return readings;
 }
 
 }  // namespace tagscope

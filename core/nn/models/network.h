@@ -7,6 +7,7 @@
 #include "base/sha256.h"
 #include "context/tagger.h"
 #include "corpus/seen_text.h"
+#include "nn/input/tag_set.h"
 #include "nn/models/decoders/decoder.h"
 
 namespace tagscope {
@@ -51,24 +52,19 @@ class Network {
 
   /// For a text that will be read many times in these windows.
   EncodedText prepare(const Text& text, const Windows& windows, const Progress& progress) const;
-  /// `tags` has one tag for each of the batch's targets.
-  Tensor loss(const Batch& batch, Pass& pass, std::span<const int> tags) const;
+  /// `gold` is that of the batch's whole text.
+  Tensor loss(const Batch& batch, Pass& pass, const Tagging& gold) const;
 
   Prediction predict(const EncodedText& encoded, Windows windows, const Progress& progress,
                      int batchTokens = kBatchTokens, bool withProbabilities = true) const;
 
-  /// The tags of a span's sentence in one window, and the span's probability.
-  struct Probe {
-    std::vector<int> tags;
-    double probability = 0;
-  };
-  std::vector<Probe> probe(const EncodedText& encoded, Windows windows, const SpanQuery& span,
-                           const Progress& progress) const;
+  /// For each window, what it finds in the span's sentence, and the span's probability.
+  std::vector<Reading> probe
+
+      (const EncodedText& encoded, Windows windows, const SpanQuery& span, const Progress& progress) const;
 
  private:
   Decoded decode(const Batch& batch, const Progress& progress) const;
-  /// The spans that a decoder's tags spell, in its rows.
-  Tagging spansIn(const Batch& batch, const Decoded& decoded) const;
   Features targetFeatures(const Batch& batch, Pass& pass) const;
 
   NetworkSpec spec_;

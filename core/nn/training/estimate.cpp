@@ -26,7 +26,8 @@ double usualEpochs(const Settings& settings, double trainTokens) {
   // A small corpus needs about as many tokens of training as a larger one, and so more epochs.
   const double best =
       settings.model.hasEncoder() ? std::max(12.0, 4e5 / trainTokens) : std::max(18.0, 1e6 / trainTokens);
-  return std::min<double>(settings.training.epochs(), best + settings.training.patience());
+  return std::max<double>(settings.training.fewestEpochs(std::ceil(trainTokens / settings.training.batchTokens())),
+                          std::min<double>(settings.training.epochs(), best + settings.training.patience()));
 }
 
 TimeEstimate estimateTraining(const Settings& settings, double trainTokens, double devTokens, double testTokens,

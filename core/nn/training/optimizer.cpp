@@ -24,6 +24,17 @@ double squaredNorm(const Tensor& gradient) {
                                        : gradient.square().sum().item<double>();
 }
 
+/// Returns what is left to do: a factor for all of them.
+double clipped(const std::vector<Tensor>& gradients, const TrainingConfig& config) {
+  if (config.clipBy() == "element") {
+    for (const Tensor& gradient : gradients) gradient.clamp_(-config.clip(), config.clip());
+    return 1;
+  }
+  double squares = 0;
+  for (const Tensor& gradient : gradients) squares += squaredNorm(gradient);
+  return std::min(1.0, config.clip() / (std::sqrt(squares) + 1e-6));
+}
+
 }  // namespace
 
 Optimizer::Optimizer(const TrainingConfig& config, const Weights& weights, ParameterGroups groups, double plannedSteps)
@@ -123,15 +134,18 @@ void Optimizer::updateTable(std::span<const int> rows, const Tensor& gradients, 
 void Optimizer::step(const TableRows& rows) {
   const Tensor rowGradients = rows.values.defined() ? rows.values.grad() : Tensor();
   const c10::NoGradGuard noGradients;
-  double squares = rowGradients.defined() ? squaredNorm(rowGradients) : 0;
+  std::vector<Tensor> gradients;
+  if (rowGradients.defined()) gradients.push_back(rowGradients);
   for (const Slot& slot : dense_) {
     if (!slot.weights.grad().defined()) slot.weights.mutable_grad() = slot.weights.new_zeros(slot.weights.sizes());
-    squares += squaredNorm(slot.weights.grad());
+    gradients.push_back(slot.weights.grad());
   }
+  const double scale = clipped(gradients, config_);
+
   ++steps_;
   const double correction =
       std::sqrt(1 - std::pow(AdamStep::kBeta2, steps_)) / (1 - std::pow(AdamStep::kBeta1, steps_));
-  const AdamStep usual{static_cast<float>(std::min(1.0, config_.clip() / (std::sqrt(squares) + 1e-6))),
+  const AdamStep usual{static_cast<float>(scale),
                        static_cast<float>(config_.learningRate() * (adam_ ? correction : 1))};
   const AdamStep gentle{usual.gradientScale, static_cast<float>(encoderRate() * correction)};
   // Early on the average forgets quickly, so that it is not held back by the random start.

@@ -84,9 +84,11 @@ class Trainer {
         settings_(network.spec().settings),
         windows_(trainingWindows(network.spec(), split.text)),
         encoded_(network.prepare(split.text, windows_, progress)),
-        tags_(network.tags().encode(split)),
+        split_(split),
         optimizer_(settings_.training, network.weights(), network.groups(),
-                   static_cast<double>(batches().size()) * settings_.training.epochs()) {}
+                   static_cast<double>(batches().size()) * std::max(settings_.training.epochs(), fewestEpochs_)) {}
+
+  int fewestEpochs() const { return fewestEpochs_; }
 
   /// Each epoch shuffles the previous epoch's order, so a resumed run calls this for the epochs that it skips too.
   Random shuffleFor(int epoch) {
@@ -102,18 +104,15 @@ class Trainer {
     // A character of word segmentation would show through its neighbours' bigrams.
     const bool masks =
         settings_.training.maskNames() + settings_.training.maskWords() > 0 && network_.spec().task != Task::Cws;
-    const auto tokens = static_cast<double>(tags_.size());
+    const auto tokens = static_cast<double>(split_.text.tokenCount());
     double total = 0, done = 0;
-    std::vector<int> tags;
     for (const std::span<const Window> group : batches()) {
       onBatch(done / tokens);
       const Batch batch(encoded_, group);
-      tags.clear();
-      for (const int token : batch.targets.tokens) tags.push_back(tags_[token]);
 
       Pass pass{.drop = drop, .training = true};
       if (masks) pass.masking = {settings_.training.maskNames(), settings_.training.maskWords(), random.next()};
-      const Tensor loss = network_.loss(batch, pass, tags);
+      const Tensor loss = network_.loss(batch, pass, split_.gold);
       total += loss.item<double>();
       if (!std::isfinite(total))
         throw std::runtime_error(
@@ -136,7 +135,8 @@ class Trainer {
   const Settings& settings_;
   Windows windows_;
   EncodedText encoded_;
-  std::vector<int> tags_;
+  const Split& split_;
+  int fewestEpochs_ = settings_.training.fewestEpochs(static_cast<double>(batches().size()));
   Optimizer optimizer_;
 };
 
@@ -147,13 +147,15 @@ struct History {
   int bestEpoch = 0;
 
   double bestScore() const { return bestEpoch == 0 ? 0 : curve[bestEpoch - 1].dev; }
-  int lastEpoch(const Settings& settings) const {
-    return std::min(settings.training.epochs(), std::max(1, bestEpoch) + settings.training.patience());
+  int lastEpoch(const Settings& settings, int fewest) const {
+    // One that has only just left a plateau goes on, unless its rate has run down to zero.
+    const int most = std::max(settings.training.epochs(), settings.model.finetune() ? fewest : 2 * fewest);
+    return std::clamp(std::max(1, bestEpoch) + settings.training.patience(), fewest, most);
   }
   /// Another best epoch is likely early on, and less so with each that fails to be one.
-  double likelyLastEpoch(const Settings& settings, double usual) const {
-    const double last = lastEpoch(settings), failed = static_cast<double>(curve.size()) - bestEpoch;
-    return last + std::max(0.0, usual - last) * (1 - failed / settings.training.patience());
+  double likelyLastEpoch(const Settings& settings, int fewest, double usual) const {
+    const double last = lastEpoch(settings, fewest), failed = static_cast<double>(curve.size()) - bestEpoch;
+    return last + std::max(0.0, usual - last) * std::max(0.0, 1 - failed / settings.training.patience());
   }
 };
 
@@ -211,10 +213,11 @@ TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, c
 
   const int resumedAfter = static_cast<int>(history.curve.size());
   double unsavedSeconds = kSecondsBetweenCheckpoints;
-  for (int epoch = resumedAfter + 1; epoch <= history.lastEpoch(settings); ++epoch) {
+  for (int epoch = resumedAfter + 1; epoch <= history.lastEpoch(settings, trainer.fewestEpochs()); ++epoch) {
     Stopwatch watch;
     const std::string step = fmt::format("epoch {}", epoch);
-    const double last = history.likelyLastEpoch(settings, usualEpochs(settings, corpus.train.text.tokenCount()));
+    const double last = history.likelyLastEpoch(settings, trainer.fewestEpochs(),
+                                                usualEpochs(settings, corpus.train.text.tokenCount()));
     const double loss = trainer.runEpoch(epoch, [&](double share) {
       progress.report((epoch - 1 - resumedAfter + share) / (last - resumedAfter), step);
     });

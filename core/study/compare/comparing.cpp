@@ -180,7 +180,8 @@ void addNotes(Comparison& comparison, const Contents& contents, const std::vecto
   if (ofBaseline == ofCandidate && !ofBaseline.empty())
     notes.push_back(fmt::format("Neither system has runs on {}.", ofBaseline));
   for (const std::string& name : comparison.corpusNames())
-    std::ranges::copy(goldNotes(contents.corpus(name)), std::back_inserter(notes));
+    std::ranges::copy(goldNotes(contents, name, {comparison.baselineName, comparison.candidateName}),
+                      std::back_inserter(notes));
   for (const CorpusComparison& row : comparison.corpora) {
     if (!row.outdated.empty()) notes.push_back(row.outdated);
   }

@@ -87,7 +87,7 @@ Overview overview(const Study& study, CompareRequest request, Task task, const P
   for (const int group : textGroupsIn(study, corpora)) {
     const std::string& corpus = result.corpora.emplace_back(corpora[result.corpora.size()]->name);
     result.textGroups[corpus] = group;
-    std::ranges::copy(goldNotes(contents.corpus(corpus)), std::back_inserter(result.notes));
+    std::ranges::copy(goldNotes(contents, corpus, namesIn(result.systems)), std::back_inserter(result.notes));
     for (SystemResults& system : result.systems) addScores(system, contents, corpus);
     if (std::string note = outdatedNote(contents, corpus, namesIn(result.systems)); !note.empty())
       result.notes.push_back(std::move(note));
@@ -162,7 +162,7 @@ SystemErrors systemErrors(const Study& study, const std::string& corpus, const s
                                       study.testTaggings(contents, corpus, system), buckets, progress);
   result.system = contents.titleOf(system);
   result.systemNumber = contents.numberOf(system);
-  result.notes = goldNotes(contents.corpus(corpus));
+  result.notes = goldNotes(contents, corpus, {system});
   if (std::string note = outdatedNote(contents, corpus, {system}); !note.empty())
     result.notes.push_back(std::move(note));
   return result;

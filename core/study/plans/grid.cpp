@@ -246,6 +246,7 @@ Grid gridOf(const Contents& contents, const Plan& plan, const Execution& executi
   std::set<std::pair<std::string, std::string>> seen;
   const auto add = [&](const std::string& corpus, const std::string& name, bool waits) {
     if (!waits && !seen.emplace(corpus, name).second) return;
+    checkSuitsTask(settings.at(name), contents.corpus(corpus));
     checkOwnRuns(contents, {corpus, name});
     for (const int seed : plan.seeds) {
       RunPlan run{corpus, name, settings.at(name), seed, execution};

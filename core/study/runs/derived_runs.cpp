@@ -12,7 +12,7 @@ void derive(Store& store, const Derivation& derivation, const RunRecord& source,
   const bool isVote = derivation.isVote();
   const auto derivedOn = [&](SplitName split) {
     Prediction prediction = store.loadSpans(source.id, split);
-    if (isVote) return Prediction{voted(corpus.scored(split).text, std::move(prediction.tagging))};
+    if (isVote) return Prediction{voted(corpus.scored(split).text, prediction.tagging)};
     prediction.gates = store.loadGates(source.id, split);
     return prediction;
   };

@@ -131,6 +131,20 @@ std::vector<std::string> goldNotes(const CorpusRecord& corpus) {
   return notes;
 }
 
+std::vector<std::string> goldNotes(const Contents& contents, const std::string& corpus,
+                                   const std::vector<std::string>& names) {
+  const auto mayBeFlat = [&](const RunRecord* run) {
+    const Settings* settings = contents.system(contents.originalOf(*run).system).settings();
+    return !settings || !settings->model.findsNested();
+  };
+  if (std::ranges::any_of(names, [&](const std::string& name) {
+        return std::ranges::any_of(contents.finishedRuns(corpus, name), mayBeFlat);
+      }))
+    return goldNotes(contents.corpus(corpus));
+  const std::string note = goldNote(contents.corpus(corpus));
+  return note.empty() ? std::vector<std::string>() : std::vector{note};
+}
+
 std::vector<std::string> provenanceNotes(const Contents& contents, const ShownRuns& shown) {
   std::vector<std::string> notes;
   for (const std::string& corpus : shown.corpora.empty() ? namesIn(contents.corpora) : shown.corpora) {

@@ -30,6 +30,9 @@ std::string noteOn(const RunRecord& run);
 std::string goldNote(const CorpusRecord& corpus);
 /// That, and what limits a flat tagger there.
 std::vector<std::string> goldNotes(const CorpusRecord& corpus);
+/// The latter only if one of these systems or sweeps may be flat.
+std::vector<std::string> goldNotes(const Contents& contents, const std::string& corpus,
+                                   const std::vector<std::string>& names);
 
 /// The runs that a page or an export shows. Either list may be empty, for all.
 struct ShownRuns {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/scores.h"
 #include "base/strings.h"
 #include "net/download.h"
 #include "nn/training/training.h"
@@ -70,7 +71,10 @@ PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs,
   const CorpusRecord& record = contents.corpus(question.corpus);
   checkTrainable(record);
   const std::shared_ptr<const Corpus> corpus = study.corpus(record);
-  const Text& text = (corpus->hasFolds() ? corpus->test : corpus->train).text;
+  const Split& learnt = corpus->hasFolds() ? corpus->test : corpus->train;
+  const Text& text = learnt.text;
+  constexpr double kMostNestedPercent = 2;
+  const double nested = Counts::percent(innerMentions(learnt.gold.spans), std::ssize(learnt.gold.spans));
   const std::string encoder =
       question.fromScratch || !question.encoder.empty() ? question.encoder : proposedEncoder(text);
 
@@ -79,6 +83,7 @@ PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs,
   for (OptionValues options :
        {OptionValues(), {{"context", "mentions"}}, {{"context", "mentions"}, {"shuffle-context", "true"}}}) {
     options["encoder"] = encoder;
+    if (nested > kMostNestedPercent) options["decoder"] = "spans";
     const Settings settings = checkedSettings(Settings::from(options));
     names.push_back(nameFor(contents, record.name, settings));
     std::ranges::copy(
@@ -108,6 +113,11 @@ PlannedAnswer planAnswer(const Study& study, const Question& question, int jobs,
   answer.notes = {tagger,
                   fmt::format("{} to train, in roughly {} on this machine.", counted(std::ssize(answer.runs), "run"),
                               roughDuration(secondsOn(jobs, seconds)))};
+  if (nested > kMostNestedPercent)
+    answer.notes.insert(
+        answer.notes.begin() + 1,
+        fmt::format("{}% of the mentions lie within others, so it has the decoder spans, which finds those too.",
+                    decimal(nested, 1)));
   if (std::string note = replacementNote(contents, answer.runs); !note.empty()) answer.notes.push_back(std::move(note));
   if (!text.hasDocumentMarks() || !corpus->test.text.hasDocumentMarks())
     answer.notes.push_back(

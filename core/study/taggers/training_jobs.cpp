@@ -54,6 +54,13 @@ void checkTrainable(const CorpusRecord& corpus) {
                                size.tokens == 0 ? "no train split" : "no spans in its train split"));
 }
 
+void checkSuitsTask(const Settings& settings, const CorpusRecord& corpus) {
+  if (!settings.model.findsNested() || corpus.task == Task::Ner || corpus.task == Task::Chunk) return;
+  throw InputError(fmt::format("the decoder spans finds mentions, but in {} every token is in exactly one {}",
+                               inQuotes(corpus.name), describe(corpus.task).unit),
+                   {{"use", "decoder", "crf, mlp, shared, fip or jtd"}});
+}
+
 Settings checkedSettings(Settings settings) {
   if (!settings.model.vectors().empty()) const InputFile readable(settings.model.vectors());
   if (!settings.model.languageModel().empty() && !std::filesystem::is_directory(settings.model.languageModel()))
@@ -77,6 +84,7 @@ std::vector<RunPlan> planTraining(const Contents& contents, TrainingRequest requ
   checkExecution(request.execution);
   checkSystem(contents, {request.system, request.settings});
   for (const std::string& corpus : request.corpora) {
+    checkSuitsTask(request.settings, contents.corpus(corpus));
     checkOwnRuns(contents, {corpus, request.system});
     checkSameFilesForNewSeeds(contents, request, corpus);
   }

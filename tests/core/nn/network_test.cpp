@@ -31,12 +31,12 @@ class RandomNetwork {
     return network_.predict(network_.spec().lexicon.encode(text), network_.spec().windowsFor(text), {}, batchTokens);
   }
 
-  /// Of these tags over all the text's windows.
-  Tensor loss(const Text& text, const std::vector<int>& tags, Dropout drop = {}) const {
+  /// Over all the text's windows.
+  Tensor loss(const Text& text, const Tagging& gold, Dropout drop = {}) const {
     const EncodedText encoded = network_.prepare(text, {}, {});
     const Batch batch(encoded, windowsOf(text, network_.spec().settings.window.rule(1)));
     Pass pass{drop};
-    return network_.loss(batch, pass, tags);
+    return network_.loss(batch, pass, gold);
   }
 
  private:
@@ -61,17 +61,17 @@ void forEachValidPath(const Text& text, const TagSet& tags, std::vector<int> pat
   }
 }
 
-TEST(Network, EveryDecoderFindsWhatExhaustiveSearchFinds) {
+TEST(Network, EveryTagDecoderFindsWhatExhaustiveSearchFinds) {
   const c10::NoGradGuard noGradients;
   const Text text = splitFrom("Ann saw Oslo | the Bay").text;
   for (const std::string& decoder : namesIn(decoders())) {
-    for (int seed = 1; seed <= 4; ++seed) {
+    for (int seed = 1; seed <= 4 && decoder != "spans"; ++seed) {
       const RandomNetwork network(
           easyCorpus(), {{"decoder", decoder}, {"k", "2"}, {"beam", "2000"}, {"channel-loss", "0"}, {"gate-loss", "0"}},
           seed);
       std::pair<double, std::vector<int>> best(1e9, {});
       forEachValidPath(text, network->tags(), {}, [&](const std::vector<int>& path) {
-        best = std::min(best, {network.loss(text, path).item<double>(), path});
+        best = std::min(best, {network.loss(text, network->tags().decode(text, path)).item<double>(), path});
       });
       EXPECT_EQ(spell(text, network.predict(text).tagging), spell(text, network->tags().decode(text, best.second)))
           << decoder << " " << seed;
@@ -125,14 +125,14 @@ TEST(Network, OnlyOtherMentionsOfAWordReachItAcrossSentences) {
 
 TEST(Network, TheLossOfJtdAddsItsChannelsAndItsGate) {
   const Split split = splitFrom("Ann/B-PER saw Oslo/B-LOC");
-  const auto lossWith = [&](const char* channel, const char* gate, const std::vector<int>& tags) {
+  const auto lossWith = [&](const char* channel, const char* gate, const Tagging& tags) {
     return RandomNetwork(easyCorpus(), {{"decoder", "jtd"}, {"channel-loss", channel}, {"gate-loss", gate}})
         .loss(split.text, tags)
         .item<double>();
   };
   const RandomNetwork network(easyCorpus(), {{"decoder", "jtd"}});
   const Prediction found = network.predict(split.text);
-  const std::vector<int> tags = network->tags().encode({split.text, found.tagging});
+  const Tagging& tags = found.tagging;
   double minusLogLambda = 0;
   for (const Gate& gate : found.gates.tokens) minusLogLambda -= std::log(gate.lambda);
   EXPECT_NEAR(lossWith("0", "2", tags) - lossWith("0", "0", tags), 2 * minusLogLambda, 1e-3);
@@ -181,6 +181,7 @@ TEST(Network, FusedAndPlainKernelsGiveTheSameLossAndGradients) {
                                  {{"context", "graph"}, {"chars", "lstm"}, {"decoder", "fip"}},
                                  {{"k", "2"}, {"decoder", "shared"}, {"chars", "none"}},
                                  {{"context", "mentions"}, {"decoder", "jtd"}, {"stem", "1"}},
+                                 {{"decoder", "spans"}},
                                  {{"system", "tener"}},
                                  {{"system", "grn"}, {"k", "2"}},
                                  {{"system", "reliability"}},
@@ -188,7 +189,7 @@ TEST(Network, FusedAndPlainKernelsGiveTheSameLossAndGradients) {
     const RandomNetwork fused(corpus, options), plain(corpus, options);
     const auto lossOf = [&](const RandomNetwork& network, bool plainKernels) {
       const ComputeScope scope({.plainKernels = plainKernels});
-      const Tensor loss = network.loss(corpus.dev.text, network->tags().encode(corpus.dev), Dropout(0.3, 5));
+      const Tensor loss = network.loss(corpus.dev.text, corpus.dev.gold, Dropout(0.3, 5));
       loss.backward();
       return loss.item<double>();
     };

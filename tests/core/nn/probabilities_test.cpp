@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "analysis/explanation.h"
-#include "nn/models/decoders/decoder.h"
+#include "nn/models/decoders/tag_decoder.h"
 #include "nn/training/training.h"
 #include "settings/options.h"
 #include "tests/support/support.h"

@@ -75,15 +75,12 @@ TEST_F(OverlappingWindows, CachedFeaturesAndTheLossHonourTargets) {
                          {corpus.task, {}, {}}},
                         Parameters(1, c10::kCPU), nullptr);
   const Text& text = corpus.test.text;
-  const std::vector<int> gold = network.tags().encode(corpus.test);
+
   const auto lossOf = [&](const EncodedText& encoded, std::span<const Window> group) {
     const Batch batch(encoded, group);
-    std::vector<int> tags;
-    tags.reserve(batch.targets.tokens.size());
-    for (const int token : batch.targets.tokens) tags.push_back(gold[token]);
     Dropout none;
     Pass pass{none};
-    return network.loss(batch, pass, tags).item<double>();
+    return network.loss(batch, pass, corpus.test.gold).item<double>();
   };
   const Windows windows = overlappingWindows(text);
   const EncodedText fresh = network.spec().lexicon.encode(text), cached = network.prepare(text, windows, {});

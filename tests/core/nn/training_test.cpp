@@ -114,6 +114,49 @@ TEST(Training, MentionsSettleANameThatAnotherSentenceExplains) {
   EXPECT_LT(scoreWith({{"context", "mentions"}, {"shuffle-context", "true"}}), 80);
 }
 
+TEST(Training, OnlyASecondLayerCarriesAnEqualWordsCueThroughTheGraph) {
+  // Both cues are in every window, so only the edge between equal names says which is whose.
+  const Corpus corpus = generated(Task::Ner, 300, [](Random& random) {
+    const auto [person, place] = random.chance(0.5) ? std::pair("Jordan", "Chad") : std::pair("Chad", "Jordan");
+    std::vector sentences{fmt::format("doctor {}/B-PER spoke", person), fmt::format("village {}/B-LOC spoke", place),
+                          fmt::format("saw {}/B-PER again", person), fmt::format("saw {}/B-LOC again", place)};
+    random.shuffle(sentences);
+    return join(sentences, " | it it it it it it | ");
+  });
+  const auto scoreWith = [&](OptionValues options) {
+    options.insert({{"context", "graph"}, {"k", "7"}, {"epochs", "3"}, {"clip", "5"}});
+    return testScore(corpus, options);
+  };
+  EXPECT_GT(scoreWith({}), 98);
+  EXPECT_LT(scoreWith({{"graph-layers", "1"}}), 90);
+}
+
+TEST(Training, PatienceWaitsForTheLeastUpdates) {
+  const auto epochsWith = [](const std::string& leastUpdates) {
+    int epochs = 0;
+    train(
+        easyCorpus(),
+        smallModel({{"patience", "1"}, {"epochs", "10"}, {"batch-tokens", "100000"}, {"least-updates", leastUpdates}}),
+        1, {}, {.onEpoch = [&](const Epoch& epoch) { epochs = epoch.number; }});
+    return epochs;
+  };
+  EXPECT_LE(epochsWith("0"), 10);
+  EXPECT_THAT(epochsWith("30"), testing::AllOf(testing::Ge(30), testing::Le(60)));
+  EXPECT_THAT(epochsWith("1000000"), testing::AllOf(testing::Ge(40), testing::Le(80)));
+}
+
+TEST(Training, ClippingByElementLeavesSmallElementsAlone) {
+  const auto lossWith = [](const std::string& clip, const std::string& by) {
+    const Settings settings = smallModel({{"optimizer", "sgd"}, {"epochs", "1"}, {"clip", clip}, {"clip-by", by}});
+    double loss = 0;
+    train(easyCorpus(), settings, 1, {}, {.onEpoch = [&](const Epoch& epoch) { loss = epoch.loss; }});
+    return loss;
+  };
+  EXPECT_EQ(lossWith("1000000", "element"), lossWith("1000000", "norm"));
+  EXPECT_LT(lossWith("1000000", "norm"), lossWith("0.01", "element"));
+  EXPECT_LT(lossWith("0.01", "element"), lossWith("0.01", "norm"));
+}
+
 TEST(Training, PretrainedVectorsLearnAtTheirOwnRate) {
   const Scratch scratch;
   const std::string vectors = scratch.write("vectors.txt", "Ann 1 0 0\n");

@@ -34,6 +34,15 @@ TEST(Settings, PublishedTaggersHideWordsUnlessTheRecipeIsClassic) {
   EXPECT_EQ(classic.model.casing(), 0);
 }
 
+TEST(Settings, EpochsThatAreGivenAreNotStretched) {
+  EXPECT_EQ(Settings::from({}).training.fewestEpochs(40), 75);
+  for (const OptionValues& given : {OptionValues{{"epochs", "5"}}, {{"patience", "2"}}, {{"recipe", "classic"}}}) {
+    const Settings settings = Settings::from(given);
+    EXPECT_EQ(settings.training.fewestEpochs(40), 0);
+    EXPECT_EQ(Settings::from(settings.chosenValues()).values(), settings.values());
+  }
+}
+
 TEST(Settings, ContextAndWindowImplyEachOther) {
   EXPECT_EQ(Settings::from({{"k", "3"}}).suggestedName(), "seq k=3");
   EXPECT_EQ(Settings::from({{"context", "bow"}, {"decoder", "jtd"}}).suggestedName(), "bow k=10 jtd");

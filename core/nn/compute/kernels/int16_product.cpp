@@ -131,16 +131,19 @@ HWY_NOINLINE void multiplyInt16Tile(const std::int32_t* in, const std::int32_t* 
     hn::Store(sums[i / kVectors][i % kVectors], Sums(), out + i * kLanes);
 }
 
-void multiplyInt16Rows(MatrixView in, const Int16Matrix& matrix, const float* bias, float* out) {
+void packInt16Rows(MatrixView values, Int16Rows& rows) {
+  rows.panels = packPairs<kRows>(values.transposed(), rows.steps);
+}
+
+void multiplyInt16Rows(const Int16Rows& in, const Int16Matrix& matrix, const float* bias, float* out) {
   const std::size_t pairs = partsOf(matrix.depth, 2);
-  std::vector<float> steps;
-  const std::shared_ptr<std::int32_t[]> left = packPairs<kRows>(in.transposed(), steps);
+
   const std::size_t rowBytes = pairs * sizeof(std::int32_t);
   auto multiplyTile = multiplyInt16Tile<false>;
   if (hasVnni()) multiplyTile = multiplyInt16Tile<HWY_TARGET == HWY_AVX3>;
-  multiplyByTiles(steps, matrix.steps, rowBytes, matrix.panels.get(), rowBytes * kPanelWidth, bias, out,
+  multiplyByTiles(in.steps, matrix.steps, rowBytes, matrix.panels.get(), rowBytes * kPanelWidth, bias, out,
                   [&](std::size_t row, const void* panel, std::int32_t* sums) HWY_ATTR {
-                    multiplyTile(left.get() + row * pairs, static_cast<const std::int32_t*>(panel), pairs, sums);
+                    multiplyTile(in.panels.get() + row * pairs, static_cast<const std::int32_t*>(panel), pairs, sums);
                   });
 }
 
@@ -154,7 +157,9 @@ Int16Matrix::Int16Matrix(MatrixView matrix) : depth(matrix.rows), width(matrix.c
   TAGSCOPE_DISPATCH(packInt16)(matrix, *this);
 }
 
-void multiplyInt16(MatrixView in, const Int16Matrix& matrix, const float* bias, float* out) {
+Int16Rows::Int16Rows(MatrixView matrix) { TAGSCOPE_DISPATCH(packInt16Rows)(matrix, *this); }
+
+void multiplyInt16(const Int16Rows& in, const Int16Matrix& matrix, const float* bias, float* out) {
   TAGSCOPE_DISPATCH(multiplyInt16Rows)(in, matrix, bias, out);
 }
 

@@ -17,8 +17,16 @@ struct Int16Matrix {
   std::vector<float> steps;                ///< What 1 stands for, by column.
 };
 
+/// The left side, likewise.
+struct Int16Rows {
+  Int16Rows(MatrixView matrix);
+
+  std::shared_ptr<std::int32_t[]> panels;
+  std::vector<float> steps;  ///< By row.
+};
+
 /// out = in · matrix + bias. `out` is row-major, and the bias may be null.
-void multiplyInt16(MatrixView in, const Int16Matrix& matrix, const float* bias, float* out);
+void multiplyInt16(const Int16Rows& in, const Int16Matrix& matrix, const float* bias, float* out);
 
 /// The byte that stands for zero in the left side of an int8 product.
 inline constexpr int kInt8Zero = 128;

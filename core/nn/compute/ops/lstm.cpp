@@ -137,12 +137,15 @@ Tensor lstm(const Tensor& x, const Tensor& input, const Tensor& recurrent, const
             const Sequences& sequences) {
   if (!ComputeScope::fused(x)) return plainLstm(x, input, recurrent, bias, sequences);
   const bool keepsState = c10::GradMode::is_enabled();
+  // Training on a frozen encoder spends most of its time in these products, and its features are far less exact.
+  constexpr std::int64_t kWideInput = 256;
+  const bool mayRound = keepsState && !x.requires_grad() && x.size(1) >= kWideInput;
   return fusedOperation({x, input, recurrent, bias}, [&]() -> FusedResult {
     const int count = static_cast<int>(input.size(0));
     const Schedule schedule(sequences);
     const auto passes = std::make_shared<std::vector<std::optional<LstmDirection>>>(count);
     const Tensor output = x.new_empty({x.size(0), count * recurrent.size(1)});
-    const LeftFactor rows(x.detach(), input.size(2));
+    const LeftFactor rows(x.detach(), input.size(2), mayRound);
     ComputeScope::forEach(count, [&](int direction) {
       std::optional<LstmDirection>& pass = (*passes)[direction];
       pass.emplace(x.detach(), input.detach(), recurrent.detach().contiguous(), bias.detach().contiguous(), schedule,
@@ -154,7 +157,7 @@ Tensor lstm(const Tensor& x, const Tensor& input, const Tensor& recurrent, const
               std::vector<Tensor> result{
                   {}, x.new_empty(input.sizes()), x.new_empty(recurrent.sizes()), x.new_zeros(bias.sizes())};
               std::vector<Tensor> shares(count);
-              const LeftFactor columns(x.detach().t(), input.size(2));
+              const LeftFactor columns(x.detach().t(), input.size(2), mayRound);
               ComputeScope::forEach(count, [&](int i) {
                 const int direction = count - 1 - i;  // The last to run forwards is the likeliest to be in the cache.
                 shares[direction] =

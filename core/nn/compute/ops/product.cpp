@@ -64,14 +64,20 @@ Tensor sumOfRows(const Tensor& matrix) {
   return sum;
 }
 
-LeftFactor::LeftFactor(Tensor a, std::int64_t width) : a_(std::move(a)) {
-  if (a_.stride(1) != 0 && isWorthCompressing(viewOf(a_), width)) sparse_.emplace(viewOf(a_));
+LeftFactor::LeftFactor(Tensor a, std::int64_t width, bool mayRound) : a_(std::move(a)) {
+  if (mayRound) {
+    rounded_.emplace(viewOf(a_));
+  } else if (a_.stride(1) != 0 && isWorthCompressing(viewOf(a_), width)) {
+    sparse_.emplace(viewOf(a_));
+  }
 }
 
 void LeftFactor::multiplyInto(Tensor out, const Tensor& b, bool accumulate) const {
   const bool isBroadcast = a_.stride(1) == 0 || b.stride(1) == 0;
   if (isBroadcast || b.numel() == 0) {
     accumulate ? out.addmm_(a_, b) : at::mm_out(out, a_, b);
+  } else if (rounded_) {
+    kernels::multiplyInt16(*rounded_, kernels::Int16Matrix(viewOf(b)), nullptr, out.data_ptr<float>());
   } else if (sparse_) {
     kernels::multiplySparse(*sparse_, viewOf(b), out.data_ptr<float>(), accumulate);
   } else {

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "nn/compute/kernels/integer_products.h"
 #include "nn/compute/kernels/kernels.h"
 #include "nn/compute/ops/fused.h"
 
@@ -13,7 +14,8 @@ namespace tagscope {
 class LeftFactor {
  public:
   /// `a` may have any strides. `width` is that of the right sides.
-  LeftFactor(Tensor a, std::int64_t width);
+  /// If it `mayRound`, the products are in 16-bit integers, and cannot accumulate.
+  LeftFactor(Tensor a, std::int64_t width, bool mayRound = false);
 
   /// out = a · b, or += if `accumulate`. `out` is contiguous, and b may have any strides.
   void multiplyInto(Tensor out, const Tensor& b, bool accumulate = false) const;
@@ -21,6 +23,7 @@ class LeftFactor {
  private:
   Tensor a_;
   std::optional<kernels::SparseRows> sparse_;
+  std::optional<kernels::Int16Rows> rounded_;
 };
 
 inline void multiplyInto(Tensor out, const Tensor& a, const Tensor& b, bool accumulate = false) {

@@ -5,21 +5,28 @@
 namespace tagscope {
 namespace {
 
-/// h = BiLSTM(e + g), with G = ReLU(D^-½ (A + I) D^-½ E W).
+/// h = BiLSTM(e + g), where g comes from e by layers of G ← ReLU(D^-½ (A + I) D^-½ G W).
 class Graph : public Aggregator {
  public:
   explicit Graph(const Blueprint& blueprint)
-      : weights_(blueprint.parameters, "context.graph", blueprint.wordSize, blueprint.wordSize),
-        lstm_(makeBiLstm(blueprint)),
-        residual_(blueprint.settings.model.residual()) {}
+      : layers_(makeLayers(blueprint)), lstm_(makeBiLstm(blueprint)), residual_(blueprint.settings.model.residual()) {}
 
   Tensor forward(const Tensor& e, const Batch& batch, Dropout& drop) const override {
-    const Tensor g = weights_(propagate(e, batch)).relu_();
+    Tensor g = e;
+    for (const Linear& layer : layers_) g = layer(propagate(g, batch)).relu_();
     return drop(lstm_(residual_ ? e.add(g) : g, batch.windows));
   }
 
  private:
-  Linear weights_;
+  static std::vector<Linear> makeLayers(const Blueprint& blueprint) {
+    std::vector<Linear> layers;
+    for (int layer = 1; layer <= blueprint.settings.model.graphLayers(); ++layer)
+      layers.emplace_back(blueprint.parameters, "context.graph" + (layer > 1 ? std::to_string(layer) : ""),
+                          blueprint.wordSize, blueprint.wordSize);
+    return layers;
+  }
+
+  std::vector<Linear> layers_;
   LstmLayer lstm_;
   bool residual_;
 };

@@ -158,8 +158,8 @@ class BeamSearch {
 
 }  // namespace
 
-Decoded beamSearch(const TagLstm& lstm, const TagSet& tags, const Targets& targets, int width,
-                   const Progress& progress) {
+DecodedRows beamSearch(const TagLstm& lstm, const TagSet& tags, const Targets& targets, int width,
+                       const Progress& progress) {
   BeamSearch search(lstm, tags, targets, width);
   search.search(progress);
   std::vector<int> path(targets.size());

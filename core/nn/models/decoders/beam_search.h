@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/progress.h"
-#include "nn/models/decoders/decoder.h"
+#include "nn/models/decoders/tag_decoder.h"
 
 namespace tagscope {
 
@@ -19,7 +19,7 @@ struct TagLstm {
 
 /// The most probable valid tags of each window that a beam of this width finds. The probability of some tags is their
 /// share of the beam at the end of their sentence, since by the end of a long window all hypotheses agree on them.
-Decoded beamSearch(const TagLstm& lstm, const TagSet& tags, const Targets& targets, int width,
-                   const Progress& progress);
+DecodedRows beamSearch(const TagLstm& lstm, const TagSet& tags, const Targets& targets, int width,
+                       const Progress& progress);
 
 }  // namespace tagscope

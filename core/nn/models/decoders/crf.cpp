@@ -1,31 +1,30 @@
-#include "nn/models/decoders/decoder.h"
+#include "nn/models/decoders/tag_decoder.h"
 
 namespace tagscope {
 namespace {
 
 /// A linear-chain CRF over each sentence.
-class Crf : public Decoder {
+class Crf : public TagDecoder {
  public:
   explicit Crf(const Blueprint& blueprint)
-      : tags_(blueprint.tags),
-        scores_(blueprint.parameters, "decoder.scores", blueprint.stateSize, tags_.size()),
-        transitions_{blueprint.parameters.uniform("decoder.moves", {tags_.size(), tags_.size()}, 0),
-                     blueprint.parameters.uniform("decoder.first", {tags_.size()}, 0),
-                     blueprint.parameters.uniform("decoder.last", {tags_.size()}, 0)} {}
+      : TagDecoder(blueprint),
+        scores_(blueprint.parameters, "decoder.scores", blueprint.stateSize, tagSet().size()),
+        transitions_{blueprint.parameters.uniform("decoder.moves", {tagSet().size(), tagSet().size()}, 0),
+                     blueprint.parameters.uniform("decoder.first", {tagSet().size()}, 0),
+                     blueprint.parameters.uniform("decoder.last", {tagSet().size()}, 0)} {}
 
-  Tensor loss(const Features& features, const Targets& targets, std::span<const int> tags, Dropout&) const override {
+  Tensor tagLoss(const Features& features, const Targets& targets, std::span<const int> tags, Dropout&) const override {
     return crfLoss(scores_(features.h), transitions_, tags, targets.sentences);
   }
 
-  Decoded decode(const Features& features, const Targets& targets, const Progress&) const override {
+  DecodedRows bestTags(const Features& features, const Targets& targets, const Progress&) const override {
     const Tensor scores = scores_(features.h);
-    return {viterbi(scores, transitions_, tags_, targets.sentences),
+    return {viterbi(scores, transitions_, tagSet(), targets.sentences),
             {},
-            crfMarginals(scores, transitions_, tags_, targets.sentences)};
+            crfMarginals(scores, transitions_, tagSet(), targets.sentences)};
   }
 
  private:
-  const TagSet& tags_;
   Linear scores_;
   Transitions transitions_;
 };

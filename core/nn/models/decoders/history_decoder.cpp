@@ -7,11 +7,11 @@
 namespace tagscope {
 
 HistoryDecoder::HistoryDecoder(const Blueprint& blueprint, Tensor Features::* input)
-    : tags_(blueprint.tags),
+    : TagDecoder(blueprint),
       beam_(blueprint.settings.model.beam()),
       input_(input),
       tagEmbeddings_(
-          blueprint.parameters.uniform("decoder.tags", {tags_.size() + 1, blueprint.settings.model.tagDim()}, 1)),
+          blueprint.parameters.uniform("decoder.tags", {tagSet().size() + 1, blueprint.settings.model.tagDim()}, 1)),
       lstm_(blueprint.parameters, "decoder.lstm",
             blueprint.settings.model.tagDim() +
                 (input == &Features::e ? blueprint.wordSize : 2 * blueprint.settings.model.hidden()),
@@ -21,16 +21,16 @@ Tensor HistoryDecoder::history(const Features& features, const Targets& targets,
   std::vector<int> previous(tags.size());
   std::copy(tags.begin(), tags.end() - 1, previous.begin() + 1);
   for (int window = 0; window < targets.windows.count(); ++window)
-    previous[targets.windows[window].begin] = tags_.size();
+    previous[targets.windows[window].begin] = tagSet().size();
   return lstm_(at::cat({gatherRows(tagEmbeddings_, previous), features.*input_}, 1), targets.windows);
 }
 
-Tensor HistoryDecoder::loss(const Features& features, const Targets& targets, std::span<const int> tags,
-                            Dropout& drop) const {
+Tensor HistoryDecoder::tagLoss(const Features& features, const Targets& targets, std::span<const int> tags,
+                               Dropout& drop) const {
   return negativeLogLikelihood(logProbabilities(drop(history(features, targets, tags)), prepare(features.h)), tags);
 }
 
-Decoded HistoryDecoder::decode(const Features& features, const Targets& targets, const Progress& progress) const {
+DecodedRows HistoryDecoder::bestTags(const Features& features, const Targets& targets, const Progress& progress) const {
   const Tensor weights = lstm_.input[0], prepared = prepare(features.h);
   const std::int64_t tagSize = tagEmbeddings_.size(1);
   const TagLstm lstm{
@@ -42,7 +42,7 @@ Decoded HistoryDecoder::decode(const Features& features, const Targets& targets,
             return logProbabilities(u.to(prepared.device()), gatherRows(prepared, tokens)).cpu().contiguous();
           },
   };
-  return beamSearch(lstm, tags_, targets, beam_, progress);
+  return beamSearch(lstm, tagSet(), targets, beam_, progress);
 }
 
 }  // namespace tagscope

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "nn/models/decoders/decoder.h"
+#include "nn/models/decoders/tag_decoder.h"
 
 namespace tagscope {
 
 /// The decoders of Zhang et al.: a tag LSTM, u = LSTM([τ; input]), runs through the window, where τ embeds the
 /// previous tag. Subclasses say how u and h give the tag's probability, and training and search both use that.
-class HistoryDecoder : public Decoder {
+class HistoryDecoder : public TagDecoder {
  public:
-  Tensor loss(const Features& features, const Targets& targets, std::span<const int> tags,
-              Dropout& drop) const override;
-  Decoded decode(const Features& features, const Targets& targets, const Progress& progress) const override;
+  Tensor tagLoss(const Features& features, const Targets& targets, std::span<const int> tags,
+                 Dropout& drop) const override;
+  DecodedRows bestTags(const Features& features, const Targets& targets, const Progress& progress) const override;
 
   bool readsHistory() const override { return true; }
 
@@ -25,7 +25,6 @@ class HistoryDecoder : public Decoder {
   Tensor history(const Features& features, const Targets& targets, std::span<const int> tags) const;
 
  private:
-  const TagSet& tags_;
   int beam_;
   Tensor Features::* input_;
   Tensor tagEmbeddings_;  ///< The last row stands for the start of a window.

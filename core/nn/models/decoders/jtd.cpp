@@ -24,17 +24,17 @@ class Jtd : public HistoryDecoder {
 
   /// The tag channel is told the gold history, so it leads early, gets all the gradient, and λ falls to zero. To keep
   /// both alive, each channel also has a loss of its own, and −log λ leans the gate towards the words.
-  Tensor loss(const Features& features, const Targets& targets, std::span<const int> tags,
-              Dropout& drop) const override {
-    if (channelLoss_ == 0 && gateLoss_ == 0) return HistoryDecoder::loss(features, targets, tags, drop);
+  Tensor tagLoss(const Features& features, const Targets& targets, std::span<const int> tags,
+                 Dropout& drop) const override {
+    if (channelLoss_ == 0 && gateLoss_ == 0) return HistoryDecoder::tagLoss(features, targets, tags, drop);
     const Channels all = channels(drop(history(features, targets, tags)), prepare(features.h));
     const Tensor gold = indexTensor(tags, all.gate).unsqueeze(1);
     const Channels own{all.word.gather(1, gold), all.tag.gather(1, gold), all.gate};
     return mixture(own).add(own.word.add(own.tag), channelLoss_).add(at::log_sigmoid(own.gate), gateLoss_).sum().neg();
   }
 
-  Decoded decode(const Features& features, const Targets& targets, const Progress& progress) const override {
-    Decoded decoded = HistoryDecoder::decode(features, targets, progress);
+  DecodedRows bestTags(const Features& features, const Targets& targets, const Progress& progress) const override {
+    DecodedRows decoded = HistoryDecoder::bestTags(features, targets, progress);
     const Channels along = channels(history(features, targets, decoded.tags), prepare(features.h));
     const Tensor lambda = along.gate.sigmoid().cpu().contiguous(), word = along.word.exp().cpu().contiguous(),
                  tag = along.tag.exp().cpu().contiguous();

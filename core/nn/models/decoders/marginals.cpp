@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "nn/models/decoders/decoder.h"
+#include "nn/models/decoders/tag_decoder.h"
 
 namespace tagscope {
 namespace {

@@ -1,20 +1,20 @@
-#include "nn/models/decoders/decoder.h"
+#include "nn/models/decoders/tag_decoder.h"
 
 namespace tagscope {
 namespace {
 
 /// softmax(W h) at each token.
-class Mlp : public Decoder {
+class Mlp : public TagDecoder {
  public:
   explicit Mlp(const Blueprint& blueprint)
-      : tags_(blueprint.tags), scores_(blueprint.parameters, "decoder.scores", blueprint.stateSize, tags_.size()) {}
+      : TagDecoder(blueprint), scores_(blueprint.parameters, "decoder.scores", blueprint.stateSize, tagSet().size()) {}
 
-  Tensor loss(const Features& features, const Targets&, std::span<const int> tags, Dropout&) const override {
+  Tensor tagLoss(const Features& features, const Targets&, std::span<const int> tags, Dropout&) const override {
     return negativeLogLikelihood(scores_(features.h).log_softmax(1), tags);
   }
 
-  Decoded decode(const Features& features, const Targets& targets, const Progress&) const override {
-    const Tensor neutral = features.h.new_zeros({tags_.size(), tags_.size()});
+  DecodedRows bestTags(const Features& features, const Targets& targets, const Progress&) const override {
+    const Tensor neutral = features.h.new_zeros({tagSet().size(), tagSet().size()});
     const Tensor scores = scores_(features.h);
     const auto product = [all = scores.softmax(1).to(at::kCPU, at::kFloat).contiguous()](int row,
                                                                                          std::span<const int> tags) {
@@ -22,11 +22,10 @@ class Mlp : public Decoder {
       for (const int tag : tags) probability *= Rows(all)[row++][tag];
       return probability;
     };
-    return {viterbi(scores, {neutral, neutral[0], neutral[0]}, tags_, targets.sentences), {}, product};
+    return {viterbi(scores, {neutral, neutral[0], neutral[0]}, tagSet(), targets.sentences), {}, product};
   }
 
  private:
-  const TagSet& tags_;
   Linear scores_;
 };
 

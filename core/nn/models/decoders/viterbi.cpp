@@ -1,7 +1,7 @@
 #include <limits>
 
 #include "nn/compute/kernels/kernels.h"
-#include "nn/models/decoders/decoder.h"
+#include "nn/models/decoders/tag_decoder.h"
 
 namespace tagscope {
 
