@@ -72,6 +72,11 @@ void addRunChoice(CLI::App& app, RunChoice& choice) {
   app.add_option("--seed", choice.seed, "The seed of the run; by default the one with the best dev score");
 }
 
+void addAllData(CLI::App& app, bool& allData) {
+  app.add_flag("--all-data", allData,
+               "Use a final model, which learns from dev and test too; with folds that is the default");
+}
+
 void addSystems(CLI::App& app, CompareRequest& request, bool required) {
   app.add_option("--baseline", request.baseline, "The system to compare against")->required(required);
   app.add_option("--candidate", request.candidate, "The system whose gain is shown")->required(required);

@@ -71,6 +71,7 @@ void addAllowOverlap(CLI::App& app, bool& allowed, const std::string& what);
 void addDevice(CLI::App& app, Execution& execution);
 void addThreads(CLI::App& app, int& threads);
 void addRunChoice(CLI::App& app, RunChoice& choice);
+void addAllData(CLI::App& app, bool& allData);
 /// --baseline and --candidate.
 void addSystems(CLI::App& app, CompareRequest& request, bool required);
 /// --corpus and --task.

@@ -80,6 +80,7 @@ tagscope_tests(study
     app/command_tagger_test.cpp
     app/commands_test.cpp
     app/layout_commands_test.cpp
+    app/levers_test.cpp
     app/machines_test.cpp
     app/nested_test.cpp
     app/provenance_test.cpp

@@ -65,6 +65,7 @@ MainWindow::MainWindow() {
   connect(&session_, &Session::studyChanged, this, &MainWindow::showStudy);
   connect(&session_, &Session::resultsChanged, this, &MainWindow::enableActions);
   connect(&session_, &Session::comparisonOffered, this, [this] { showPage("Compare"); });
+  connect(&session_, &Session::leversOffered, this, [this] { showPage("Overview"); });
   connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, &MainWindow::updateTheme);
 }
 

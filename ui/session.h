@@ -86,6 +86,8 @@ class Session : public QObject {
   void corrected();
   /// What the user asked for is best seen on the Compare page.
   void comparisonOffered();
+  /// Or in the chart of levers.
+  void leversOffered();
   void announced(const QString& message);
   void warned(const QString& message);
   void failed(const QString& message);

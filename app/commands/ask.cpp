@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "app/arguments.h"
@@ -12,18 +13,50 @@ namespace {
 
 struct AskArguments : StudyArguments {
   Question question;
+  std::string about = kLeverNames[0];
   std::string seeds = "1,2,3";
   int threads = availableCores();
 };
+
+void answerAboutData(const std::shared_ptr<Study>& study, const PlannedAnswer& planned, const AskArguments& arguments) {
+  trainOrAwait(study, planned.runs, arguments.threads, {.epochs = false});
+  const Levers levers = leversOf(*study, arguments.question.corpus, {planned.baseline, planned.candidate});
+  print(Result<"data">{levers}, arguments.json);
+}
+
+void answerAboutEncoders(const std::shared_ptr<Study>& study, const PlannedAnswer& planned,
+                         const AskArguments& arguments) {
+  std::vector<std::string> failures = planned.unavailable;
+  try {
+    trainOrAwait(study, planned.runs, arguments.threads, {.epochs = false});
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    // The other encoders' runs have finished by now.
+    if (study->contents().finishedRuns(arguments.question.corpus, planned.baseline).empty()) throw;
+    failures.push_back(fmt::format("A run has failed: {}.", error.what()));
+  }
+  Levers levers = leversOf(*study, arguments.question.corpus, {planned.baseline});
+  withProgress("Timing", [&](const Progress& progress) { measureEncoders(*study, levers, progress); });
+  levers.notes.insert(levers.notes.end(), failures.begin(), failures.end());
+  print(Result<"encoders">{levers}, arguments.json);
+}
 
 void runAsk(AskArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   Question& question = arguments.question;
   question.seeds = parseSeeds(arguments.seeds);
+  question.about = kLevers.at(std::ranges::find(kLeverNames, arguments.about) - kLeverNames.begin());
+  if (!question.encoders.empty() && question.about != Lever::Encoder)
+    throw InputError("a list of encoders is for comparing them", {{"add", "about", "encoder"}});
   PlannedAnswer planned;
   withProgress("Planning",
                [&](const Progress& progress) { planned = planAnswer(*study, question, arguments.threads, progress); });
+  for (const std::string& note : planned.unavailable) tell(note);
   for (const std::string& note : planned.notes) tell(note);
+  if (question.about != Lever::Context) tellProvenance(*study, {{question.corpus}, {""}});
+  if (question.about == Lever::Data) return answerAboutData(study, planned, arguments);
+  if (question.about == Lever::Encoder) return answerAboutEncoders(study, planned, arguments);
 
   const CompareRequest request{planned.baseline, planned.candidate, {question.corpus}};
   const auto tellFirstAnswer = [&, isTold = question.seeds.size() == 1](const RunPlan&, const RunRecord&) mutable {
@@ -45,10 +78,19 @@ void runAsk(AskArguments& arguments) {
 
 void addAsk(CLI::App& app) {
   const Command command(
-      app, "ask", "Does context help here? Train a sentence tagger, a document tagger and a control, and compare them",
+      app, "ask",
+      "Does context help here, or more data, or another encoder? Train the taggers that tell, and compare them",
       "ask my.tagscope --corpus news", runAsk);
   Question& question = command->question;
   command.app.add_option("--corpus", question.corpus, "The corpus")->required();
+  command.app.add_option("--about", command->about, "What might help")
+      ->check(CLI::IsMember(std::vector<std::string>(kLeverNames.begin(), kLeverNames.end())))
+      ->capture_default_str();
+  command.app
+      .add_option("--encoders", question.encoders,
+                  "Those to compare, with commas; by default a small, a usual and a large one")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   command.app.add_option("--encoder", question.encoder,
                          "A folder, or a name on the Hugging Face hub; by default one for the corpus's language");
   command.app

@@ -33,7 +33,7 @@ void explainOneSpan(const Study& study, Explainer& explainer, const ExplainArgum
   Explanation result;
   withProgress(run.system,
                [&](const Progress& progress) { result = explainer.explain(run, arguments.place, progress); });
-  const ExplainedSpan span{study.profile(contents.corpus(run.corpus)), run.system, result};
+  const ExplainedSpan span{study.profile(contents.corpus(run.corpus), contents.trainShareOf(run)), run.system, result};
   Result<"explanation"> shown{span};
   if (arguments.json) {
     Json object = jsonOf(shown);

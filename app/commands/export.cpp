@@ -46,7 +46,8 @@ void addExport(CLI::App& app, Exporter exporter) {
   command.app.add_option("--systems", request.compare.systems, "Where all systems are shown, only these, with commas")
       ->delimiter(',')
       ->allow_extra_args(false);
-  command.app.add_option("--system", request.system, "For errors, predictions, gates, curves, headroom and scatter");
+  command.app.add_option("--system", request.system,
+                         "For errors, precision-recall, predictions, gates, curves, headroom and scatter");
   command.app.add_option("--seed", request.seed, "By default the one with the best dev score");
   command.app.add_option("--split", request.split, "For predictions: dev or test; for corpus, train too")
       ->capture_default_str();
@@ -60,6 +61,7 @@ void addExport(CLI::App& app, Exporter exporter) {
       .add_option("--sample", request.sample,
                   "For sources: how many spans to explain, if not those that the study has, or else 200")
       ->check(CLI::Range(1, 100'000'000));
+  command.app.add_option("--precision", request.precision, "For precision-recall: the wanted one, such as 95");
   command.app.add_option("--attribute", request.attribute, "For scatter");
   command.app.add_flag("--published", request.published,
                        "Add the figures of Fu et al. 2021 to spider charts and correlations");

@@ -35,8 +35,11 @@ void runWithNotes(const Study& study, const ModelArguments& arguments, const std
 void runModelSave(ModelArguments& arguments) {
   const std::shared_ptr<Study> study = Study::open(arguments.study);
   const RunRecord run = arguments.source.in(study->contents());
-  (arguments.format == "transformers" ? saveForTransformers : saveModel)(*study, run, arguments.folder);
-  if (const std::string note = foldNote(study->contents(), run); !note.empty()) tell(note);
+  withProgress("Saving", [&](const Progress& progress) {
+    const std::string note = (arguments.format == "transformers" ? saveForTransformers : saveModel)(
+        *study, run, arguments.folder, {arguments.use.allData, arguments.use.execution}, progress);
+    if (!note.empty()) tell(note);
+  });
   if (const std::string note = outdatedNote(study->contents(), run.corpus, {run.system}); !note.empty()) tell(note);
   tell("wrote " + arguments.folder);
   printRuns(*study, {run}, arguments.json);
@@ -93,6 +96,9 @@ void addModelCommands(CLI::App& app) {
   const Command save(group, "save", "Write a run's model to a folder",
                      "model save my.tagscope --corpus news --system wide --out wide-model", runModelSave);
   addRunChoice(save.app, save->source);
+  addAllData(save.app, save->use.allData);
+  addDevice(save.app, save->use.execution);
+  addThreads(save.app, save->use.execution.threads = availableCores());
   save.app.add_option("--out", save->folder, "The folder")->required();
   save.app.add_option("--format", save->format, "tagscope, or transformers for a fine-tuned encoder with a softmax")
       ->check(CLI::IsMember({"tagscope", "transformers"}));
@@ -113,6 +119,7 @@ void addModelCommands(CLI::App& app) {
   addRunChoice(apply.app, apply->source);
   apply.app.get_option("--seed")->description("Only the model of this seed; by default all");
   addModelUse(apply, "--to");
+  addAllData(apply.app, apply->use.allData);
 }
 
 }  // namespace tagscope::cli

@@ -37,7 +37,7 @@ void runNext(NextArguments& arguments) {
   const Comparison comparison = compareOrRefuse(*study, arguments.request);
   if (comparison.tasks().size() > 1)
     throw InputError("these systems have runs on several tasks", {{"choose one with", "task"}});
-  NextStep step = nextStep(study->contents(), comparison);
+  NextStep step = nextStep(*study, comparison);
   if (!arguments.trains || step.runs.empty()) return printStep(step, arguments.json);
 
   tell(step.title + ". " + step.reason);
@@ -46,6 +46,8 @@ void runNext(NextArguments& arguments) {
   const std::vector<SystemOnCorpus> retrained = retrainedBy(study->contents(), step.runs);
   trainOrAwait(study, step.runs, arguments.threads, {.epochs = false});
   tellWhatTrainingAgainGave(*study, retrained);
+  if (step.isAboutLevers)
+    return print(Result<"levers">{leversOf(*study, step.runs.front().corpus, then)}, arguments.json);
   printComparison(compareOrRefuse(*study, then), arguments.json);
 }
 

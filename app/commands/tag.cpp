@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "analysis/thresholds.h"
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
@@ -21,6 +22,8 @@ struct TagArguments : JsonArguments {
   ReadOptions options;
   Execution execution;
   GivenCommand command;
+  double leastProbability = 0;
+  bool allData = false;
   bool jsonLines = false;
   bool offsets = false;
 };
@@ -36,15 +39,12 @@ TextTagger chosenTagger(TagArguments& arguments, const Progress& progress) {
   study->checkIsNot(arguments.out);
   const Contents contents = study->contents();
   const RunRecord& run = arguments.run.in(contents);
-  for (const std::string& note : {foldNote(contents, run), outdatedNote(contents, run.corpus, {run.system})}) {
+  TextTagger tagger =
+      TextTagger::of(*study, run, {arguments.allData, arguments.execution}, arguments.command, progress);
+  for (const std::string& note : {tagger.note, outdatedNote(contents, run.corpus, {run.system})}) {
     if (!note.empty()) tell(note);
   }
-  return {
-      .run = taggerOf(*study, run,
-                      {.execution = arguments.execution, .command = arguments.command, .texts = TaggerUse::Texts::Many},
-                      progress),
-      .task = contents.corpus(run.corpus).task,
-      .habits = habitsOf(*study, contents, run)};
+  return tagger;
 }
 
 std::string outputOf(const TextPart& part, const Prediction& prediction, Task task, const TagArguments& arguments) {
@@ -94,6 +94,7 @@ void runTag(TagArguments& arguments) {
   TextTagger tagger;
   withProgress("Loading", [&](const Progress& progress) { tagger = chosenTagger(arguments, progress); });
   arguments.options.task = tagger.task;
+  if (arguments.leastProbability > 0) checkTakesThreshold(tagger.task);
   for (std::filesystem::path& path : arguments.paths) {
     if (std::error_code ignored; std::filesystem::equivalent(path, arguments.out, ignored))
       throw InputError({path.string()}, "is to be tagged, and would be overwritten", {{"choose another", "out"}});
@@ -106,8 +107,9 @@ void runTag(TagArguments& arguments) {
     notes = readPartsToTag(arguments.paths, arguments.options, tagger.habits, [&](const TextPart& part) {
       const Text text = tagger.habits.respelt(part.text);
       if (tokens > 0) progress.report(0, counted(tokens, "token") + " so far");
-      const Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows),
-                                                                  tokens > 0 ? Progress{progress.stop} : progress);
+      Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows),
+                                                            tokens > 0 ? Progress{progress.stop} : progress);
+      if (arguments.leastProbability > 0) prediction = sureSpans(prediction, arguments.leastProbability);
       output.add(outputOf(part, prediction, tagger.task, arguments));
       tokens += text.tokenCount();
       sentences += text.sentenceCount();
@@ -135,9 +137,14 @@ void addTag(CLI::App& app) {
       ->needs(model)
       ->description("Of a token classifier, if it is not ner");
   addRunChoice(command.app, command->run);
-  for (const char* name : {"--corpus", "--system", "--seed"})
+  addAllData(command.app, command->allData);
+  for (const char* name : {"--corpus", "--system", "--seed", "--all-data"})
     command.app.get_option(name)->required(false)->excludes(model);
   command.app.add_option("--out", command->out, "Write here, and as JSON Lines if the name ends in .jsonl");
+  command.app
+      .add_option("--min-probability", command->leastProbability,
+                  "Leave out less likely spans; export precision-recall finds this for a wanted precision")
+      ->check(CLI::Range(0.0, 1.0));
   command.app.add_flag("--jsonl", command->jsonLines, "Write JSON Lines instead of CoNLL");
   command.app.add_flag("--offsets", command->offsets, "Write JSON Lines of whole documents, with spans in code points");
   command.app.add_option_function<std::string>(

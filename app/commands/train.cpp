@@ -1,5 +1,7 @@
 
 
+#include <algorithm>
+
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
@@ -27,32 +29,47 @@ std::map<std::string, RunRecord> announceAndTrain(const std::shared_ptr<Study>& 
   return trainOrAwait(study, plans, threads);
 }
 
-void runTrain(TrainArguments& arguments) {
-  TrainingRequest& request = arguments.request;
-
-  request.seeds = parseSeeds(arguments.seeds);
-  if (request.system.empty()) request.system = Settings::from(arguments.options).suggestedName();
-
-  const std::shared_ptr<Study> study = Study::open(arguments.study);
-  request.settings = settingsNamed(study->contents(), request.system, arguments.options);
-  const Contents before = study->contents();
-  if (const System* known = before.findSystem(request.system);
-      known && known->trained() && *known->trained() == request.settings)
-    tell(fmt::format("{} exists, and keeps its settings: {}", request.system, known->description()));
-  const std::vector<RunPlan> plans = planTraining(before, request);
-  if (const auto kept = std::ssize(request.corpora) * std::ssize(request.seeds) - std::ssize(plans); kept > 0) {
-    tell(counted(kept, "run has", "runs have") + " finished before, and will not be trained again");
+/// One for each share of a list such as "0.25,0.5", named "NAME share=0.25" and so on.
+std::vector<TrainingRequest> requestsOf(const TrainArguments& arguments, const Contents& contents) {
+  OptionValues options = arguments.options;
+  const std::string shares = options.contains("train-share") ? options["train-share"] : "1";
+  std::vector<TrainingRequest> requests;
+  for (const std::string_view share : splitAt(shares, ',')) {
+    if (options.contains("train-share")) options["train-share"] = trimBlanks(share);
+    TrainingRequest request = arguments.request;
+    request.seeds = parseSeeds(arguments.seeds);
+    if (request.system.empty()) {
+      request.system = Settings::from(options).suggestedName();
+    } else if (shares.find(',') != std::string::npos) {
+      request.system = nameWithShare(request.system, Settings::from(options).training.trainShare());
+    }
+    request.settings = settingsNamed(contents, request.system, options);
+    if (std::ranges::count(requests, request.system, &TrainingRequest::system) == 0) requests.push_back(request);
   }
-  std::map<std::string, RunRecord> trained = announceAndTrain(study, before, plans, arguments.threads);
+  return requests;
+}
 
-  std::vector<RunRecord> runs;
-  for (const std::string& corpus : request.corpora) {
-    for (const int seed : request.seeds) {
-      const std::string title = RunPlan{.corpus = corpus, .system = request.system, .seed = seed}.title();
-      runs.push_back(trained.contains(title) ? trained[title] : before.chosenRun(corpus, request.system, seed));
+void runTrain(TrainArguments& arguments) {
+  const std::shared_ptr<Study> study = Study::open(arguments.study);
+  const Contents before = study->contents();
+  std::vector<RunPlan> wanted, plans;
+  for (const TrainingRequest& request : requestsOf(arguments, before)) {
+    if (const System* known = before.findSystem(request.system);
+        known && known->trained() && *known->trained() == request.settings)
+      tell(fmt::format("{} exists, and keeps its settings: {}", request.system, known->description()));
+    std::ranges::copy(planTraining(before, request), std::back_inserter(plans));
+    for (const std::string& corpus : request.corpora) {
+      for (const int seed : request.seeds) wanted.push_back({.corpus = corpus, .system = request.system, .seed = seed});
     }
   }
-  printRuns(*study, runs, arguments.json);
+  if (const auto kept = std::ssize(wanted) - std::ssize(plans); kept > 0)
+    tell(counted(kept, "run has", "runs have") + " finished before, and will not be trained again");
+  const std::map<std::string, RunRecord> trained = announceAndTrain(study, before, plans, arguments.threads);
+  const auto runOf = [&](const RunPlan& plan) {
+    return trained.contains(plan.title()) ? trained.at(plan.title())
+                                          : before.chosenRun(plan.corpus, plan.system, plan.seed);
+  };
+  printRuns(*study, mapped<RunRecord>(wanted, runOf), arguments.json);
 }
 
 void runRetrain(TrainArguments& arguments) {
@@ -110,6 +127,8 @@ void addTrain(CLI::App& app) {
   command.app.add_flag("--plain-kernels", request.execution.plainKernels,
                        "Use plain LibTorch operations in place of the fused kernels");
   addModelOptions(command.app, command->options);
+  CLI::Option* share = command.app.get_option("--train-share");
+  share->description(share->get_description() + "; 0.25,0.5 trains a system for each");
 
   const Command again(app, "retrain", "Train again every run that is not current, and say what that gave",
                       "retrain my.tagscope --corpus news", runRetrain);

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "corpus/folds.h"
+#include "corpus/train_share.h"
 
 namespace tagscope {
 
@@ -18,7 +19,7 @@ int shortestTelling(const Text& text) {
 
 }  // namespace
 
-Profile::Profile(std::shared_ptr<const Corpus> corpus, SplitName split)
+Profile::Profile(std::shared_ptr<const Corpus> corpus, SplitName split, double trainShare)
     : corpus_(std::move(corpus)),
       split_(split),
       labels_(corpus_->labels()),
@@ -26,15 +27,17 @@ Profile::Profile(std::shared_ptr<const Corpus> corpus, SplitName split)
       testSentences_(text(), shortestTelling(text())),
       evidence_(text()) {
   for (int fold = 1, folds = text().foldCount(); fold <= folds; ++fold)
-    foldTrains_.push_back(corpusOfFold(*corpus_, fold).train);
-  for (const Split& train : foldTrains_.empty() ? std::span(&corpus_->train, 1) : std::span<const Split>(foldTrains_))
+    ownTrains_.push_back(shareOf(corpusOfFold(*corpus_, fold).train, trainShare));
+  const bool hasFolds = !ownTrains_.empty();
+  if (!hasFolds && trainShare < 1) ownTrains_.push_back(shareOf(corpus_->train, trainShare));
+  for (const Split& train : ownTrains_.empty() ? std::span(&corpus_->train, 1) : std::span<const Split>(ownTrains_))
     training_.emplace_back(train.text, foldedWords(train.text, folded_), train.gold.spansIn(labels_), task());
   words_ = foldedWords(text(), folded_);
   positionsOfWord_.resize(folded_.size());
 
   for (int sentence = 0; sentence < text().sentenceCount(); ++sentence) {
     const Range tokens = text().tokensOf(sentence);
-    const int fold = foldTrains_.empty() ? 0 : text().foldOf(sentence) - 1;
+    const int fold = hasFolds ? text().foldOf(sentence) - 1 : 0;
     double inSpans = 0, unknown = 0;
     for (int covered = 0; const Span& span : spansWithin(gold_, tokens)) {
       inSpans += std::max(0, span.end - std::max(covered, span.begin));

@@ -22,7 +22,8 @@ struct SentenceFacts {
 /// All that attributes need to know about a corpus's test split, worked out once.
 class Profile {
  public:
-  explicit Profile(std::shared_ptr<const Corpus> corpus, SplitName split = SplitName::Test);
+  /// For a system that learnt from this share of train.
+  explicit Profile(std::shared_ptr<const Corpus> corpus, SplitName split = SplitName::Test, double trainShare = 1);
 
   const Corpus& corpus() const { return *corpus_; }
   Task task() const { return corpus_->task; }
@@ -33,10 +34,10 @@ class Profile {
   const SentenceSet& testSentences() const { return testSentences_; }
   const EvidenceUnits& evidence() const { return evidence_; }
 
-  bool hasTraining() const { return !corpus_->train.empty() || !foldTrains_.empty(); }
+  bool hasTraining() const { return !corpus_->train.empty() || !ownTrains_.empty(); }
   /// What the model that tests this token was trained on, which with folds is not the same for all.
   const Split& trainSplitAt(int token) const {
-    return foldTrains_.empty() ? corpus_->train : foldTrains_[factsAt(token).fold];
+    return ownTrains_.empty() ? corpus_->train : ownTrains_[factsAt(token).fold];
   }
   const TrainingCounts& trainingAt(int token) const { return training_[factsAt(token).fold]; }
 
@@ -53,7 +54,7 @@ class Profile {
   SplitName split_;
   Vocabulary folded_;
   Vocabulary labels_;
-  std::vector<Split> foldTrains_;
+  std::vector<Split> ownTrains_;  ///< By fold. Empty if it is the corpus's train split.
   std::vector<TrainingCounts> training_;
   Spans gold_;
   std::vector<int> words_;

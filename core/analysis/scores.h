@@ -20,6 +20,10 @@ struct Counts {
   /// In POS every token is one gold and one found span, so this is also the accuracy.
   double f1() const { return percent(2 * correct, gold + found); }
 
+  Counts& operator+=(const Counts& other) {
+    return *this = {gold + other.gold, found + other.found, correct + other.correct};
+  }
+
   static double percent(std::int64_t part, std::int64_t whole) {
     return whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole);
   }

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "corpus/io/layout/keys.h"
 #include "corpus/io/writers.h"
+#include "report/lever_tables.h"
 #include "report/paper_table.h"
 #include "study/compare/pairs.h"
 #include "study/runs/editing.h"
@@ -99,6 +100,28 @@ SystemErrors ExportSources::errors() {
   return systemErrors(study_, corpus, system, request_.compare.options.buckets);
 }
 
+Levers ExportSources::levers() {
+  CompareRequest request = withBaseline();
+  if (request.candidate.empty()) request.candidate = defaultCandidate(contents_, request.baseline);
+  const std::string& corpus =
+      oneCorpus([&](const auto& name) { return !contents_.finishedRuns(name, request.baseline).empty(); }).name;
+  noteCorpus(corpus, corpora_.size());
+  shown_.systems = {request.baseline};
+  Levers found = leversOf(study_, corpus, request);
+  if (!found.taggers)
+    throw InputError(fmt::format("{} was not trained on {}", inQuotes(request.baseline), inQuotes(corpus)),
+                     {{"run ask first, or choose another", "baseline"}});
+  return found;
+}
+
+RunThresholds ExportSources::thresholds() {
+  RunThresholds found = thresholdsOf(study_, oneRun(false), request_.precision);
+  if (!found.obstacle.empty())
+    throw InputError(fmt::format("{} on {}: {}", found.system, found.corpus, found.obstacle));
+  if (request_.precision) notes_.push_back(describe(found.figures.choices.front()));
+  return found;
+}
+
 Review ExportSources::review() {
   const std::string& corpus = oneCorpus([&](const auto& name) {
                                 return std::ranges::count(contents_.runs, name, &RunRecord::corpus) > 0;
@@ -117,7 +140,7 @@ ExplainedGain ExportSources::gain() {
 ExplainedSpan ExportSources::explanation() {
   if (request_.span.sentence != 0) {
     const RunRecord& run = oneRun(false);
-    return {study_.profile(contents_.corpus(run.corpus)), contents_.titleOf(run.system),
+    return {study_.profile(contents_.corpus(run.corpus), contents_.trainShareOf(run)), contents_.titleOf(run.system),
             explaining_.span(run, request_.span)};
   }
   const ExplainedGain all = gain();

@@ -7,6 +7,8 @@
 #include "analysis/gates.h"
 #include "report/table.h"
 #include "study/compare/comparing.h"
+#include "study/compare/levers.h"
+#include "study/compare/run_thresholds.h"
 #include "study/compare/stored_gain.h"
 #include "study/runs/provenance.h"
 #include "study/runs/reviewing.h"
@@ -24,6 +26,7 @@ struct ExportRequest {
   std::string attribute;
   SpanPlace span;
   std::optional<int> sample;
+  std::optional<double> precision;
   bool published = false;
   GateFilter gateFilter;
   std::vector<int> sentences;  ///< Counted from 1.
@@ -87,6 +90,8 @@ class ExportSources {
   GainAgainstMeasure gainAgainstMeasure();
   SystemHeadroom headroom();
   SystemErrors errors();
+  Levers levers();
+  RunThresholds thresholds();
   Review review();
   ExplainedGain gain();
   ExplainedSpan explanation();

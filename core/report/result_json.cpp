@@ -117,6 +117,10 @@ Json toJson(const Contents& contents) {
               {"systems", Json::array()},
               {"runs", toJson(contents.runs)},
               {"sweeps", Json::object()}};
+  for (std::size_t i = 0; i < contents.runs.size(); ++i) {
+    if (const RunRecord& run = contents.runs[i]; !run.finalInputs.empty())
+      object["runs"][i]["final_model"] = {{"current", hasCurrentFinalModel(contents.corpus(run.corpus), run)}};
+  }
   for (const CorpusRecord& corpus : contents.corpora) object["corpora"].push_back(toJson(corpus));
   for (const System& system : contents.systems)
     object["systems"].push_back(

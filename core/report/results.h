@@ -9,6 +9,7 @@
 
 #include "report/error_tables.h"
 #include "report/export_sources.h"
+#include "report/lever_tables.h"
 #include "report/result_json.h"
 #include "report/result_tables.h"
 #include "report/study_tables.h"
@@ -74,6 +75,10 @@ using Results = std::tuple<  //
     Charted<"sources", &ExportSources::gain, sourcesTable, toJson>,
     Charted<"explanation", &ExportSources::explanation, explanationTable, toJson>,
     Charted<"calibration", &ExportSources::overallComparison, calibrationTable>,
+    Charted<"levers", &ExportSources::levers, leversTable, leversJson>,
+    Charted<"data", &ExportSources::levers, dataTable, dataJson>,
+    Listed<"encoders", &ExportSources::levers, encodersTable, encodersJson>,
+    Charted<"precision-recall", &ExportSources::thresholds, thresholdsTable, thresholdsJson>,
     Listed<"suspects", &ExportSources::review, suspectsTable, toJson>,
     Charted<"curves", &ExportSources::runs, curvesTable>, Listed<"runs", &ExportSources::runs, runsTable>>;
 

@@ -147,7 +147,11 @@ std::string Settings::suggestedName() const {
   if (window.shuffled()) name += " shuffled";
   if (model.decoder() != usual.decoder()) name += " " + model.decoder();
   if (model.chars() != usual.chars()) name += " chars=" + model.chars();
-  return name;
+  return nameWithShare(name, training.trainShare());
+}
+
+std::string nameWithShare(const std::string& name, double share) {
+  return share < 1 ? fmt::format("{} share={}", name, share) : name;
 }
 
 }  // namespace tagscope

@@ -149,6 +149,9 @@ struct TrainingConfig {
   Field<int> leastUpdates{0, {.name = "least-updates", .label = "Least updates",
       .help = "Training does not stop before so many updates, or four times the most epochs; "
               "0 if epochs or patience is given", .most = 10'000'000, .advanced = true, .formerly = "0"}};
+  Field<double> trainShare{1, {.name = "train-share", .label = "Share of train",
+      .help = "Learn from whole documents that make up this share of train",
+      .least = 0.001, .most = 1, .advanced = true, .formerly = "1"}};
   Field<double> dropout{0.5, {.name = "dropout", .label = "Dropout",
       .help = "The share of words' and states' values dropped in training", .most = 0.95, .advanced = true}};
   Field<std::string> optimizer{"adam", {.name = "optimizer", .label = "Optimizer", .help = "How weights are updated",
@@ -216,5 +219,8 @@ struct Settings {
 
   bool operator==(const Settings& other) const { return values() == other.values(); }
 };
+
+/// "wide share=0.5", or the name as it is for all of train.
+std::string nameWithShare(const std::string& name, double share);
 
 }  // namespace tagscope

@@ -1,5 +1,7 @@
 #include "store/records.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/errors.h"
@@ -26,6 +28,13 @@ SplitSize CorpusRecord::sizeForModel(SplitName split) const {
   for (const auto count : {&SplitSize::documents, &SplitSize::sentences, &SplitSize::tokens, &SplitSize::spans})
     part.*count = (part.*count + folds - 1) / folds * (split == SplitName::Train ? folds - 2 : 1) + added.*count;
   return part;
+}
+
+std::string CorpusRecord::allInputs() const {
+  Sha256 digest;
+  for (const auto& [input, checksum] : inputs) digest.add(checksum);
+  // With folds, `inputs` covers the test split too.
+  return digest.add(folds > 0 ? "" : fmt::format("{} {} {}", fingerprint(), revision, edits)).finish();
 }
 
 std::string CorpusRecord::fingerprint() const {

@@ -48,6 +48,8 @@ struct CorpusRecord {
   bool canTrain() const { return sizeForModel(SplitName::Train).tokens > 0; }
   /// Of the task and all splits.
   std::string fingerprint() const;
+  /// Changes with any of its documents, and with the gold of any split.
+  std::string allInputs() const;
   bool operator==(const CorpusRecord&) const = default;
 };
 
@@ -78,6 +80,9 @@ inline std::string nameOf(Origin origin) { return kOriginNames[static_cast<std::
 /// Throws an InputError if there is none of that name.
 Origin parseOrigin(std::string_view name);
 
+/// Where a run keeps the files of its final model, among those of its other models.
+inline constexpr const char *kFinalFolder = "final/", *kFinalInputsFile = "final/inputs";
+
 struct RunRecord {
   std::int64_t id = 0;  ///< Never used again, even after a deletion.
   std::string corpus;
@@ -106,6 +111,7 @@ struct RunRecord {
   Fingerprints fingerprints;
   std::optional<std::int64_t> source;  ///< The run that it was made from, and goes with.
   std::string outdated;                ///< What has changed since, such as "training gold". `Contents` works it out.
+  std::string finalInputs;             ///< What its final model learnt from, if it has one.
 
   bool current() const { return outdated.empty(); }
   bool finished() const { return state == RunState::Finished; }

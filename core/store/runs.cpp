@@ -28,11 +28,13 @@ std::vector<RunRecord> Store::runs(Gold gold) const {
       (SELECT ' of ' || sy.name || ' on ' || sc.name FROM runs s JOIN corpora sc ON sc.id = s.corpus_id
         JOIN systems sy ON sy.id = s.system_id WHERE s.id = r.source_id) AS source_names,
       EXISTS (SELECT 1 FROM model_files WHERE run_id = r.id) AS has_model,
+      (SELECT bytes FROM model_files WHERE run_id = r.id AND name = ?) AS final_inputs,
       EXISTS (SELECT 1 FROM predictions WHERE run_id = r.id AND role = 'dev') AS has_dev,
       EXISTS (SELECT 1 FROM predictions p JOIN gates ON prediction_id = p.id WHERE p.run_id = r.id) AS has_gates,
       EXISTS (SELECT 1 FROM predictions p WHERE p.run_id = r.id AND
         (SELECT probability FROM predicted_spans WHERE prediction_id = p.id LIMIT 1) IS NOT NULL) AS has_probabilities
-    FROM runs r JOIN corpora c ON c.id = corpus_id JOIN systems y ON y.id = system_id ORDER BY c.id, y.id, seed)");
+    FROM runs r JOIN corpora c ON c.id = corpus_id JOIN systems y ON y.id = system_id ORDER BY c.id, y.id, seed)",
+                         std::string(kFinalInputsFile));
   SQLite::Statement epochs(database_, "SELECT epoch, loss, dev, seconds FROM epochs WHERE run_id = ? ORDER BY epoch");
   const auto at = [&](const char* column) { return rows.getColumn(column); };
   std::vector<RunRecord> records;
@@ -61,7 +63,8 @@ std::vector<RunRecord> Store::runs(Gold gold) const {
                   .device = at("device").getString(),
                   .threads = at("threads").getInt(),
                   .fingerprints = parseJson(at("fingerprints").getString()),
-                  .source = unlessNull<std::int64_t>(at("source_id"))});
+                  .source = unlessNull<std::int64_t>(at("source_id")),
+                  .finalInputs = at("final_inputs").getString()});
     if (run.state == RunState::Running && !isHeld(run.id)) run.state = RunState::Interrupted;
     for (sql::bind(epochs, run.id); epochs.executeStep();) {
       run.curve.push_back({epochs.getColumn(0).getInt(), epochs.getColumn(1).getDouble(),
@@ -163,6 +166,17 @@ void Store::addModel(std::int64_t run, const Files& files) {
   }
   sql::query(database_, "UPDATE runs SET identity = ? WHERE id = ?", sql::checksumOfWeights(database_, run), run)
       .exec();
+}
+
+void Store::putFinalModel(std::int64_t run, const Files& files, const std::string& inputs) {
+  if (!sql::query(database_, "SELECT 1 FROM runs WHERE id = ?", run).executeStep())
+    throw std::runtime_error("the run was deleted while its final model was training");
+  sql::query(database_, "DELETE FROM model_files WHERE run_id = ? AND name LIKE ? || '%'", run,
+             std::string(kFinalFolder))
+      .exec();
+  Files named{{kFinalInputsFile, inputs}};
+  for (const auto& [name, bytes] : files) named[kFinalFolder + name] = bytes;
+  addModel(run, named);
 }
 
 std::string sql::checksumOfWeights(const SQLite::Database& database, std::int64_t run) {

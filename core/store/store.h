@@ -84,6 +84,8 @@ class Store {
   void updateRun(const RunRecord& run);
   /// Scores the results and stores them, for a run that was started or, without an id, for a new one. Returns its id.
   std::int64_t finishRun(RunRecord run, const Results& results);
+  /// Replaces any that the run has.
+  void putFinalModel(std::int64_t run, const Files& files, const std::string& inputs);
   void moveRun(std::int64_t run, const std::string& system);
   /// It no longer goes with its source. `note` is added to its own.
   void detachRun(std::int64_t run, Origin origin, const std::string& note);

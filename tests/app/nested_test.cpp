@@ -106,7 +106,7 @@ TEST_F(Nested, SpansFindsWhatNoFlatTaggerCanAndItsSavedModelDoesToo) {
 
   ASSERT_EQ(run("model save s --corpus c --system spans --out model"), 0) << errors;
   scratch.write("text", "Bank of Bern won in May");
-  ASSERT_EQ(run("tag --model model --format jsonl text"), 0) << errors;
+  ASSERT_EQ(run("tag --model model --jsonl text"), 0) << errors;
   const nlohmann::json found = nlohmann::json::parse(out)["spans"];
   ASSERT_EQ(found.size(), 2) << out;
   for (const nlohmann::json& span : found) {

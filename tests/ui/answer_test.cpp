@@ -1,12 +1,17 @@
 #include <QClipboard>
+#include <QDoubleSpinBox>
 #include <QDropEvent>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QScrollBar>
+#include <QTabBar>
 
 #include "report/result_tables.h"
+#include "study/runs/editing.h"
 #include "study/taggers/next_steps.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/dialogs/dialogs.h"
+#include "ui/export/catalog.h"
 #include "wording/verdict.h"
 
 namespace tagscope::ui {
@@ -76,7 +81,7 @@ TEST_F(Window, TheNextStepIsSeedsThenTheControlThenALargerK) {
     trainTiny(*study, "easy", "weak", {{"epochs", "1"}, {"lr", "0.0001"}}, seed);
     trainTiny(*study, "easy", "wide", {{"k", "3"}}, seed);
   };
-  const auto step = [&] { return nextStep(study->contents(), compare(*study, {"weak", "wide"})); };
+  const auto step = [&] { return nextStep(*study, compare(*study, {"weak", "wide"})); };
   addSeed(1);
   EXPECT_EQ(step().title, "Train more seeds");
   EXPECT_EQ(step().runs.size(), 4);
@@ -92,11 +97,45 @@ TEST_F(Window, TheNextStepIsSeedsThenTheControlThenALargerK) {
   EXPECT_EQ(folds.runs.size(), 9);
   EXPECT_EQ(folds.runs.at(0).corpus, "easy folds");
 
-  const NextStep wider =
-      nextStep(study->contents(), compare(*study, {"seq k=3 shuffled", "wide", {}, {}, {.fixed = true}}));
+  const NextStep wider = nextStep(*study, compare(*study, {"seq k=3 shuffled", "wide", {}, {}, {.fixed = true}}));
   EXPECT_EQ(wider.title, "Train a larger k");
   EXPECT_EQ(wider.candidate, "seq k=10");
   EXPECT_EQ(wider.runs.at(2).settings, tinySettings({{"k", "10"}}));
+}
+
+TEST_F(Window, TheVerdictLeadsToTheLeversAndTheyToASavedModel) {
+  addCorpus(*study, easyCorpus());
+  addFoldedCopy(*study, "easy", "folded", 3);
+  for (const int seed : {1, 2, 3}) {
+    trainTiny(*study, "folded", "narrow", {}, seed);
+    trainTiny(*study, "folded", "wide", {{"context", "mentions"}}, seed);
+  }
+  openStudy("Compare");
+  waitForLabel("Reason", "Context is one lever of several");
+  click("What would help most?");
+  waitForLabel("Levers", "More context gives");
+  click("Measure more data");
+  click("Find out");
+  waitForLabel("Levers", "Twice the data is forecast to give");
+  waitFor([&] { return window->session().plannedRuns().empty(); }, "the runs");
+  EXPECT_EQ(study->contents().finishedRuns("folded", "wide share=0.25").size(), 3);
+  EXPECT_TRUE(find<QPushButton>("Save the best model…")->isEnabled());
+  for (const char* name : {"levers", "data", "precision-recall"})
+    EXPECT_NO_THROW(exportByName(study, name, {.width = "column"}, scratch / (std::string(name) + ".svg"))) << name;
+
+  openStudy("Tag");
+  find<QPlainTextEdit>("Text")->setPlainText("Ann saw Oslo");
+  waitFor([&] { return find<FigureView>("Tagged")->figure().title.contains(", final"); }, "the final model's tags");
+}
+
+TEST_F(Window, AThresholdIsFoundForTheWantedPrecision) {
+  addCorpus(*study, easyCorpus());
+  trainTiny(*study, "easy", "mine", {{"epochs", "20"}});
+  openStudy("Errors");
+  find<QTabBar>("Lists")->setCurrentIndex(4);
+  waitForLabel("Threshold", "For a precision of 95");
+  find<QDoubleSpinBox>("Wanted precision")->setValue(80);
+  waitForLabel("Threshold", "For a precision of 80, dev needs no threshold");
 }
 
 TEST_F(Window, SharedErrorsAreListedAndAConfusionOpensItsExamples) {

@@ -41,10 +41,12 @@ class Exports : public testing::Test {
   void expectEveryChartIsSensible(const ExportRequest& request, bool withGates) {
     for (const std::string& name : exportNames()) {
       if (name == "table" || name == "runs" || name == "predictions" || name == "corpus" || name == "suspects" ||
-          name == "report" || name == "layout" || name == "scores")
+          name == "report" || name == "layout" || name == "scores" || name == "encoders")
         continue;
       // These need a particular change to explain, and have tests of their own.
       if (name == "sources" || name == "explanation") continue;
+      // And these a tagger that was trained here.
+      if (name == "levers" || name == "data" || name == "precision-recall") continue;
       if (!withGates && (name == "gates" || name.starts_with("lambda"))) continue;
       const std::string svg = exported(name, ".svg", request);
       EXPECT_GE(textsOf(svg).size(), 2) << name;

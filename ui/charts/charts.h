@@ -38,6 +38,10 @@ Figure draw(const Result<"error-strings">& result);
 Figure draw(const Result<"error-documents">& result);
 Figure draw(const Result<"error-buckets">& result);
 
+Figure draw(const Result<"levers">& result);
+Figure draw(const Result<"data">& result);
+Figure draw(const Result<"precision-recall">& result);
+
 Figure draw(const Result<"headroom">& result);
 Figure draw(const Result<"curves">& result);
 Figure draw(const Result<"gains">& result);

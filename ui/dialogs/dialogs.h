@@ -5,6 +5,7 @@
 #include <QWidget>
 #include <optional>
 
+#include "study/taggers/asking.h"
 #include "ui/charts/figure.h"
 #include "ui/selection.h"
 
@@ -17,6 +18,8 @@ void openCorpusDialog(QWidget* parent, Session& session, Selection& selection, c
 void openExtendDialog(QWidget* parent, Session& session, const std::string& corpus, const QStringList& files);
 /// For the selected corpus.
 void openAskDialog(QWidget* parent, Session& session, Selection& selection);
+/// Asks about one lever of taggers that the study has.
+void openLeverDialog(QWidget* parent, Session& session, const Question& question);
 /// The form starts with the `wanted` options.
 void openTrainDialog(QWidget* parent, Session& session, const Selection& selection, const OptionValues& wanted,
                      const std::function<void()>& then);

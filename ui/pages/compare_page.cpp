@@ -67,9 +67,13 @@ class ComparePage : public Page {
     comparing_.start(
         tr("Comparing"),
         [request, study = session().study()](const Progress& progress) {
-          return std::make_shared<Comparison>(compare(*study, request, progress));
+          const auto comparison = std::make_shared<const Comparison>(compare(*study, request, progress));
+          return std::pair(comparison, nextStep(*study, *comparison));
         },
-        [this](std::shared_ptr<const Comparison> comparison) { showComparison(std::move(comparison)); });
+        [this](std::pair<std::shared_ptr<const Comparison>, NextStep> result) {
+          step_ = std::move(result.second);
+          showComparison(std::move(result.first));
+        });
   }
 
  private:
@@ -106,7 +110,8 @@ class ComparePage : public Page {
     answer_->setWidget(widgetOf(answer));
 
     reason_->setObjectName("Reason");
-    QBoxLayout* next = rowOf({makeLabel(tr("What next"), "heading"), reason_, nextButton_});
+    QBoxLayout* next = rowOf({makeLabel(tr("What next"), "heading"), reason_,
+                              makeButton(tr("What would help most?"), [this] { showLevers(); }), nextButton_});
     next->setStretch(1, 1);
     next->setContentsMargins(0, 8, 0, 0);
     next_ = widgetOf(next);
@@ -191,6 +196,12 @@ class ComparePage : public Page {
     Q_EMIT session().announced(tr("The method is on the clipboard, in three sentences for a paper."));
   }
 
+  void showLevers() {
+    if (!comparison_->findCorpus(selection().corpus()))
+      selection().setCorpus(comparison_->corpora.front().corpus().name);
+    Q_EMIT session().leversOffered();
+  }
+
   void takeNextStep() {
     nextButton_->setEnabled(false);
     // The runs that finish must not change the pair, unless they are its new candidate.
@@ -198,6 +209,7 @@ class ComparePage : public Page {
     if (step.trainsAgain) return selection().trainAgain(step.runs);
     selection().setSystems(comparison_->baselineName,
                            step.candidate.empty() ? comparison_->candidateName : step.candidate);
+    if (step.isAboutLevers) showLevers();
     if (step.corpusToFold.empty()) return session().train(step.runs);
     const std::string copy = step.runs.front().corpus;
     session().change(
@@ -224,12 +236,12 @@ class ComparePage : public Page {
     details_->setText(typesetGains(qs(join(verdict.details, " "))));
     details_->setVisible(!verdict.details.empty());
     showScores();
-    step_ = nextStep(contents(), *comparison_);
+
     nextButton_->setVisible(!step_.runs.empty());
     nextButton_->setEnabled(session().plannedRuns().empty());
     if (!step_.runs.empty()) nextButton_->setText(tr(step_.title.c_str()));
     reason_->setText(step_.runs.empty()
-                         ? qs(step_.reason)
+                         ? typesetGains(qs(step_.reason))
                          : qformat("{} It takes {}.", step_.reason, counted(std::ssize(step_.runs), "run")));
     method_ = qs(verdict.method);
     copyMethod_->setToolTip(tooltipHtml(method_));

@@ -1,5 +1,6 @@
 #include <QItemSelectionModel>
 #include <QShortcut>
+#include <QStackedWidget>
 #include <QTabBar>
 
 #include "report/error_tables.h"
@@ -8,6 +9,7 @@
 #include "ui/widgets/document_view.h"
 #include "ui/widgets/export_button.h"
 #include "ui/widgets/table_view.h"
+#include "ui/widgets/threshold_view.h"
 
 namespace tagscope::ui {
 namespace {
@@ -21,7 +23,7 @@ class ErrorsPage : public Page {
     kinds_->growWithFigure();
     chosen_->setObjectName("Chosen");
     chosen_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    for (const char* title : {"Strings", "Labels", "Documents", "Buckets"}) tabs_->addTab(tr(title));
+    for (const char* title : {"Strings", "Labels", "Documents", "Buckets", "Threshold"}) tabs_->addTab(tr(title));
     tabs_->setAccessibleName(tr("Lists"));
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
@@ -47,10 +49,12 @@ class ErrorsPage : public Page {
     heading->setStretch(0, 1);
     QBoxLayout* right = columnOf({heading, examples_, document_});
     right->setStretchFactor(document_, 1);
+    right_->addWidget(widgetOf(right));
+    right_->addWidget(thresholds_);
     QBoxLayout* layout = columnOf(
         {rowOf({tr("Corpus"), corpus_, 8, tr("System"), system_, Stretch(),
                 exportOf(tr("Export"), [this] { return errors_ ? exhibitOf<"errors">(*errors_) : Exhibit(); })}),
-         finding_, rowOf({left, 14, right})});
+         finding_, rowOf({left, 14, right_})});
     layout->setStretch(2, 1);
     setContent(layout);
 
@@ -84,9 +88,10 @@ class ErrorsPage : public Page {
   }
 
  private:
-  enum List : std::uint8_t { Strings, Labels, Documents, Buckets };
+  enum List : std::uint8_t { Strings, Labels, Documents, Buckets, Threshold };
 
   Exhibit listExhibit() const {
+    if (tabs_->currentIndex() == Threshold) return thresholds_->exhibit();
     constexpr std::array kCharts{exhibitOf<"error-strings">, exhibitOf<"error-labels">, exhibitOf<"error-documents">,
                                  exhibitOf<"error-buckets">};
     return errors_ ? kCharts[tabs_->currentIndex()](*errors_) : Exhibit();
@@ -105,6 +110,7 @@ class ErrorsPage : public Page {
     finding_->setText(qs(describe(*errors_)));
     kinds_->setFigure(exhibitOf<"errors">(*errors_).figure, false);
     tabs_->setTabVisible(Labels, !errors_->labels.empty());
+    tabs_->setTabVisible(Threshold, takesThreshold(errors_->profile().task()));
     showList(group);
     if (const std::vector<ErrorKind> all = kindsByGain(*errors_); kind && std::ranges::count(all, *kind) > 0)
       showKind(static_cast<int>(std::ranges::find(all, *kind) - all.begin()));
@@ -114,11 +120,21 @@ class ErrorsPage : public Page {
   void showList(const std::string& wanted = {}) {
     if (!errors_) return;
     groups_->clearSelection();
+    if (tabs_->currentIndex() == Threshold) return showThresholds();
     groups_->setTable(listExhibit().table);
     const std::vector<Table::Row>& rows = groups_->table().rows;
     if (rows.empty()) return showExamples({}, {});
     const auto row = std::ranges::find(rows, wanted, [](const Table::Row& each) { return foldCase(each[0].text); });
     groups_->selectRows({row == rows.end() ? 0 : static_cast<int>(row - rows.begin())});
+  }
+
+  void showThresholds() {
+    kind_.reset();
+    kinds_->setCurrent({});
+    groups_->setTable({});
+    right_->setCurrentWidget(thresholds_);
+    if (!contents().finishedRuns(chosenIn(corpus_), chosenIn(system_)).empty())
+      thresholds_->showRun(contents().chosenRun(chosenIn(corpus_), chosenIn(system_)));
   }
 
   void showKind(int row) {
@@ -132,6 +148,7 @@ class ErrorsPage : public Page {
   void showGroup() {
     const std::vector<int> rows = groups_->selectedRows();
     if (rows.empty()) return;
+    if (tabs_->currentIndex() == Threshold) return right_->setCurrentWidget(thresholds_);
     kind_.reset();
     kinds_->setCurrent({});
     const int row = rows.front();
@@ -146,6 +163,7 @@ class ErrorsPage : public Page {
 
   void showExamples(const std::string& title, std::vector<int> errors) {
     examples_->clearSelection();
+    right_->setCurrentIndex(0);
     shown_ = std::move(errors);
     chosen_->setText(title.empty() ? "" : qformat("{} · {}", title, counted(std::ssize(shown_), "example")));
     Table table = errorExamplesTable(*errors_, shown_);
@@ -183,6 +201,10 @@ class ErrorsPage : public Page {
   QLabel* chosen_ = makeLabel({}, "heading");
   TableView* examples_ = new TableView(tr("Examples"));
   DocumentView* document_ = new DocumentView(session());
+  ThresholdView* thresholds_ = new ThresholdView(session(), [this] {
+    if (tabs_->currentIndex() == Threshold) groups_->setTable(thresholds_->exhibit().table);
+  });
+  QStackedWidget* right_ = new QStackedWidget;
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include <QItemSelectionModel>
 #include <QLabel>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QScrollBar>
 #include <QSplitter>
 #include <algorithm>
@@ -17,6 +16,7 @@
 #include "ui/pages/page.h"
 #include "ui/text.h"
 #include "ui/widgets/export_button.h"
+#include "ui/widgets/lever_bar.h"
 #include "ui/widgets/table_view.h"
 
 namespace tagscope::ui {
@@ -69,7 +69,8 @@ class RunsPage : public Page {
     auto* menu = new QMenu(this);
     showSettings_ = menu->addAction(tr("Show its settings"), this,
                                     [this] { openSettingsDialog(window(), contents(), chosen().front().run.system); });
-    saveModel_ = menu->addAction(tr("Save its model…"), this, [this] { saveModel(); });
+    saveModel_ =
+        menu->addAction(tr("Save its model…"), this, [this] { askToSaveModel(this, session(), chosen().front().run); });
     applyModel_ = menu->addAction(tr("Run its model on a corpus…"), this,
                                   [this] { openModelDialog(this, session(), selection(), chosen().front().run); });
     addProbabilities_ = menu->addAction(tr("Tag again, for probabilities"), this, [this] { addProbabilities(); });
@@ -190,20 +191,6 @@ class RunsPage : public Page {
                          {.device = run.device, .threads = std::min(run.threads, availableCores())}});
     }
     return plans;
-  }
-
-  void saveModel() {
-    const RunRecord run = chosen().front().run;
-    const QString suggestion =
-        qformat("{}-{}-{}", run.corpus, run.system, run.seed).replace(QRegularExpression("[^\\w-]+"), "-");
-    askForFiles(
-        this, {tr("Name a new folder for the model"), QFileDialog::AnyFile, {}, suggestion},
-        [this, run](const QStringList& folder) {
-          session().change(
-              tr("Saving the model"),
-              [run, folder](Study& study, const Progress&) { tagscope::saveModel(study, run, pathOf(folder.front())); },
-              [this, folder] { Q_EMIT session().announced(tr("Saved the model in ") + folder.front()); });
-        });
   }
 
   void addProbabilities() {

@@ -2,6 +2,8 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QTimer>
+#include <algorithm>
+#include <utility>
 
 #include "corpus/io/plain_text.h"
 #include "corpus/io/writers.h"
@@ -83,6 +85,7 @@ class TagPage : public Page {
       return showEmpty(tr("No models yet"), tr("Train or load a model, and then try it here on any text."),
                        {commands().train, commands().loadModel});
     showContent();
+    if (awaitsFinalModel(runs)) return;
     input_->setPlaceholderText(file_.isEmpty() ? tr("Type or paste some text.")
                                                : tr("Tagging ") + file_ + tr(". Type here to tag something else."));
     const CorpusRecord& corpus = contents().corpus(runs.front().corpus);
@@ -95,8 +98,11 @@ class TagPage : public Page {
       if (tagged.text->tokenCount() == 0) return TaggedInput();
       const Text respelt = habits.respelt(*tagged.text);
       for (const RunRecord& run : runs) {
-        tagged.systems.push_back(all.titleOf(run.system) + (foldNote(all, run).empty() ? "" : ", fold 1"));
-        const auto load = [&] { return taggerOf(*study, run, {.texts = TaggerUse::Texts::Many}, progress); };
+        tagged.systems.push_back(all.titleOf(run.system) + (usesFinalModel(all, run) ? ", final"
+                                                            : corpus.folds > 0 && run.origin == Origin::Trained
+                                                                ? ", fold 1"
+                                                                : ""));
+        const auto load = [&] { return TextTagger::of(*study, run, {}, {}, progress).run; };
         tagged.predictions.push_back(taggers->get(run, load).tag(respelt, progress));
       }
       return tagged;
@@ -111,6 +117,36 @@ class TagPage : public Page {
   }
 
  private:
+  /// It trains in a job of its own, since each key that is typed cancels the tagging.
+  bool awaitsFinalModel(const std::vector<RunRecord>& runs) {
+    const auto lacking =
+        std::ranges::find_if(runs, [&](const RunRecord& run) { return lacksFinalModel(contents(), run); });
+    if (lacking == runs.end() || session().study()->isReadOnly()) return false;
+    tagging_.cancel();
+    tagged_ = {};
+    save_->setEnabled(false);
+    output_->setFigure(explanation({}, qformat("{} first learns from all the documents of {}. That happens only once.",
+                                               lacking->system, lacking->corpus)),
+                       false);
+    if (std::exchange(isTrainingFinal_, true)) return true;
+    session().start(
+        tr("Training the final model"), this,
+        [run = *lacking, study = session().study()](const Progress& progress) {
+          return workingModel(*study, run, {}, progress).isFinal;
+        },
+        [this](bool) {
+          session().refresh([this] {
+            isTrainingFinal_ = false;
+            invalidate();
+          });
+        },
+        [this](const QString& message) {
+          isTrainingFinal_ = false;
+          output_->setFigure(explanation({}, message), false);
+        });
+    return true;
+  }
+
   void openFile() {
     askForFiles(this, {tr("Plain text or a corpus file")}, [this](const QStringList& files) {
       input_->clear();
@@ -137,6 +173,7 @@ class TagPage : public Page {
   LatestRequest tagging_;
   std::shared_ptr<RecentlyLoaded<RunTagger>> taggers_ = std::make_shared<RecentlyLoaded<RunTagger>>();
   TaggedInput tagged_;
+  bool isTrainingFinal_ = false;
   QString file_;
   QTimer delay_;
   RunPicker* picker_;

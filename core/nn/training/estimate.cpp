@@ -69,7 +69,8 @@ EncoderNeeds needsOf(const std::string& encoder, const Progress& progress) {
       config.size * (config.vocabulary + config.layers * (4.0 * config.size + 2.0 * config.innerSize));
   const bool isHere =
       source.knownConversion() || source.cached("model.safetensors") || source.cached("model.safetensors.index.json");
-  return {.downloadBytes = isHere ? 0 : sizeof(float) * weights, .bytesPerToken = 2.0 * config.size};
+  return {
+      .weights = weights, .downloadBytes = isHere ? 0 : sizeof(float) * weights, .bytesPerToken = 2.0 * config.size};
 }
 
 }  // namespace tagscope

@@ -79,14 +79,16 @@ std::shared_ptr<Network> freshNetwork(const Corpus& corpus, const Settings& sett
 
 class Trainer {
  public:
-  Trainer(const Network& network, const Split& split, const Progress& progress)
+  /// A rate that falls to zero does so no sooner than `plannedEpochs`.
+  Trainer(const Network& network, const Split& split, const Progress& progress, int plannedEpochs = 0)
       : network_(network),
         settings_(network.spec().settings),
         windows_(trainingWindows(network.spec(), split.text)),
         encoded_(network.prepare(split.text, windows_, progress)),
         split_(split),
         optimizer_(settings_.training, network.weights(), network.groups(),
-                   static_cast<double>(batches().size()) * std::max(settings_.training.epochs(), fewestEpochs_)) {}
+                   static_cast<double>(batches().size()) *
+                       std::max({settings_.training.epochs(), fewestEpochs_, plannedEpochs})) {}
 
   int fewestEpochs() const { return fewestEpochs_; }
 
@@ -251,6 +253,19 @@ TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, c
   network->setTrainedWeights(best);
   return {Model(network, execution), history.bestEpoch,           predict(dev, true),
           predict(test, true),       median(history.trainSpeeds), median(history.tagSpeeds)};
+}
+
+Model trainFor(int epochs, const Corpus& corpus, const Settings& settings, int seed, const Execution& execution,
+               const Progress& progress) {
+  const ComputeScope scope(execution);
+  const std::shared_ptr<Network> network = freshNetwork(corpus, settings, seed, deviceOf(execution), {}, progress);
+  Trainer trainer(*network, corpus.train, progress, epochs);
+  for (int epoch = 1; epoch <= epochs; ++epoch) {
+    const std::string step = fmt::format("epoch {} of {}", epoch, epochs);
+    trainer.runEpoch(epoch, [&](double share) { progress.report((epoch - 1 + share) / epochs, step); });
+  }
+  trainer.optimizer().swapAverages();
+  return {network, execution};
 }
 
 }  // namespace tagscope

@@ -42,6 +42,10 @@ struct TrainingResult {
 TrainingResult train(const Corpus& corpus, const Settings& settings, int seed, const Execution& execution = {},
                      const TrainingListener& listener = {}, const Progress& progress = {});
 
+/// For so many epochs, with no dev split to choose one.
+Model trainFor(int epochs, const Corpus& corpus, const Settings& settings, int seed, const Execution& execution = {},
+               const Progress& progress = {});
+
 /// On one core of this machine.
 struct TimeEstimate {
   double training = 0;
@@ -58,6 +62,7 @@ TimeEstimate estimateTraining(const Settings& settings, double trainTokens, doub
 
 /// What a frozen encoder takes of the disk, by its config.json.
 struct EncoderNeeds {
+  double weights = 0;
   double downloadBytes = 0;
   double bytesPerToken = 0;  ///< Of cached features, with the default precision.
 };

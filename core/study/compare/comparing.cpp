@@ -130,7 +130,11 @@ Comparison evaluate(const Study& study, const Contents& contents, const std::vec
     const auto against = [&](const std::shared_ptr<const Profile>& gold) {
       return compareOnCorpus(pairingOf(study, *corpus, gold, baseline, candidate), options, progress);
     };
-    CorpusComparison& row = comparison.corpora.emplace_back(against(study.profile(*corpus)));
+    const double share = contents.trainShareOf(*baseline.front());
+    if (share != contents.trainShareOf(*candidate.front()))
+      comparison.notes.push_back(
+          fmt::format("On {}, the attributes count the share of train that the baseline saw.", corpus->name));
+    CorpusComparison& row = comparison.corpora.emplace_back(against(study.profile(*corpus, share)));
     addRunFacts(row, contents, baseline, candidate);
     Runs both = baseline;
     both.insert(both.end(), candidate.begin(), candidate.end());
@@ -277,8 +281,8 @@ std::vector<std::string> compareWithEarlier(const Study& study, const std::vecto
 GatedRun gatedRun(const Study& study, const Contents& contents, const RunRecord& run) {
   if (!run.hasGates)
     throw InputError(inQuotes(run.system) + " has no gates", {{"train a system with", "decoder", "jtd"}});
-  GatedRun gated(study.profile(contents.corpus(run.corpus)), contents.titleOf(run.system), run.seed,
-                 study.prediction(run, SplitName::Test));
+  GatedRun gated(study.profile(contents.corpus(run.corpus), contents.trainShareOf(run)), contents.titleOf(run.system),
+                 run.seed, study.prediction(run, SplitName::Test));
   gated.systemNumber = contents.numberOf(run.system);
   return gated;
 }

@@ -158,8 +158,9 @@ SystemErrors systemErrors(const Study& study, const std::string& corpus, const s
                           const BucketOptions& buckets, const Progress& progress) {
   const Contents contents = study.contents();
   contents.chosenRun(corpus, system);
-  SystemErrors result = analyseErrors(study.profile(contents.corpus(corpus)),
-                                      study.testTaggings(contents, corpus, system), buckets, progress);
+  SystemErrors result =
+      analyseErrors(study.profile(contents.corpus(corpus), contents.trainShareOf(contents.chosenRun(corpus, system))),
+                    study.testTaggings(contents, corpus, system), buckets, progress);
   result.system = contents.titleOf(system);
   result.systemNumber = contents.numberOf(system);
   result.notes = goldNotes(contents, corpus, {system});

@@ -46,7 +46,8 @@ std::optional<ImpartialGold> withoutOwnSuggestions(const Study& study, const Con
     return std::ranges::any_of(edit.proposers, [&](const std::string& proposer) { return isCompared[proposer]; });
   });
   if (suggestions.count == 0) return std::nullopt;
-  return ImpartialGold{std::make_shared<Profile>(impartial), suggestions};
+  return ImpartialGold{std::make_shared<Profile>(impartial, SplitName::Test, contents.trainShareOf(*compared.front())),
+                       suggestions};
 }
 
 }  // namespace tagscope

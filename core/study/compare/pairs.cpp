@@ -6,10 +6,12 @@ namespace tagscope {
 
 namespace {
 
-/// The earlier generations come last.
+/// The earlier generations come last, and before them those that saw only a share of train.
 std::vector<System> latestFirst(const Contents& contents) {
   std::vector<System> systems = contents.systems;
-  std::ranges::stable_sort(systems, {}, &System::generation);
+  std::ranges::stable_sort(systems, {}, [](const System& system) {
+    return std::pair(system.generation(), system.trained() && system.trained()->training.trainShare() < 1);
+  });
   return systems;
 }
 

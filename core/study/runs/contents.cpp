@@ -65,6 +65,14 @@ const RunRecord& Contents::originalOf(const RunRecord& run) const {
   return source ? originalOf(*source) : run;
 }
 
+double Contents::trainShareOf(const RunRecord& run) const {
+  const RunRecord& original = originalOf(run);
+  if (const RunRecord* source = findRun(original.source); source && original.origin == Origin::Voted)
+    return trainShareOf(*source);
+  const Settings* settings = system(original.system).trained();
+  return settings && original.origin == Origin::Trained ? settings->training.trainShare() : 1;
+}
+
 const Sweep* Contents::findSweep(std::string_view name) const { return findNamed(sweeps, name); }
 
 std::vector<std::string> Contents::comparables() const {

@@ -43,6 +43,8 @@ struct Contents {
   const RunRecord& originalOf(const RunRecord& run) const;
   /// Whether its model learnt from its own corpus, or from the one that that is a corrected copy of.
   bool wasTrainedThere(const RunRecord& run) const { return originalOf(run).origin == Origin::Trained; }
+  /// How much of its corpus's train split the model behind it learnt from. 1 for one from elsewhere.
+  double trainShareOf(const RunRecord& run) const;
   /// These throw an InputError that lists the names there are.
   const CorpusRecord& corpus(std::string_view name) const;
   const System& system(std::string_view name) const;

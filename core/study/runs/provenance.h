@@ -34,6 +34,10 @@ std::vector<std::string> goldNotes(const CorpusRecord& corpus);
 std::vector<std::string> goldNotes(const Contents& contents, const std::string& corpus,
                                    const std::vector<std::string>& names);
 
+inline bool hasCurrentFinalModel(const CorpusRecord& corpus, const RunRecord& run) {
+  return run.finalInputs == corpus.allInputs();
+}
+
 /// The runs that a page or an export shows. Either list may be empty, for all.
 struct ShownRuns {
   std::vector<std::string> corpora;

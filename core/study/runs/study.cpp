@@ -129,13 +129,14 @@ std::shared_ptr<const Corpus> Study::corpus(const CorpusRecord& record) const {
   return entry.corpus;
 }
 
-std::shared_ptr<const Profile> Study::profile(const CorpusRecord& record) const {
+std::shared_ptr<const Profile> Study::profile(const CorpusRecord& record, double trainShare) const {
   std::shared_ptr<const Corpus> loaded = corpus(record);
   Cached& entry = cached(record);
   const std::scoped_lock lock(entry.mutex);
-  if (!entry.profile || &entry.profile->corpus() != loaded.get())
-    entry.profile = std::make_shared<Profile>(std::move(loaded));
-  return entry.profile;
+  std::shared_ptr<const Profile>& profile = entry.profiles[trainShare];
+  if (!profile || &profile->corpus() != loaded.get())
+    profile = std::make_shared<Profile>(std::move(loaded), SplitName::Test, trainShare);
+  return profile;
 }
 
 TokenHabits Study::tokenHabits(const CorpusRecord& record) const {

@@ -37,7 +37,7 @@ class Study {
 
   /// A revision of a corpus never changes, so each is loaded and profiled once.
   std::shared_ptr<const Corpus> corpus(const CorpusRecord& record) const;
-  std::shared_ptr<const Profile> profile(const CorpusRecord& record) const;
+  std::shared_ptr<const Profile> profile(const CorpusRecord& record, double trainShare = 1) const;
   TokenHabits tokenHabits(const CorpusRecord& record) const;
   Prediction prediction(const RunRecord& run, SplitName split) const;
   /// The test predictions of the system's finished runs, by seed.
@@ -59,7 +59,7 @@ class Study {
     std::mutex mutex;
     std::pair<std::int64_t, int> revision;  ///< With the number of edits, since any may be taken back.
     std::shared_ptr<const Corpus> corpus;
-    std::shared_ptr<const Profile> profile;
+    std::map<double, std::shared_ptr<const Profile>> profiles;  ///< By the share of train.
     std::optional<TokenHabits> habits;
   };
 

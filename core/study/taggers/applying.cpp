@@ -6,10 +6,31 @@
 #include "base/json.h"
 #include "base/sha256.h"
 #include "base/strings.h"
+#include "corpus/train_share.h"
 #include "study/runs/recording.h"
 
 namespace tagscope {
 namespace {
+
+constexpr const char* kWeightsFile = kModelFileNames[2];
+
+std::string identityOf(const ModelFiles& files) { return Sha256().add(files.at(kWeightsFile)).finish(); }
+
+WorkingModel modelToApply(Study& study, const Contents& contents, const RunRecord& run, const ModelUse& use,
+                          const Progress& progress) {
+  if (use.corpus == run.corpus && usesFinalModel(contents, run, use.allData))
+    throw InputError(
+        fmt::format("a final model has learnt from all of {}, so it is never scored there", inQuotes(use.corpus)));
+  // Before the minutes that it takes to train.
+  if (!use.allowOverlap && lacksFinalModel(contents, run, use.allData) && contents.trainShareOf(run) >= 1)
+    SeenText::of(withAllInTrain(*study.corpus(contents.corpus(run.corpus))))
+        .checkApartFrom(*study.corpus(contents.corpus(use.corpus)));
+  return workingModel(study, run, {use.allData, use.execution}, progress);
+}
+
+std::string noteOnApplied(const WorkingModel& model) {
+  return model.isFinal ? "the final model" : model.note.empty() ? "the model" : "the first fold's model";
+}
 
 /// The seeds of a token classifier are checkpoints with names of their own. The `first` names the system.
 System sharedSystem(const Model& model, std::optional<System>& first) {
@@ -57,7 +78,7 @@ class TaggedRuns {
     }
     ModelFiles files = model.files();
     run.seed = model.seed();
-    run.identity = Sha256().add(files.at(kWeightsFile)).finish();
+    run.identity = identityOf(files);
     run.fingerprints.insert(model.fingerprints().begin(), model.fingerprints().end());
     for (const RunRecord& other : contents_.runs) {  // An old model has none of its own.
       if (other.identity == run.identity && model.fingerprints().empty())
@@ -95,8 +116,6 @@ class TaggedRuns {
   }
 
  private:
-  static constexpr const char* kWeightsFile = kModelFileNames[2];
-
   struct Pending {
     System system;
     RunRecord run;
@@ -187,19 +206,22 @@ std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const 
     std::optional<System> first;
     for (const RunRecord* run : sources) {
       const Progress part = progress.part(step++, uses.size() * sources.size());
-      const Model model =
-          Model::fromFiles(modelFilesOf(study, *run), study.path().string(), use.execution, use.windows, part);
+      const double training = lacksFinalModel(contents, *run, use.allData) ? 0.9 : 0;
+      const WorkingModel working = modelToApply(study, contents, *run, use, part.between(0, training));
+      const Model model = Model::fromFiles(working.files, study.path().string(), use.execution, use.windows,
+                                           part.between(training, training));
       const RunRecord* earlier = contents.findRun(use.corpus, use.system, run->seed);
       const System wanted{use.system, sharedSystem(model, first).kind, use.labelMap};
-      if (earlier && earlier->source == run->id && contents.system(use.system).values() == wanted.values()) {
+      if (earlier && earlier->source == run->id && earlier->identity == identityOf(working.files) &&
+          contents.system(use.system).values() == wanted.values()) {
         ids.push_back(earlier->id);
       } else {
         runs.addModel(model, wanted,
-                      {.note = foldNote(contents, *run).empty() ? "the model" : "the first fold's model",
+                      {.note = noteOnApplied(working),
                        .origin = Origin::Applied,
                        .fingerprints = run->fingerprints,
                        .source = run->id},
-                      use, part);
+                      use, part.between(training, 1));
       }
     }
   }

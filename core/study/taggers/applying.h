@@ -15,6 +15,7 @@ struct ModelUse {
   std::string labelMap;
   std::function<void(const std::string&)> warn;  ///< May be empty.
   bool allowOverlap = false;  ///< Between the corpus's dev or test split and the model's training text.
+  bool allData = false;       ///< Whether a run is applied by its final model, as one with folds always is.
 };
 
 /// One for each k of a list such as "1,3,all", named "NAME k=1" and so on. A single k keeps the name as it is.

@@ -16,12 +16,25 @@ double tokensRead(const SplitSize& size, const Settings& settings) {
   return size.tokens * std::min<double>(settings.window.k(), 1.0 * size.sentences / size.documents);
 }
 
+/// Equal for runs that share a frozen encoder's features.
+std::string featuresOf(const std::string& corpus, const Settings& settings, int seed) {
+  const auto& [model, window, training] = settings;
+  return fmt::format("{}\n{}\n{} {} {} {} {} {}", corpus, model.encoder(), model.precision(), model.layers(),
+                     model.pooling(), window.kind(), window.k(),
+                     window.shuffled() ? static_cast<int>(window.rule(seed).seed) : -1);
+}
+
 }  // namespace
 
 std::vector<double> estimateRuns(const Contents& contents, const std::vector<RunPlan>& plans,
                                  const Progress& progress) {
   std::vector<double> seconds;
   std::set<std::string> encoded;
+  for (const RunRecord& run : contents.runs) {
+    const bool hasEncodedAll =
+        run.origin == Origin::Trained && run.hasModel && run.current() && contents.trainShareOf(run) >= 1;
+    if (hasEncodedAll) encoded.insert(featuresOf(run.corpus, *contents.system(run.system).trained(), run.seed));
+  }
   std::map<std::string, TimeEstimate> known;  // An estimate may have to read an encoder's files.
   for (const RunPlan& plan : plans) {
     const Settings& settings = plan.settings;
@@ -31,13 +44,10 @@ std::vector<double> estimateRuns(const Contents& contents, const std::vector<Run
     const auto [entry, isNew] = known.try_emplace(plan.corpus + "\n" + plan.system);
     TimeEstimate& time = entry->second;
     if (isNew)
-      time = estimateTraining(settings, tokens(SplitName::Train), tokens(SplitName::Dev), tokens(SplitName::Test),
-                              progress);
-    const std::string windows = fmt::format(
-        "{}\n{}\n{} {} {}", plan.corpus, settings.model.encoder(), settings.window.kind(), settings.window.k(),
-        settings.window.shuffled() ? static_cast<int>(settings.window.rule(plan.seed).seed) : -1);
+      time = estimateTraining(settings, settings.training.trainShare() * tokens(SplitName::Train),
+                              tokens(SplitName::Dev), tokens(SplitName::Test), progress);
     seconds.push_back(std::max(1, contents.corpus(plan.corpus).folds) * time.training +
-                      (encoded.insert(windows).second ? time.encoding : 0));
+                      (encoded.insert(featuresOf(plan.corpus, settings, plan.seed)).second ? time.encoding : 0));
   }
   return seconds;
 }

@@ -1,10 +1,12 @@
 #include "study/taggers/next_steps.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/strings.h"
 #include "corpus/folds.h"
 #include "study/runs/editing.h"
+#include "study/taggers/asking.h"
 #include "wording/method.h"
 #include "wording/verdict.h"
 
@@ -115,6 +117,30 @@ NextStep withFolds(const Contents& contents, const Comparison& comparison) {
   return step;
 }
 
+/// Once context has been asked about, on one corpus: more data if that is not measured, and else what would help most.
+NextStep otherLevers(const Study& study, const Comparison& comparison) {
+  const CorpusComparison& row = comparison.corpora.front();
+  if (comparison.corpora.size() > 1 || row.differences.empty() ||
+      !std::ranges::all_of(row.differences, &Difference::isContext))
+    return {};
+  const Levers levers = leversOf(study, row.corpus().name, {comparison.baselineName, comparison.candidateName});
+  if (!levers.of(Lever::Context)) return {};
+  if (levers.of(Lever::Data) ||
+      study.contents().corpus(levers.corpus).sizeForModel(SplitName::Train).documents < kFewestCurveDocuments)
+    return {.reason = levers.finding() + (levers.of(Lever::Encoder) ? "" : " Another encoder has not been tried."),
+            .isAboutLevers = true};
+  return {.title = "Try more data",
+          .reason = "Context is one lever of several. Training on parts of train shows what more data would give.",
+          .runs = runsFor(study, {.corpus = levers.corpus, .about = Lever::Data, .taggers = levers.taggers}),
+          .isAboutLevers = true};
+}
+
+/// Seeds cannot give a star to a gain that the choice of test data alone could have made.
+bool seedsCouldDecide(const Cell& gain) {
+  const double fromTest = Noise{gain.noise.test}.reach(Cell::kAlpha);
+  return Noise{gain.noise.seeds}.reach(Cell::kAlpha) > fromTest && std::abs(gain.delta) > fromTest;
+}
+
 void widen(Settings& settings) {
   if (settings.window.k() < kUsualWideWindow) {
     settings.window.k.value = kUsualWideWindow;
@@ -125,8 +151,9 @@ void widen(Settings& settings) {
 
 }  // namespace
 
-NextStep nextStep(const Contents& contents, const Comparison& comparison) {
+NextStep nextStep(const Study& study, const Comparison& comparison) {
   if (comparison.corpora.empty()) return {};
+  const Contents contents = study.contents();
   if (NextStep again = trainAgain(contents, comparison); !again.runs.empty()) return again;
   if (contents.systemOn(comparison.corpora.front().corpus().name, comparison.baselineName)->generation() > 0)
     return {.reason = "This sets the new runs against those that they replaced. Click a cell to read what changed."};
@@ -139,10 +166,9 @@ NextStep nextStep(const Contents& contents, const Comparison& comparison) {
                 contents, comparison, [](Settings& settings) { settings.window.shuffled.value = true; }));
   const bool isUncredited = verdict.gains && comparison.overControl && !verdict.creditsContext;
   const Comparison& open = isUncredited ? *comparison.overControl : comparison;
-  const Noise& noise = open.mean().noise;
+
   const int seeds = std::ranges::min(open.corpora, {}, &CorpusComparison::candidateRuns).candidateRuns;
-  if ((isUncredited || !verdict.claims) &&
-      (Noise{noise.seeds}.reach(Cell::kAlpha) > Noise{noise.test}.reach(Cell::kAlpha))) {
+  if ((isUncredited || !verdict.claims) && seedsCouldDecide(open.mean())) {
     steps.push_back(moreSeeds(
         contents, open, std::min(2 * seeds, kMostSeedsProposed),
         isUncredited ? "More seeds of the candidate and its control would show whether the gain comes from context."
@@ -159,6 +185,7 @@ NextStep nextStep(const Contents& contents, const Comparison& comparison) {
 
   const auto step = std::ranges::find_if(steps, [](const NextStep& each) { return !each.runs.empty(); });
   if (step != steps.end()) return *step;
+  if (NextStep other = otherLevers(study, comparison); other.isAboutLevers) return other;
   return {.reason = verdict.needsSeeds
                         ? "Import two more runs of each system, so that training noise can be told from a gain."
                     : isUncredited ? "More test data would show whether the gain comes from context: add a larger test "

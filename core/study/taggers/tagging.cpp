@@ -14,24 +14,40 @@ namespace {
 constexpr const char* kHabitsFile = "tokenization.json";
 
 /// For a model that leaves the study, which could otherwise tell what it has seen.
-ModelFiles withSeenText(const Study& study, const RunRecord& run) {
-  ModelFiles files = modelFilesOf(study, run);
+ModelFiles withSeenText(ModelFiles files, const Study& study, const RunRecord& run) {
   if (files.contains(SeenText::kFile)) return files;
   if (const std::optional<SeenText> seen = findSeenText(study, study.contents(), run))
     files[SeenText::kFile] = seen->toJson();
   return files;
 }
 
-}  // namespace
-
-std::string foldNote(const Contents& contents, const RunRecord& run) {
-  const int folds = contents.corpus(run.corpus).folds;
-  return folds == 0 || run.origin != Origin::Trained
-             ? ""
-             : fmt::format("Of the run's {} models, this is the one that tested fold 1.", folds);
+RunTagger taggerWith(const ModelFiles& files, const Study& study, const RunRecord& run, const TaggerUse& use,
+                     const Progress& progress) {
+  const Contents contents = study.contents();
+  const System& system = contents.system(run.system);
+  const Task task = contents.corpus(run.corpus).task;
+  std::shared_ptr<const Tagger> tagger;
+  if (use.command.line.empty()) {
+    const auto model =
+        std::make_shared<Model>(Model::fromFiles(files, study.path().string(), use.execution, {}, progress));
+    if (use.texts == TaggerUse::Texts::OwnCorpus && run.origin == Origin::Trained) {
+      model->ignoreVectorFile();
+    } else if (use.texts != TaggerUse::Texts::One) {
+      model->indexVectors(progress);
+    }
+    tagger = model;
+  } else if (run.hasModel) {
+    throw InputError(inQuotes(run.system) + " has a model of its own", {{"leave out", "command"}});
+  } else {
+    tagger = std::make_shared<CommandTagger>(use.command.line, task, use.command.timeout);
+  }
+  return {std::make_shared<MappedTagger>(std::move(tagger), LabelMap(system.labelMap), task),
+          system.window() ? system.window()->rule(run.seed) : WindowRule()};
 }
 
-ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold) {
+}  // namespace
+
+ModelFiles modelFilesIn(const std::string& folder, const Study& study, const RunRecord& run) {
   if (!run.hasModel) {
     const std::string command = study.contents().system(run.system).command();
     if (command.empty())
@@ -44,10 +60,10 @@ ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold) {
   ModelFiles files;
   study.read([&](const Store& store) { files = store.loadModel(run.id); });
   // A model that came from elsewhere has tested all folds.
-  const std::string folder = files.contains(folderOfFold(fold) + kModelFileNames[0]) ? folderOfFold(fold) : "";
+  const std::string prefix = files.contains(folder + kModelFileNames[0]) ? folder : "";
   ModelFiles own;
   for (const char* name : kModelFileNames) {
-    if (files.contains(folder + name)) own[name] = std::move(files[folder + name]);
+    if (files.contains(prefix + name)) own[name] = std::move(files[prefix + name]);
   }
   return own;
 }
@@ -94,10 +110,24 @@ ModelFiles savedModelIn(const std::filesystem::path& folder) {
   return files;
 }
 
-void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
-  ModelFiles files = withChecksums(withSeenText(study, run));
+std::string saveModel(Study& study, const RunRecord& run, const std::filesystem::path& folder, const ModelWish& wish,
+                      const Progress& progress) {
+  WorkingModel model = workingModel(study, run, wish, progress);
+  ModelFiles files = withChecksums(withSeenText(std::move(model.files), study, run));
   files[kHabitsFile] = habitsOf(study, study.contents(), run).toJson().dump() + '\n';
   writeFolder(folder, files);
+  return model.note;
+}
+
+TextTagger TextTagger::of(Study& study, const RunRecord& run, const ModelWish& wish, const GivenCommand& command,
+                          const Progress& progress) {
+  const Contents contents = study.contents();
+  const TaggerUse use{.execution = wish.execution, .command = command, .texts = TaggerUse::Texts::Many};
+  const WorkingModel model = command.line.empty() ? workingModel(study, run, wish, progress) : WorkingModel();
+  return {.run = taggerWith(model.files, study, run, use, progress),
+          .task = contents.corpus(run.corpus).task,
+          .habits = habitsOf(study, contents, run),
+          .note = model.note};
 }
 
 TextTagger TextTagger::load(const std::filesystem::path& folder, Task task, const Execution& execution,
@@ -114,31 +144,17 @@ TextTagger TextTagger::load(const std::filesystem::path& folder, Task task, cons
   return tagger;
 }
 
-void saveForTransformers(const Study& study, const RunRecord& run, const std::filesystem::path& folder) {
-  writeFolder(folder, Model::fromFiles(withSeenText(study, run), study.path().string()).filesForTransformers());
+std::string saveForTransformers(Study& study, const RunRecord& run, const std::filesystem::path& folder,
+                                const ModelWish& wish, const Progress& progress) {
+  const WorkingModel model = workingModel(study, run, wish, progress);
+  writeFolder(folder,
+              Model::fromFiles(withSeenText(model.files, study, run), study.path().string()).filesForTransformers());
+  return model.note;
 }
 
 RunTagger taggerOf(const Study& study, const RunRecord& run, const TaggerUse& use, const Progress& progress) {
-  const Contents contents = study.contents();
-  const System& system = contents.system(run.system);
-  const Task task = contents.corpus(run.corpus).task;
-  std::shared_ptr<const Tagger> tagger;
-  if (use.command.line.empty()) {
-    const auto model = std::make_shared<Model>(
-        Model::fromFiles(modelFilesOf(study, run, use.fold), study.path().string(), use.execution, {}, progress));
-    if (use.texts == TaggerUse::Texts::OwnCorpus && run.origin == Origin::Trained) {
-      model->ignoreVectorFile();
-    } else if (use.texts != TaggerUse::Texts::One) {
-      model->indexVectors(progress);
-    }
-    tagger = model;
-  } else if (run.hasModel) {
-    throw InputError(inQuotes(run.system) + " has a model of its own", {{"leave out", "command"}});
-  } else {
-    tagger = std::make_shared<CommandTagger>(use.command.line, task, use.command.timeout);
-  }
-  return {std::make_shared<MappedTagger>(std::move(tagger), LabelMap(system.labelMap), task),
-          system.window() ? system.window()->rule(run.seed) : WindowRule()};
+  return taggerWith(use.command.line.empty() ? modelFilesOf(study, run, use.fold) : ModelFiles(), study, run, use,
+                    progress);
 }
 
 }  // namespace tagscope

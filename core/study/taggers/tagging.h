@@ -9,6 +9,7 @@
 #include "context/command_tagger.h"
 #include "nn/models/model.h"
 #include "study/runs/study.h"
+#include "study/taggers/final_model.h"
 
 namespace tagscope {
 
@@ -21,13 +22,14 @@ struct RunChoice {
   const RunRecord& in(const Contents& contents) const { return contents.chosenRun(corpus, system, seed); }
 };
 
-/// Before the names of a fold's files among its run's. The first fold's model is the one that tags new text.
+/// Before the names of a fold's files among its run's.
 inline std::string folderOfFold(int fold) { return fold <= 1 ? "" : "fold-" + std::to_string(fold) + "/"; }
-/// Says so, for a run that has several models. Otherwise it is empty.
-std::string foldNote(const Contents& contents, const RunRecord& run);
 
 /// Throws an InputError, which says what would work, if the run has no model.
-ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold = 1);
+ModelFiles modelFilesIn(const std::string& folder, const Study& study, const RunRecord& run);
+inline ModelFiles modelFilesOf(const Study& study, const RunRecord& run, int fold = 1) {
+  return modelFilesIn(folderOfFold(fold), study, run);
+}
 /// For a model of a release up to 0.3, which does not say what it has seen: that text, if the study has it. The run
 /// gives the model's identity and fingerprints.
 std::optional<SeenText> findSeenText(const Study& study, const Contents& contents, const RunRecord& run);
@@ -35,10 +37,12 @@ std::optional<SeenText> findSeenText(const Study& study, const Contents& content
 TokenHabits habitsOf(const Study& study, const Contents& contents, const RunRecord& run);
 /// The files of a folder that `saveModel` wrote. None if it is any other, such as an outside checkpoint.
 ModelFiles savedModelIn(const std::filesystem::path& folder);
-/// Writes the run's model as a folder of JSON and safetensors.
-void saveModel(const Study& study, const RunRecord& run, const std::filesystem::path& folder);
+/// Writes the run's working model as a folder of JSON and safetensors, and returns that model's note.
+std::string saveModel(Study& study, const RunRecord& run, const std::filesystem::path& folder,
+                      const ModelWish& wish = {}, const Progress& progress = {});
 /// The same, as a token classifier of transformers.
-void saveForTransformers(const Study& study, const RunRecord& run, const std::filesystem::path& folder);
+std::string saveForTransformers(Study& study, const RunRecord& run, const std::filesystem::path& folder,
+                                const ModelWish& wish = {}, const Progress& progress = {});
 
 /// A program that the user has given, or confirmed, just now. A command that is stored in a study never becomes one.
 struct GivenCommand {
@@ -76,7 +80,11 @@ struct TextTagger {
   RunTagger run;
   Task task = Task::Ner;
   TokenHabits habits;
+  std::string note;  ///< That of a working model.
 
+  /// A run's working model, or its command.
+  static TextTagger of(Study& study, const RunRecord& run, const ModelWish& wish, const GivenCommand& command = {},
+                       const Progress& progress = {});
   /// A saved model, or a token classifier for `task` from a folder or the hub.
   static TextTagger load(const std::filesystem::path& folder, Task task, const Execution& execution,
                          const Progress& progress = {});

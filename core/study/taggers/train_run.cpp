@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "corpus/folds.h"
 #include "corpus/io/fingerprints.h"
+#include "corpus/train_share.h"
 #include "nn/training/training.h"
 #include "study/runs/provenance.h"
 #include "study/runs/recording.h"
@@ -96,9 +97,20 @@ class RunRecorder {
   Stopwatch sinceWrite_;
 };
 
+TrainingResult trainOnShare(const Corpus& corpus, const RunPlan& plan, const TrainingListener& steps,
+                            const Progress& progress) {
+  const double share = plan.settings.training.trainShare();
+  if (share >= 1) return train(corpus, plan.settings, plan.seed, plan.execution, steps, progress);
+  const Corpus part = withTrainShare(corpus, share);
+  if (part.train.gold.spans.empty())
+    throw InputError(fmt::format("a share of {} of train leaves no mention at all", share),
+                     {{"give a larger", "train-share"}});
+  return train(part, plan.settings, plan.seed, plan.execution, steps, progress);
+}
+
 RunRecord trainOnSplits(const Corpus& corpus, const RunPlan& plan, RunRecorder& recorder, const TrainingListener& steps,
                         const Progress& progress) {
-  const TrainingResult result = train(corpus, plan.settings, plan.seed, plan.execution, steps, progress);
+  const TrainingResult result = trainOnShare(corpus, plan, steps, progress);
   recorder.noteTraining(result);
   return recorder.finish({result.test, result.dev, result.model.files()});
 }
@@ -117,8 +129,8 @@ RunRecord trainFolds(const Corpus& corpus, const RunPlan& plan, RunRecorder& rec
                           progress.report((fold - 1 + share) / folds,
                                           fmt::format("{}, fold {} of {}", step, fold, folds));
                         }};
-    TrainingResult result =
-        train(corpusOfFold(corpus, fold), plan.settings, plan.seed, plan.execution, fold == 1 ? first : later, part);
+    TrainingResult result = trainOnShare(corpusOfFold(corpus, fold), plan, fold == 1 ? first : later, part);
+    results.model[kBestEpochsFile] += fmt::format("{}\n", result.bestEpoch);
     if (fold == 1) recorder.noteTraining(result);
     tests[fold - 1] = std::move(result.test);
     devs[devFoldOf(fold, folds) - 1] = std::move(result.dev);
@@ -148,7 +160,9 @@ RunRecord trainRun(Study& study, const RunPlan& plan, const RunListener& listene
     Fingerprints inputs = trainingInputsOf(*corpus);
     inputs.insert(fingerprints.begin(), fingerprints.end());
     inputs.merge(filesAtHand(plan.settings));
-    recorder.start(note, inputs);
+    const std::string lost = lostLabelsNote(*corpus, plan.settings.training.trainShare());
+    recorder.start(note.empty() || lost.empty() ? note + lost : note + "; " + lost, inputs);
+    if (!lost.empty() && listener.onWarning) listener.onWarning(lost);
     const bool coversLittle = !plan.settings.model.vectors().empty() && coverage < 0.5;
     if (!note.empty() && !coversLittle && listener.onNote) listener.onNote(note);
     if (coversLittle && listener.onWarning) listener.onWarning(note + "; are they for this language?");

@@ -1,6 +1,7 @@
 #include "study/taggers/training_jobs.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/input_file.h"
 #include "base/strings.h"
@@ -54,6 +55,13 @@ void checkTrainable(const CorpusRecord& corpus) {
                                size.tokens == 0 ? "no train split" : "no spans in its train split"));
 }
 
+void checkDocuments(const CorpusRecord& corpus, int least, const std::string& purpose) {
+  const int documents = corpus.sizeForModel(SplitName::Train).documents;
+  if (documents >= least) return;
+  throw InputError(fmt::format("{} takes at least {} documents to train on, but {} has {}{}", purpose, least,
+                               inQuotes(corpus.name), documents, corpus.folds > 0 ? " for each fold's model" : ""));
+}
+
 void checkSuitsTask(const Settings& settings, const CorpusRecord& corpus) {
   if (!settings.model.findsNested() || corpus.task == Task::Ner || corpus.task == Task::Chunk) return;
   throw InputError(fmt::format("the decoder spans finds mentions, but in {} every token is in exactly one {}",
@@ -86,6 +94,9 @@ std::vector<RunPlan> planTraining(const Contents& contents, TrainingRequest requ
   for (const std::string& corpus : request.corpora) {
     checkSuitsTask(request.settings, contents.corpus(corpus));
     checkOwnRuns(contents, {corpus, request.system});
+    if (const double share = request.settings.training.trainShare(); share < 1)
+      checkDocuments(contents.corpus(corpus), static_cast<int>(std::ceil(1 / share)),
+                     fmt::format("a share of {}", share));
     checkSameFilesForNewSeeds(contents, request, corpus);
   }
 

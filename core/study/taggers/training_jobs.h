@@ -54,6 +54,8 @@ const RunRecord* currentRun(const Contents& contents, const RunPlan& plan);
 
 /// Throws an InputError if there is nothing to learn from.
 void checkTrainable(const CorpusRecord& corpus);
+/// The same if a model has fewer documents to learn from.
+void checkDocuments(const CorpusRecord& corpus, int least, const std::string& purpose);
 /// Throws an InputError if the decoder cannot learn its task.
 void checkSuitsTask(const Settings& settings, const CorpusRecord& corpus);
 /// Checks what can be checked without a study, and makes the paths absolute.

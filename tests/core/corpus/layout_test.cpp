@@ -103,7 +103,7 @@ TEST_F(Layouts, GermEvalHasNumbersCommentsAndAnInnerColumn) {
   const Split split = splitIn(file);
   EXPECT_EQ(split.text.tokenCount(), 12);
   EXPECT_EQ(split.gold.spans.size(), 9);
-  EXPECT_EQ(splitIn(replaced(file, "\t", ";")).gold.spans.size(), 9);
+  EXPECT_EQ(splitIn(replaced(replaced(file, "#\tsource\t[2020]\n", ""), "\t", ";")).gold.spans.size(), 9);
 }
 
 TEST_F(Layouts, EachSpellingOfAKindIsRead) {

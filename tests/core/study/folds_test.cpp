@@ -78,13 +78,13 @@ TEST(Folds, ARunIsItsFoldsModelsInEveryTaskAndEachExplainsItsOwnSpans) {
   }
 }
 
-TEST(Folds, OneFoldsModelMayNotTagAllOfThem) {
+TEST(Folds, TheFinalModelIsNeverScoredOnItsOwnCorpus) {
   const Scratch scratch;
   const std::shared_ptr<Study> study = Study::openOrCreate(scratch / "s");
   addCorpus(*study, foldedCorpus());
   trainTiny(*study, "folded", "mine", {{"epochs", "1"}});
   EXPECT_THAT(refusalOf([&] { applyModels(*study, {"folded", "mine"}, {{"folded", "again"}}); }),
-              testing::HasSubstr("the model's train split"));
+              testing::HasSubstr("never scored there"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "analysis/scores.h"
 #include "corpus/folds.h"
+#include "corpus/train_share.h"
 #include "study/runs/archive.h"
 #include "study/runs/correcting.h"
 #include "study/runs/editing.h"
@@ -150,8 +151,22 @@ class StudyInvariants : public testing::TestWithParam<int> {
     trainAll(*study, plans, accounts);
   }
 
+  void trainFinalModel(const RunRecord& run, bool allData) {
+    if (!lacksFinalModel(study->contents(), run, allData)) throw InputError("there is none to train");
+    const WorkingModel model = workingModel(*study, run, {allData});
+    const Corpus corpus = corpusNamed(run.corpus), all = withAllInTrain(corpus);
+    EXPECT_EQ(model.files.at(SeenText::kFile), SeenText::of(all).toJson()) << "It has not learnt from every document.";
+    EXPECT_EQ(workingModel(*study, run, {allData}).files, model.files);
+    if (corpus.hasFolds()) accounts.at(run.id).seen = sentencesOf(all.train.text);
+  }
+
   void apply() {
     const RunRecord run = anyRun(true);
+    // A final model is kept even if it then cannot be applied.
+    const Contents contents = study->contents();
+    for (const RunRecord* seed : contents.finishedRuns(run.corpus, run.system)) {
+      if (lacksFinalModel(contents, *seed)) return trainFinalModel(*seed, false);
+    }
     applyModels(*study, {run.corpus, run.system}, {{anyCorpusName(), anySystemName('a'), {{"k", "2"}}}});
   }
 
@@ -249,6 +264,7 @@ TEST_P(StudyInvariants, HoldAfterEveryStep) {
       {"train", 1, [&] { train(); }},
       {"train again", 0.3, [&] { trainAgain(); }},
       {"apply", 1, [&] { apply(); }},
+      {"final model", 0.5, [&] { trainFinalModel(anyRun(true), true); }},
       {"vote", 0.4, [&] { vote(); }},
       {"archive", 0.5, [&] { loadArchive(); }},
       {"fold", 0.5, [&] { addFoldedCopy(*study, anyCorpusName(), anyCorpusName(), 3); }},

@@ -54,7 +54,7 @@ TEST_F(Workflow, OptionsThatAreNotGivenComeFromTheSystemOfThatName) {
   const Contents contents = study->contents();
   EXPECT_EQ(settingsNamed(contents, "mine", {{"hidden", "8"}}), tinySettings({{"k", "2"}}));
   EXPECT_EQ(settingsNamed(contents, "mine", {{"hidden", "9"}}), Settings::from({{"hidden", "9"}}));
-  EXPECT_EQ(settingsNamed(contents, "other", {}), Settings());
+  EXPECT_EQ(settingsNamed(contents, "other", {}), Settings::from({}));
 }
 
 TEST_F(Workflow, ANameStandsForOneConfiguration) {
