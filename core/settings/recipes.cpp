@@ -36,9 +36,8 @@ OptionValues impliedValues(const Settings& chosen) {
     if (model.hasAggregator()) overlay({{"epochs", "100"}, {"patience", "10"}, {"dropout", "0.5"}});
   }
   if (model.finetune()) overlay({{"epochs", "10"}, {"dropout", "0.1"}, {"clip", "1"}, {"averaging", "0"}});
-  // Context is often learnt only after a plateau, and a fine-tuned encoder moves slowly.
-  if (recipe == "default" && (!model.hasEncoder() || model.finetune()))
-    overlay({{"least-updates", model.finetune() ? "500" : "3000"}});
+  // A tagger leaves its first plateau late if it has to learn its words, or to move an encoder.
+  if (recipe == "default") overlay({{"least-updates", model.finetune() ? "500" : model.hasEncoder() ? "150" : "3000"}});
   if (recipe == "default" && optionNamed("tags").appliesTo(chosen)) overlay({{"tags", "bio"}});
   return values;
 }

@@ -35,6 +35,13 @@ TEST_F(Ask, ItTrainsThreeSystemsAndEncodesEachFoldOnceForEach) {
   EXPECT_EQ(jsonOf("list s")["runs"].size(), 6);
 }
 
+TEST_F(Ask, ItGoesOnWithTheTaggersOfAnOlderStudy) {
+  jsonOf("corpus add s c --task ner --train train --allow-overlap");
+  jsonOf("train s --corpus c --encoder tiny --least-updates 0");
+  EXPECT_EQ(jsonOf("ask s --corpus c --encoder tiny --seeds 1")["baseline"], "tiny sentence");
+  EXPECT_EQ(jsonOf("list s")["runs"].size(), 3);
+}
+
 TEST_F(Ask, WhatCannotWorkIsRefusedBeforeAnythingTrains) {
   EXPECT_EQ(run("corpus add s c --task ner --train train --folds 13"), 2);
   EXPECT_THAT(errors, testing::HasSubstr("use at most --folds 12"));

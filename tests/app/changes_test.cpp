@@ -146,7 +146,7 @@ TEST_F(Changes, WithFoldsAnyEditCountsAndTheDevScoreFollowsIt) {
   // Only the first fold's test documents change, so its model stays the same, and the others' do not.
   jsonOf("gold s --corpus c --set 1:4:5=PER --set 2:4:5=PER");
   EXPECT_LT(jsonOf("list s")["runs"][0]["dev"], before["dev"]);
-  EXPECT_THAT(refusal("model apply s --corpus c --system a --to c --name b"), HasSubstr("the model's train split"));
+  EXPECT_THAT(refusal("model apply s --corpus c --system a --to c --name b"), HasSubstr("never scored there"));
   train("--name a");
   EXPECT_EQ(jsonOf("compare s --baseline 'a (earlier)' --candidate a")["corpora"]["c"]["basis"], "one run each");
 }

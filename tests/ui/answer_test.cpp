@@ -10,8 +10,8 @@
 #include "study/runs/editing.h"
 #include "study/taggers/next_steps.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/application.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/export/catalog.h"
 #include "wording/verdict.h"
 
 namespace tagscope::ui {

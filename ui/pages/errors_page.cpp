@@ -40,7 +40,7 @@ class ErrorsPage : public Page {
         {kinds_, rowOf({tabs_, Stretch(), exportOf(tr("Export list"), [this] { return listExhibit(); })}), groups_});
     lists->setStretchFactor(groups_, 1);
     QWidget* left = widgetOf(lists);
-    left->setFixedWidth(470);
+    left->setFixedWidth(510);
     QBoxLayout* heading =
         rowOf({chosen_, exportOf(tr("Export examples"), [this] {
                  return errors_ ? Exhibit{"examples", document_->exported(), errorExamplesTable(*errors_, shown_)}

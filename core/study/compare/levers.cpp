@@ -199,7 +199,7 @@ std::string Levers::describe(Lever lever) const {
   switch (lever) {
     case Lever::Context: return fmt::format("More context gives {}.", range);
     case Lever::Data: return fmt::format("Twice the data is forecast to give {}.", range);
-    default: return fmt::format("The best other encoder on dev, in {}, gives {}.", gain->system, range);
+    default: return fmt::format("Another encoder gives {}, with {}.", range, gain->system);
   }
 }
 

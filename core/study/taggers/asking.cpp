@@ -99,8 +99,15 @@ class AnswerPlanner {
   }
 
   Settings sentenceTagger(const std::string& encoder) const {
-    return checkedSettings(
-        Settings::from({{"encoder", encoder}, {"decoder", nestedPercent() > kMostNestedPercent ? "spans" : "crf"}}));
+    OptionValues options{{"encoder", encoder}, {"decoder", nestedPercent() > kMostNestedPercent ? "spans" : "crf"}};
+    const Settings usual = checkedSettings(Settings::from(options));
+    // A study of release 0.3 goes on with the taggers that it has.
+    options["least-updates"] = "0";
+    const Settings stored = checkedSettings(Settings::from(options));
+    const auto hasRuns = [&](const Settings& settings) {
+      return !contents_.runsOf({record_.name, nameFor(contents_, record_.name, settings)}).empty();
+    };
+    return hasRuns(stored) && !hasRuns(usual) ? stored : usual;
   }
 
   /// A list of encoders is set against the usual one only if that costs nothing more.
