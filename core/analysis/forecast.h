@@ -17,7 +17,7 @@ struct GainRange {
 };
 
 /// Errors fall as a power of the data, but towards a floor that so few points cannot show.
-inline constexpr double kFlattening = 0.8;
+inline constexpr double kFlattening = 0.9;
 
 /// What twice the data would add to a tagger's score. Both cells have that tagger as their candidate: `fromLeast`
 /// against itself on 1/`growth` of the tokens, and `fromHalf` against itself on about half of them.

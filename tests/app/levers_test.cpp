@@ -49,7 +49,7 @@ TEST(Forecast, FollowsAPowerLawAndNeverPromisesMoreThanTheErrors) {
   // The errors halve with each doubling: 40, 20, 10.
   const Cell exact{.candidate = 90, .delta = 30, .low = 30, .high = 30};
   EXPECT_NEAR(forecastDoubling(exact, 4, {}).delta, kFlattening * 5, 1e-9);
-  const GainRange noisy = forecastDoubling(exact, 4, {.low = -20, .high = 40});
+  const GainRange noisy = forecastDoubling(exact, 4, {.baseline = 80, .low = -20, .high = 40});
   EXPECT_EQ(noisy.high, 10);
   EXPECT_LT(noisy.low, 0);
   EXPECT_EQ(forecastDoubling({.candidate = 100}, 4, {}).delta, 0);

@@ -11,12 +11,13 @@ double drawPrecisionRecall(Canvas& canvas, double top, double width, const Preci
   const std::array colours{canvas.theme().muted, canvas.theme().series(0)};
   const auto pointOf = [](const Counts& counts) { return QPointF(counts.recall(), counts.precision()); };
   std::array<QList<QPointF>, 2> curves;
-  std::vector<double> precisions{100}, recalls{0, 100};
+  std::vector<double> precisions{100}, recalls{0};
   for (std::size_t side = 0; side < curves.size(); ++side) {
     for (const auto& [threshold, counts] : side == 0 ? figures.dev : figures.test) {
       if (threshold > 0 && counts.found < PrecisionRecall::kFewestKept) continue;
       curves[side] << pointOf(counts);
       precisions.push_back(counts.precision());
+ recalls.push_back(counts.recall());
     }
   }
   for (const ThresholdChoice& choice : figures.choices) {

@@ -88,7 +88,7 @@ void WhyPanel::explain() {
       explain();
     });
   }
-  constexpr int kFirstRound = 10;
+  constexpr int kFirstRound = 2;
   status_->setText(tr("Switching sentences off, one at a time…"));
   explainFirst(kFirstRound);
 }

@@ -15,6 +15,14 @@ namespace tagscope {
 
 namespace {
 
+/// With that context's usual window.
+Settings withContext(const Settings& settings, const std::string& context) {
+  OptionValues options = settings.chosenValues();
+  for (const char* name : {"k", "window", "shuffle-context"}) options.erase(name);
+  options["context"] = context;
+  return Settings::from(options);
+}
+
 class LeverReader {
  public:
   LeverReader(const Study& study, const Contents& contents, Levers& levers, const LeverTaggers& taggers,
@@ -148,10 +156,9 @@ class LeverReader {
 }  // namespace
 
 LeverTaggers LeverTaggers::from(const Settings& sentence) {
-  OptionValues options = sentence.chosenValues();
-  for (const char* name : {"k", "window", "shuffle-context"}) options.erase(name);
-  options["context"] = optionNamed("encoder").appliesTo(sentence) ? "mentions" : "seq";
-  return {sentence, Settings::from(options)};
+  const Settings document = withContext(sentence, optionNamed("encoder").appliesTo(sentence) ? "mentions" : "seq");
+  const bool isWideAlready = sentence == document || sentence.window.shuffled();
+  return {isWideAlready ? withContext(sentence, "sentence") : sentence, document};
 }
 
 std::optional<LeverTaggers> LeverTaggers::of(const Contents& contents, const std::string& corpus,
@@ -161,7 +168,7 @@ std::optional<LeverTaggers> LeverTaggers::of(const Contents& contents, const std
   if (runs.empty() || !contents.wasTrainedThere(*runs.front()) || !baseline->trained()) return std::nullopt;
   LeverTaggers taggers = from(withShare(*baseline->trained(), 1));
   const System* candidate = contents.systemOn(corpus, request.candidate);
-  if (candidate && candidate->trained() && !candidate->isControl() && candidate->values() != baseline->values() &&
+  if (candidate && candidate->trained() && !candidate->isControl() && candidate->window()->k() > taggers.sentence.window.k() &&
       std::ranges::all_of(baseline->differencesTo(*candidate), &Difference::isContext))
     taggers.document = withShare(*candidate->trained(), 1);
   return taggers;
