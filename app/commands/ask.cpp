@@ -27,16 +27,25 @@ void answerAboutData(const std::shared_ptr<Study>& study, const PlannedAnswer& p
 void answerAboutEncoders(const std::shared_ptr<Study>& study, const PlannedAnswer& planned,
                          const AskArguments& arguments) {
   std::vector<std::string> failures = planned.unavailable;
+  std::string baseline = planned.baseline;
   try {
     trainOrAwait(study, planned.runs, arguments.threads, {.epochs = false});
   } catch (const Cancelled&) {
     throw;
   } catch (const std::runtime_error& error) {
     // The other encoders' runs have finished by now.
-    if (study->contents().finishedRuns(arguments.question.corpus, planned.baseline).empty()) throw;
+    const Contents contents = study->contents();
+    const auto hasResults = [&](const std::string& system) {
+      return !contents.finishedRuns(arguments.question.corpus, system).empty();
+    };
+    if (!hasResults(baseline)) {
+      const auto other = std::ranges::find_if(planned.runs, hasResults, &RunPlan::system);
+      if (other == planned.runs.end()) throw;
+      baseline = other->system;
+    }
     failures.push_back(fmt::format("A run has failed: {}.", error.what()));
   }
-  Levers levers = leversOf(*study, arguments.question.corpus, {planned.baseline});
+  Levers levers = leversOf(*study, arguments.question.corpus, {baseline});
   withProgress("Timing", [&](const Progress& progress) { measureEncoders(*study, levers, progress); });
   levers.notes.insert(levers.notes.end(), failures.begin(), failures.end());
   print(Result<"encoders">{levers}, arguments.json);

@@ -1,6 +1,7 @@
 #include "corpus/corrections.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/errors.h"
@@ -68,14 +69,14 @@ int takeBack(Tagging& gold, const std::vector<GoldEdit>& log, bool nests,
              const std::function<bool(const GoldEdit&)>& isChosen) {
   std::set<Span> spans(gold.spans.begin(), gold.spans.end());
   std::vector<const GoldChange*> later;
-  for (auto edit = log.rbegin(); edit != log.rend(); ++edit) {
-    const auto buildsOnIt = [&](const GoldChange* other) { return other->touches(edit->change, nests); };
-    if (!isChosen(*edit) || std::ranges::any_of(later, buildsOnIt)) {
-      later.push_back(&edit->change);
+  for (const GoldEdit& edit : log | std::views::reverse) {
+    const auto buildsOnIt = [&](const GoldChange* other) { return other->touches(edit.change, nests); };
+    if (!isChosen(edit) || std::ranges::any_of(later, buildsOnIt)) {
+      later.push_back(&edit.change);
       continue;
     }
-    for (const Span& span : edit->change.added.spansIn(gold.labels)) spans.erase(span);
-    for (const Span& span : edit->change.removed.spansIn(gold.labels)) spans.insert(span);
+    for (const Span& span : edit.change.added.spansIn(gold.labels)) spans.erase(span);
+    for (const Span& span : edit.change.removed.spansIn(gold.labels)) spans.insert(span);
   }
   gold = withUsedLabels({gold.labels, {spans.begin(), spans.end()}});
   return static_cast<int>(log.size() - later.size());

@@ -68,7 +68,7 @@ Particles particlesOf(const Corpus& corpus) {
   Particles found;
   std::string ending;
   for (int token = text.tokenCount() - 1; token > 0; --token) {
-    ending = touchesPrevious(text, token) ? text.token(token) + ending : "";
+    touchesPrevious(text, token) ? ending.insert(0, text.token(token)) : ending.erase();
     if (!ending.empty() && ending.size() <= kLongestParticle) found.insert(ending);
   }
   if (!found.empty()) found.insert(usualParticles().begin(), usualParticles().end());

@@ -101,7 +101,7 @@ constexpr std::size_t indexOfResult(std::string_view name) {
 template <ResultName Name>
 struct Result {
   using Entry = std::tuple_element_t<indexOfResult(Name.view()), Results>;
-  using Value = typename Entry::Value;
+  using Value = Entry::Value;
 
   const Value& value;
   Table table = Entry::kTable(value);

@@ -162,7 +162,7 @@ TEST_F(LeverCommands, AnEncoderThatCannotBeHadOrLoadedLosesNoOthersResults) {
   TinyBert(128).write(scratch, "other/tiny");
   TinyBert().write(scratch, "damaged");
   scratch.write("damaged/model.safetensors", "nothing");
-  ASSERT_EQ(run("ask s --corpus c --about encoder --encoders tiny,no/such,damaged,other/tiny --seeds 1,2 --json",
+  ASSERT_EQ(run("ask s --corpus c --about encoder --encoders no/such,damaged,tiny,other/tiny --seeds 1,2 --json",
                 "HF_HUB_OFFLINE=1"),
             0)
       << errors;

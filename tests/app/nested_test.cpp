@@ -134,7 +134,7 @@ TEST_F(Nested, SpansIsRefusedWhereEveryTokenNeedsATag) {
 TEST_F(Nested, TheViewOfErrorsAgreesWithTheCommand) {
   Random random(2);
   const std::function<std::string(Range)> annotated = [&](Range words) {
-    const int middle = (words.begin + words.end) / 2 + (words.size() > 2 ? static_cast<int>(random.below(2)) : 0);
+    const int middle = (words.begin + words.end) / 2 + (words.size() > 2 ? random.below(2) : 0);
     const std::string inside = words.size() == 1
                                    ? fmt::format("w{}", words.begin)
                                    : annotated({words.begin, middle}) + " " + annotated({middle, words.end});

@@ -132,6 +132,17 @@ void addHeadroom(Report& report, const Study& study, const Contents& contents, c
   if (!section.exhibits.empty()) report.sections.push_back(std::move(section));
 }
 
+/// Where more than context has been measured.
+void addLevers(Report& report, const Study& study, const CompareRequest& request, const std::string& corpus,
+               const Progress& progress) {
+  const Levers levers = leversOf(study, corpus, request, progress);
+  if (!levers.of(Lever::Data) && !levers.of(Lever::Encoder)) return;
+  Report::Section section{"What would help most on " + corpus, {levers.finding()}, {exhibitOf<"levers">(levers)}};
+  if (levers.of(Lever::Data)) section.exhibits.push_back(exhibitOf<"data">(levers));
+  if (levers.of(Lever::Encoder)) section.exhibits.push_back(exhibitOf<"encoders">(levers));
+  report.sections.push_back(std::move(section));
+}
+
 void addSuspects(Report& report, const Study& study, const Contents& contents,
                  const std::vector<const CorpusRecord*>& corpora) {
   constexpr std::size_t kMostListed = 20;
@@ -232,6 +243,7 @@ Report collectReport(const Study& study, CompareRequest request, bool furtherBas
   }
   const std::vector<const CorpusRecord*> corpora = request.corporaIn(contents);
   for (const CorpusRecord* corpus : corpora) addErrors(report, study, contents, request, corpus->name);
+  for (const CorpusRecord* corpus : corpora) addLevers(report, study, request, corpus->name, progress);
   addHeadroom(report, study, contents, request);
   for (const CorpusRecord* corpus : corpora) addGates(report, study, contents, corpus->name);
   addSuspects(report, study, contents, corpora);

@@ -202,7 +202,9 @@ class ErrorsPage : public Page {
   TableView* examples_ = new TableView(tr("Examples"));
   DocumentView* document_ = new DocumentView(session());
   ThresholdView* thresholds_ = new ThresholdView(session(), [this] {
-    if (tabs_->currentIndex() == Threshold) groups_->setTable(thresholds_->exhibit().table);
+    Table table = thresholds_->exhibit().table;
+    table.keepColumns({"Wanted", "Threshold", "Dev P", "Test P", "Test R"});
+    if (tabs_->currentIndex() == Threshold) groups_->setTable(std::move(table));
   });
   QStackedWidget* right_ = new QStackedWidget;
 };

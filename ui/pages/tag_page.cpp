@@ -130,7 +130,7 @@ class TagPage : public Page {
                        false);
     if (std::exchange(isTrainingFinal_, true)) return true;
     session().start(
-        tr("Training the final model"), this,
+        tr("Getting ready to tag"), this,
         [run = *lacking, study = session().study()](const Progress& progress) {
           return workingModel(*study, run, {}, progress).isFinal;
         },

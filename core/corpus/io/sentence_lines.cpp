@@ -21,7 +21,7 @@ struct MarkedLine {
       const std::size_t end = words.find('>') + 1;
       const std::optional<MarkupTag> tag = parseMarkupTag(words.substr(0, end));
       const bool isTagged = end < words.size() && std::string_view("/_|").find(words[end]) != std::string_view::npos;
-      if (!tag || isTagged || !(marksStructure(*tag) || (end == words.size() && tag->name != "unk"))) break;
+      if (!tag || isTagged || (!marksStructure(*tag) && (end != words.size() || tag->name == "unk"))) break;
       before.push_back(*tag);
       words = trimBlanks(words.substr(end));
     }

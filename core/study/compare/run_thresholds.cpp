@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/errors.h"
 
 namespace tagscope {
 
 RunThresholds thresholdsOf(const Study& study, const RunRecord& run, std::optional<double> wanted) {
-  if (wanted && !(*wanted > 0 && *wanted <= 100))
+  if (wanted && (std::isnan(*wanted) || *wanted <= 0 || *wanted > 100))
     throw InputError(fmt::format("found {} for the precision, but expected one such as 95 or 0.95", *wanted));
   const Contents contents = study.contents();
   const CorpusRecord& corpus = contents.corpus(run.corpus);

@@ -61,8 +61,10 @@ std::vector<const RunRecord*> Contents::runsOf(const SystemOnCorpus& place) cons
 }
 
 const RunRecord& Contents::originalOf(const RunRecord& run) const {
-  const RunRecord* source = run.origin == Origin::Copied ? findRun(run.source) : nullptr;
-  return source ? originalOf(*source) : run;
+  const RunRecord* original = &run;
+  while (const RunRecord* source = original->origin == Origin::Copied ? findRun(original->source) : nullptr)
+    original = source;
+  return *original;
 }
 
 double Contents::trainShareOf(const RunRecord& run) const {

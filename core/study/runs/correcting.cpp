@@ -83,7 +83,7 @@ void GoldLog::accept(const Correction& suggestion, std::vector<std::string> prop
 }
 
 void GoldLog::withdraw(const Correction& suggestion) {
-  const auto edit = std::find_if(edits_.rbegin(), edits_.rend(), [&](const GoldEdit& each) {
+  const auto edit = std::ranges::find_if(edits_.rbegin(), edits_.rend(), [&](const GoldEdit& each) {
     return !each.isInherited && each.suggestion == suggestion;
   });
   const auto buildsOnIt = [&](const GoldEdit& later) {

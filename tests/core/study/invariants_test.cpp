@@ -207,7 +207,7 @@ class StudyInvariants : public testing::TestWithParam<int> {
 
   /// Votes, copies and applied models have their source's.
   const Account& accountOf(const Contents& contents, const RunRecord& run) {
-    if (!accounts.contains(run.id)) accounts[run.id] = accountOf(contents, *contents.findRun(run.source.value()));
+    if (!accounts.contains(run.id)) accounts[run.id] = accountOf(contents, *contents.findRun(run.source));
     return accounts[run.id];
   }
 

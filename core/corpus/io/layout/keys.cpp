@@ -25,7 +25,7 @@ constexpr KeyUse kMainOption{.isOption = true, .isMain = true}, kMainKey{.isMain
     kMainField{.isMain = true, .namesFields = true}, kFieldOption{true, true, true}, kField{.namesFields = true};
 
 template <class Value, class Write, class Read>
-LayoutKey makeKey(Choice<Value> Layout::* choice, LayoutKey key, KeyUse use, Write write, Read read) {
+LayoutKey makeKey(Choice<Value> Layout::* choice, LayoutKey key, KeyUse use, const Write& write, const Read& read) {
   std::tie(key.isOption, key.isMain, key.namesFields) = std::tie(use.isOption, use.isMain, use.namesFields);
   key.isOpen = [choice](const Layout& layout) { return (layout.*choice).isOpen(); };
   key.get = [choice, write](const Layout& layout) -> LayoutKey::Values { return {write(*(layout.*choice))}; };
@@ -58,7 +58,7 @@ LayoutKey keyFor(Choice<int> Layout::* choice, const char* name, const char* hel
 /// One of `all`, which `nameOf` names.
 template <class Value, class Name>
 LayoutKey keyAmong(Choice<Value> Layout::* choice, const char* name, const char* help, const std::vector<Value>& all,
-                   Name nameOf, KeyUse use = {}) {
+                   const Name& nameOf, KeyUse use = {}) {
   const auto names = mapped<std::string>(all, nameOf);
   const auto read = [name, names, all](const LayoutKey::Values& values) -> Value {
     const auto found = std::ranges::find(names, lowerCase(values.at(0)), lowerCase);

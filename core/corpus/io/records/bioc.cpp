@@ -43,8 +43,8 @@ void addAnnotations(const JsonValue& element, std::vector<JsonValue>& records, s
     const auto isOwn = [&](const JsonValue& each) {
       return each["offset"] == numberAt(element, "offset") && each["text"] == memberOf(element, "text");
     };
-    auto record = std::find_if(records.rbegin(), records.rend(), isOwn);
-    if (record == records.rend()) record = std::find_if(records.rbegin(), records.rend() - 1, startsBefore);
+    auto record = std::ranges::find_if(records.rbegin(), records.rend(), isOwn);
+    if (record == records.rend()) record = std::ranges::find_if(records.rbegin(), records.rend() - 1, startsBefore);
     const std::int64_t offset = (*record)["offset"];
     JsonValue span{{"type", firstText(memberOf(annotation, "infons"), {"type", "Type", "label"})}};
     for (const JsonValue& location : locations)
