@@ -16,6 +16,7 @@ ThresholdView::ThresholdView(Session& session, std::function<void()> onLoaded)
   wanted_->setDecimals(1);
   wanted_->setRange(10, 100);
   wanted_->setValue(95);
+  chart_->setAccessibleName(tr("Precision against recall"));
   answer_->setObjectName("Threshold");
   answer_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   QBoxLayout* layout = columnOf({rowOf({tr("Wanted precision"), wanted_, Stretch()}), answer_, chart_});

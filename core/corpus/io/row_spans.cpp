@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/strings.h"
+#include "corpus/alignment.h"
 #include "corpus/io/tag_spelling.h"
 #include "corpus/label_map.h"
 

@@ -1,5 +1,6 @@
 // Segmented text, as in SIGHAN's bakeoffs: one sentence a line, with spaces between the words.
 
+#include "base/strings.h"
 #include "corpus/io/format.h"
 #include "corpus/io/sentence_lines.h"
 

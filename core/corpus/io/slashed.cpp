@@ -1,5 +1,6 @@
 // One sentence a line, as word/TAG, word_TAG or word|POS|TAG. The word may contain the joiner.
 
+#include "base/strings.h"
 #include "corpus/io/format.h"
 #include "corpus/io/proposal/roles.h"
 #include "corpus/io/sentence_lines.h"

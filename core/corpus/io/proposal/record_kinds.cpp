@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "corpus/io/annotated.h"
 #include "corpus/io/tag_spelling.h"
 #include "corpus/offsets.h"
