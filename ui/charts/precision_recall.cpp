@@ -17,7 +17,7 @@ double drawPrecisionRecall(Canvas& canvas, double top, double width, const Preci
       if (threshold > 0 && counts.found < PrecisionRecall::kFewestKept) continue;
       curves[side] << pointOf(counts);
       precisions.push_back(counts.precision());
- recalls.push_back(counts.recall());
+      recalls.push_back(counts.recall());
     }
   }
   for (const ThresholdChoice& choice : figures.choices) {

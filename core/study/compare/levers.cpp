@@ -168,7 +168,8 @@ std::optional<LeverTaggers> LeverTaggers::of(const Contents& contents, const std
   if (runs.empty() || !contents.wasTrainedThere(*runs.front()) || !baseline->trained()) return std::nullopt;
   LeverTaggers taggers = from(withShare(*baseline->trained(), 1));
   const System* candidate = contents.systemOn(corpus, request.candidate);
-  if (candidate && candidate->trained() && !candidate->isControl() && candidate->window()->k() > taggers.sentence.window.k() &&
+  if (candidate && candidate->trained() && !candidate->isControl() &&
+      candidate->window()->k() > taggers.sentence.window.k() &&
       std::ranges::all_of(baseline->differencesTo(*candidate), &Difference::isContext))
     taggers.document = withShare(*candidate->trained(), 1);
   return taggers;
