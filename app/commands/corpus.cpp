@@ -93,7 +93,7 @@ void runCorpusGet(CorpusGetArguments& arguments) {
       continue;
     }
     withProgress(name, [&](const Progress& progress) {
-      corpora.push_back(fetchCorpus(*findPublicCorpus(name), arguments.mirror, progress));
+      corpora.push_back(fetchCorpus({.entry = findPublicCorpus(name)}, arguments.mirror, progress));
     });
   }
   const std::shared_ptr<Study> study = Study::openOrCreate(arguments.study);

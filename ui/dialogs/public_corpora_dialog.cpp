@@ -54,7 +54,8 @@ class PublicCorporaDialog : public FormDialog {
       std::vector<ReadCorpus> corpora;
       corpora.reserve(names.size());
       for (const std::string& name : names)
-        corpora.push_back(fetchCorpus(*findPublicCorpus(name), mirror, progress.part(corpora.size(), names.size())));
+        corpora.push_back(
+            fetchCorpus({.entry = findPublicCorpus(name)}, mirror, progress.part(corpora.size(), names.size())));
       const std::shared_ptr<Study> study = open();
       addCorpora(*study, corpora);
       return std::pair(study, study->contents());

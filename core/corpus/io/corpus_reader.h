@@ -22,7 +22,7 @@ struct CorpusSource {
   std::map<std::string, std::string> idAttributes;  ///< By an attribute's name: the like, for its value.
   bool allowOverlap = false;                        ///< Between dev or test and another split.
   int folds = 0;                                    ///< If not zero, all its documents are dealt into so many.
-  TokenLimits cut{};
+  Cut cut;
 
   const std::filesystem::path& fileOf(SplitName split) const {
     return split == SplitName::Train ? train : split == SplitName::Dev ? dev : test;

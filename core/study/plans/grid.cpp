@@ -139,11 +139,12 @@ void checkUnchanged(const Study& study, const CorpusRecord& stored, const Placed
 }
 
 /// A plan cuts only what it reads, and must not pass off a whole corpus as a cut one.
-void checkWithin(const Study& study, CorpusRecord stored, const Place& place, const TokenLimits& limits) {
-  if (limits.front() > 0 && stored.sizeForModel(SplitName::Train).tokens > limits.front())
+void checkWithin(const Study& study, CorpusRecord stored, const Place& place, const Cut& cut) {
+  if (const int limit = cut.limitOf(SplitName::Train);
+      limit > 0 && stored.sizeForModel(SplitName::Train).tokens > limit)
     stored.sizes.front() = SplitSize::of(withoutAdditions(study.corpus(stored)->train));
   for (const SplitName split : kSplitNames) {
-    const int limit = limits[static_cast<std::size_t>(split)], tokens = stored.sizeForModel(split).tokens;
+    const int limit = cut.limitOf(split), tokens = stored.sizeForModel(split).tokens;
     if (limit > 0 && tokens > limit)
       throw InputError(place,
                        fmt::format("the study's corpus {} has {} in {}, but the plan cuts that to {}; use another "
@@ -152,17 +153,27 @@ void checkWithin(const Study& study, CorpusRecord stored, const Place& place, co
   }
 }
 
-/// About what is left of it after the cut.
-auto sizesWithin(const PublicCorpus& entry, const TokenLimits& limits) {
-  auto sizes = entry.sizes;
-  for (std::size_t split = 0; split < sizes.size(); ++split) {
-    SplitSize& size = sizes[split];
-    if (limits[split] == 0 || size.tokens <= limits[split]) continue;
-    const double share = static_cast<double>(limits[split]) / size.tokens;
+/// About what it will be once it has been downloaded and cut.
+CorpusRecord estimatedRecord(const PublicSource& source) {
+  CorpusRecord record{.name = source.name, .sizes = source.entry->sizes};
+  int spare = 0;
+  for (const SplitName split : kSplitNames) {
+    SplitSize& size = record.sizes[static_cast<std::size_t>(split)];
+    const int offered = size.tokens + (split == SplitName::Test && source.cut.fillsTest ? spare : 0);
+    const int limit = source.cut.limitOf(split), kept = limit > 0 ? std::min(limit, offered) : offered;
+    spare += size.tokens - kept;
+    const double share = static_cast<double>(kept) / size.tokens;
     for (int* count : {&size.documents, &size.sentences, &size.tokens, &size.spans})
       *count = std::max(1, static_cast<int>(*count * share));
   }
-  return sizes;
+  if (source.folds == 0) return record;
+  SplitSize all;
+  for (const SplitSize& size : record.sizes)
+    all = {all.documents + size.documents, all.sentences + size.sentences, all.tokens + size.tokens,
+           all.spans + size.spans};
+  record.folds = source.folds;
+  record.sizes = {SplitSize(), SplitSize(), all};
+  return record;
 }
 
 std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& plan) {
@@ -171,6 +182,7 @@ std::vector<PlacedName> checkedMissing(const Contents& contents, const Plan& pla
   Vocabulary known;
   for (const CorpusRecord& corpus : contents.corpora) known.add(corpus.name);
   for (const CorpusSource& source : plan.sources) known.add(source.name);
+  for (const PublicSource& source : plan.publicSources) known.add(source.name);
   for (const std::string& name : namesIn(publicCorpora())) known.add(name);
   for (const PlacedName& corpus : missing) {
     if (!known.contains(corpus.name) && !sourceOf(plan, corpus.name))
@@ -190,7 +202,7 @@ PreparedPlan preparePlan(const Study* study, const Plan& plan, const std::option
     const CorpusSource* source = sourceOf(plan, corpus.name);
     const CorpusRecord* stored = contents.findCorpus(corpus.name);
     if (stored && source) checkUnchanged(*study, *stored, corpus, *source, progress);
-    if (stored && !source) checkWithin(*study, *stored, corpus.place, plan.cut);
+    if (stored && !source) checkWithin(*study, *stored, corpus.place, plan.publicSourceOf(corpus.name).cut);
   }
 
   std::vector<ReadCorpus> read;
@@ -206,9 +218,9 @@ PreparedPlan preparePlan(const Study* study, const Plan& plan, const std::option
         throw InputError(corpus.place, unknownName("corpus", corpus.name, names.strings()));
       read.push_back(groups[names.find(corpus.name)]);
     } else if (mirror) {
-      read.push_back(fetchCorpus(*findPublicCorpus(corpus.name), *mirror, part, plan.cut));
+      read.push_back(fetchCorpus(plan.publicSourceOf(corpus.name), *mirror, part));
     } else {
-      contents.corpora.push_back({.name = corpus.name, .sizes = sizesWithin(*findPublicCorpus(corpus.name), plan.cut)});
+      contents.corpora.push_back(estimatedRecord(plan.publicSourceOf(corpus.name)));
     }
   }
 

@@ -28,8 +28,8 @@ constexpr const char* kZhangPlan =
 
 std::vector<std::string> corpusKeys() {
   std::vector<std::string> keys = namesIn(readingOptions());
-  keys.insert(keys.begin(), {"task", "train", "dev", "test", "folds", "split-by", "allow-overlap", "attribute-column",
-                             "attribute-from-id"});
+  keys.insert(keys.begin(), {"task", "train", "dev", "test", "folds", "cut", "split-by", "allow-overlap",
+                             "attribute-column", "attribute-from-id"});
   return keys;
 }
 
@@ -46,7 +46,7 @@ class PlanReader {
   Plan read() {
     root_.allowOnly({"corpora", "seeds", "settings", "systems", "corpus", "cut", "slurm"});
     readSeeds();
-    if (root_.has("cut")) readCut(root_.tableAt(root_.at("cut")));
+    plan_.cut = cutOf(root_);
     if (root_.has("corpus")) readSources();
     OptionValues shared;
     if (root_.has("settings")) {
@@ -75,11 +75,24 @@ class PlanReader {
       plan_.seeds = atPlace(root_.placeOf(root_.at("seeds")), [&] { return parseSeeds(join(parts, ",")); });
   }
 
-  void readCut(const TomlTable& table) {
+  /// The table's own, or else the plan's.
+  Cut cutOf(const TomlTable& owner) const {
     constexpr int kFewestTokens = 100, kMostTokens = 1'000'000'000;
-    table.allowOnly({"train", "dev", "test"});
+    if (!owner.has("cut")) return plan_.cut;
+    const TomlTable table = owner.tableAt(owner.at("cut"));
+    table.allowOnly({"train", "dev", "test", "fill-test"});
+    Cut cut{.fillsTest = table.flag("fill-test")};
     for (const SplitName split : kSplitNames)
-      plan_.cut[static_cast<std::size_t>(split)] = table.number(nameOf(split), kFewestTokens, kMostTokens, 0);
+      cut.tokens[static_cast<std::size_t>(split)] = table.number(nameOf(split), kFewestTokens, kMostTokens, 0);
+    return cut;
+  }
+
+  PublicSource publicSourceIn(const TomlTable& table, const std::string& name) const {
+    table.allowOnly({"public", "folds", "cut"});
+    const PublicCorpus* entry = findPublicCorpus(table.text("public"));
+    if (!entry)
+      table.fail(table.at("public"), unknownName("public corpus", table.text("public"), namesIn(publicCorpora())));
+    return {name, entry, cutOf(table), table.number("folds", kFewestFolds, kMostFolds, 0)};
   }
 
   void readOptions(const TomlTable& table, CorpusSource& source) const {
@@ -113,13 +126,17 @@ class PlanReader {
       root_.fail(root_.at("corpus"), "expected tables such as [corpus.news]; the list of names is \"corpora\"");
     for (const auto& [name, node] : *root_.at("corpus").as_table()) {
       const TomlTable table = root_.tableAt(node);
+      if (table.has("public")) {
+        plan_.publicSources.push_back(publicSourceIn(table, std::string(name.str())));
+        continue;
+      }
       table.allowOnly(corpusKeys());
       CorpusSource& source = plan_.sources.emplace_back(std::string(name.str()));
       for (const SplitName split : kSplitNames) source.fileOf(split) = pathFrom(table.text(nameOf(split)));
       const std::string task = table.textOf(table.at("task"));
       source.options.task = atPlace(table.placeOf(table.at("task")), [&] { return parseTask(task); });
       readOptions(table, source);
-      source.cut = plan_.cut;
+      source.cut = cutOf(table);
 
       if (source.train.empty()) table.fail(node, "this table needs the key \"train\"");
     }
@@ -216,6 +233,11 @@ std::vector<PlacedName> Plan::corpora() const {
     }
   }
   return all;
+}
+
+PublicSource Plan::publicSourceOf(const std::string& corpus) const {
+  const auto own = std::ranges::find(publicSources, corpus, &PublicSource::name);
+  return own != publicSources.end() ? *own : PublicSource{corpus, findPublicCorpus(corpus), cut};
 }
 
 Plan Plan::parse(std::string_view text, const std::filesystem::path& file) {

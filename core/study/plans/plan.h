@@ -2,6 +2,7 @@
 
 #include "corpus/io/corpus_reader.h"
 #include "settings/settings.h"
+#include "study/runs/catalog.h"
 
 namespace tagscope {
 
@@ -44,13 +45,16 @@ struct SlurmOptions {
 /// Corpora × systems × k × seeds.
 struct Plan {
   std::vector<CorpusSource> sources;  ///< For corpora that a study may lack.
+  std::vector<PublicSource> publicSources;
   std::vector<PlannedSystem> systems;
   std::vector<int> seeds{1};
-  TokenLimits cut{};  ///< For all its corpora.
+  Cut cut;  ///< For the corpora that have none of their own.
   SlurmOptions slurm;
 
   /// Those of all its systems, each once.
   std::vector<PlacedName> corpora() const;
+  /// It has no entry if the name is that of no public corpus, in the plan or in the catalog.
+  PublicSource publicSourceOf(const std::string& corpus) const;
 
   /// Paths in it are relative to `file`. Throws an InputError with the line of any unknown key or bad value.
   static Plan parse(std::string_view text, const std::filesystem::path& file);

@@ -85,10 +85,14 @@ const PublicCorpus* findPublicCorpus(const std::string& name) {
   return found == publicCorpora().end() ? nullptr : &*found;
 }
 
-ReadCorpus fetchCorpus(const PublicCorpus& entry, const std::string& mirror, const Progress& progress,
-                       const TokenLimits& cut) {
+ReadCorpus fetchCorpus(const PublicSource& wanted, const std::string& mirror, const Progress& progress) {
+  const PublicCorpus& entry = *wanted.entry;
   const TemporaryFolder folder;
-  CorpusSource source{.name = entry.name, .options = {entry.task}, .idAttributes = entry.idAttributes, .cut = cut};
+  CorpusSource source{.name = wanted.name.empty() ? entry.name : wanted.name,
+                      .options = {entry.task},
+                      .idAttributes = entry.idAttributes,
+                      .folds = wanted.folds,
+                      .cut = wanted.cut};
   for (std::size_t i = 0; i < entry.files.size(); ++i) {
     const PublicCorpus::File& file = entry.files[i];
     const bool inFolder = std::ranges::count(entry.files, file.split, &PublicCorpus::File::split) > 1;

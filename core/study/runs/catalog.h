@@ -35,9 +35,16 @@ const std::vector<PublicCorpus>& publicCorpora();
 /// Null if there is none.
 const PublicCorpus* findPublicCorpus(const std::string& name);
 
+/// A public corpus as a plan takes it.
+struct PublicSource {
+  std::string name;  ///< In the study. Empty for the catalog's.
+  const PublicCorpus* entry = nullptr;
+  Cut cut;
+  int folds = 0;
+};
+
 /// Checks each file against its checksum, and keeps none of them. `mirror` is a base address or a folder; without one,
 /// TAGSCOPE_MIRROR, or else GitHub.
-ReadCorpus fetchCorpus(const PublicCorpus& entry, const std::string& mirror = {}, const Progress& progress = {},
-                       const TokenLimits& cut = {});
+ReadCorpus fetchCorpus(const PublicSource& wanted, const std::string& mirror = {}, const Progress& progress = {});
 
 }  // namespace tagscope

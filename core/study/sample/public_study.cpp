@@ -41,7 +41,7 @@ PublicStudy rebuildPublicStudy(const std::filesystem::path& path, const PublicSt
     const Progress part = progress.part(0, 2).part(i, missing.size());
     const auto own = std::ranges::find(plan.sources, missing[i], &CorpusSource::name);
     if (own == plan.sources.end()) {
-      corpora.push_back(fetchCorpus(*findPublicCorpus(missing[i]), request.mirror, part, plan.cut));
+      corpora.push_back(fetchCorpus(plan.publicSourceOf(missing[i]), request.mirror, part));
       result.notes.push_back(missing[i] + ": " + corpora.back().corpus.description);
     } else if (findConll03(*own, request.conll03.empty() ? mirror / "conll03" : request.conll03)) {
       corpora.push_back(std::move(readCorpora(*own, part).front()));

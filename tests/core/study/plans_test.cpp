@@ -123,7 +123,7 @@ TEST(ShippedPlans, AreValidAndThePublicOneNeedsOnlyTheCatalog) {
     const Plan plan = Plan::parse(text, name);
     for (const PlannedSystem& system : plan.systems) {
       for (const PlacedName& corpus : system.corpora)
-        EXPECT_TRUE(findPublicCorpus(corpus.name) ||
+        EXPECT_TRUE(plan.publicSourceOf(corpus.name).entry ||
                     std::ranges::count(plan.sources, corpus.name, &CorpusSource::name) == 1)
             << corpus.place.text();
     }
@@ -135,10 +135,38 @@ TEST(Cutting, KeepsWholeDocumentsFromAllOfASplit) {
   Corpus corpus{.train = splitFrom("a/B-X b || c d || e/B-Y f || g h || i j || k/B-X l"),
                 .dev = splitFrom("a b | c/B-X | d e"),
                 .test = splitFrom("a || b")};
-  EXPECT_EQ(cutToSize(corpus, {5, 4, 2}).size(), 2);
+  EXPECT_EQ(cutToSize(corpus, {{5, 4, 2}}).size(), 2);
   EXPECT_EQ(spell(corpus.train), "c d || i j");
   EXPECT_EQ(spell(corpus.dev), "a b | c/B-X");
   EXPECT_EQ(spell(corpus.test), "a || b");
+}
+
+TEST(Cutting, FillsTestFromDevAndThenTrainButNeverWithTextThatTheyKeep) {
+  const Corpus whole{.train = splitFrom("a b || c d || e f || c d || g h || e f"),
+                     .dev = splitFrom("i j || k l | m n || o p"),
+                     .test = splitFrom("q/B-X r")};
+  const auto testWithin = [&](int limit) {
+    Corpus corpus = whole;
+    cutToSize(corpus, {.tokens = {2, 2, limit}, .fillsTest = true});
+    EXPECT_EQ(spell(corpus.train) + " and " + spell(corpus.dev), "c d and k l");
+    return spell(corpus.test);
+  };
+  EXPECT_EQ(testWithin(0), "q/B-X r || i j || o p || a b || e f || g h");
+  EXPECT_EQ(testWithin(9), "q/B-X r || i j || o p || e f");
+  EXPECT_EQ(testWithin(3), "q/B-X r");
+}
+
+TEST_F(Plans, TakeAPublicCorpusUnderAnotherNameWithACutOfItsOwn) {
+  const auto planWith = [&](const std::string& table) {
+    return Plan::parse("corpora = 'small'\nsystems = [{}]\ncut.train = 5000\ncorpus.small = " + table, "plan");
+  };
+  const auto trainTokens = [&](const std::string& table) {
+    return preparePlan(nullptr, planWith(table), std::nullopt).contents.corpus("small").size(SplitName::Train).tokens;
+  };
+  EXPECT_NEAR(trainTokens("{ public = 'bc5cdr' }"), 5000, 1);
+  EXPECT_EQ(trainTokens("{ public = 'bc5cdr', cut = {} }"), 115'803);
+  EXPECT_THAT(refusalOf([&] { planWith("{ public = 'bc5cd' }"); }), HasSubstr("bc5cdr"));
+  EXPECT_THAT(refusalOf([&] { planWith("{ public = 'bc5cdr', train = 'x' }"); }), HasSubstr("train"));
 }
 
 TEST_F(Plans, CutTheCorporaThatTheyReadAndRefuseAWholeOne) {
@@ -186,14 +214,15 @@ TEST(Catalog, FilesComeFromAServerOrAFolderAndMustMatchTheirChecksum) {
   const std::vector<std::string> mirrors{server.url() + "/pinned", server.url() + "/plain/", scratch / "pinned",
                                          scratch / "plain"};
   for (const std::string& mirror : mirrors) {
-    const Corpus corpus = fetchCorpus(entry, mirror).corpus;
+    const Corpus corpus = fetchCorpus({.entry = &entry}, mirror).corpus;
     EXPECT_EQ(spell(corpus.train), "a/B-X");
     EXPECT_EQ(corpus.description, "About. Credit: Credit. Terms: Terms.");
   }
-  EXPECT_THAT([&] { fetchCorpus(entry, server.url()); }, testing::ThrowsMessage<std::runtime_error>(HasSubstr("404")));
+  EXPECT_THAT([&] { fetchCorpus({.entry = &entry}, server.url()); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("404")));
   entry.files[0].sha256 = std::string(64, '0');
   for (const std::string& mirror : mirrors)
-    EXPECT_THAT(refusalOf([&] { fetchCorpus(entry, mirror); }), HasSubstr("checksum"));
+    EXPECT_THAT(refusalOf([&] { fetchCorpus({.entry = &entry}, mirror); }), HasSubstr("checksum"));
   EXPECT_TRUE(std::filesystem::is_empty(scratch / "temporary"));
 }
 
@@ -202,7 +231,7 @@ TEST(Catalog, EveryEntryMatchesTheRealFiles) {
   const Scratch scratch;
   const std::filesystem::path mirror = mirrorOfRealData(scratch);
   for (const PublicCorpus& entry : publicCorpora()) {
-    const Corpus corpus = fetchCorpus(entry, mirror).corpus;
+    const Corpus corpus = fetchCorpus({.entry = &entry}, mirror).corpus;
     const auto countsOf = [](const SplitSize& size) {
       return std::array{size.documents, size.sentences, size.tokens, size.spans};
     };
