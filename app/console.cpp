@@ -106,7 +106,8 @@ void printComparison(const Comparison& comparison, bool json) {
     printParagraph(verdict.needsSeeds ? text + "\nIf the question is about these finished models only, give --fixed."
                                       : text);
     print(overallTable(part));
-    for (const CorpusComparison& row : part.corpora) print(bucketGainsTable(row));
+    for (const CorpusComparison& row : part.corpora) print(bucketGainsTable(row.corpus().name, row.panels));
+    if (!part.bucketMeans().empty()) print(bucketGainsTable("Mean", part.bucketMeans()));
     printParagraph("Method. " + verdict.method);
   }
   std::string notes =

@@ -180,7 +180,10 @@ void MainWindow::addPages() {
     if (row > 0) QSettings().setValue("page", kPages[row].title);
   });
   pageList_->setCurrentRow(0);
-  QBoxLayout* right = columnOf({pages_, new ProvenanceStrip(session_, selection_), new Banner(session_)});
+  auto* strip = new ProvenanceStrip(session_, selection_,
+                                    [this] { return static_cast<Page*>(pages_->currentWidget())->shownCorpora(); });
+  connect(pages_, &QStackedWidget::currentChanged, strip, &ProvenanceStrip::refresh);
+  QBoxLayout* right = columnOf({pages_, strip, new Banner(session_)});
   QBoxLayout* whole = rowOf({pageList_, right});
   right->setStretch(0, 1);
   right->setSpacing(0);
@@ -230,11 +233,12 @@ void MainWindow::exportReport() {
   const FileQuestion question{tr("Export a report"), QFileDialog::AnyFile, tr("HTML (*.html)"),
                               qs(session_.study()->path().stem().string()) + ".html"};
   askForFiles(this, question, [this](const QStringList& files) {
-    const CompareRequest request{.baseline = selection_.request().baseline, .options = selection_.request().options};
+    const CompareRequest request{
+        .baseline = selection_.request().baseline, .options = selection_.request().options, .grouped = true};
     session_.start(
         tr("Working out the report"), this,
         [request, study = session_.study()](const Progress& progress) {
-          return collectReport(*study, request, true, progress);
+          return collectReport(*study, request, progress);
         },
         [this, file = files.front()](const Report& report) {
           saveInBackground(session_, file, [html = toHtml(report)] { return html; });

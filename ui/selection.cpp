@@ -26,6 +26,8 @@ Selection::Selection(Session& session) : session_(session) {
 void Selection::reconcile() {
   const Contents& contents = session_.contents();
   CompareRequest request = wished_;
+  request.grouped = true;
+  std::erase_if(request.systems, [&](const std::string& name) { return !contents.hasResults(name); });
   if (!contents.hasResults(request.baseline)) request.baseline = defaultBaseline(contents);
   if (!contents.hasResults(request.candidate)) request.candidate = defaultCandidate(contents, request.baseline);
 
@@ -93,6 +95,11 @@ void Selection::setCorpora(const std::vector<std::string>& corpora) {
   commit();
 }
 
+void Selection::setShownSystems(const std::vector<std::string>& systems) {
+  wished_.systems = systems;
+  commit();
+}
+
 void Selection::setOptions(const CompareOptions& options) {
   wished_.options = options;
   commit();
@@ -121,6 +128,7 @@ void Selection::commit() {
                     {"candidate", qs(wished_.candidate)},
                     {"corpus", qs(wishedCorpus_)},
                     {"corpora", qsList(wished_.corpora)},
+                    {"systems", qsList(wished_.systems)},
                     {"buckets", wished_.options.buckets.count},
                     {"bounds", qsList(wished_.options.buckets.boundsTexts())},
                     {"extra", !wished_.options.attributes.empty()},
@@ -137,6 +145,7 @@ void Selection::restore() {
   wished_ = {text("baseline"), text("candidate")};
   wishedCorpus_ = text("corpus");
   for (const QString& name : saved["corpora"].toStringList()) wished_.corpora.push_back(name.toStdString());
+  for (const QString& name : saved["systems"].toStringList()) wished_.systems.push_back(name.toStdString());
   wished_.options.buckets.count =
       std::clamp(saved.value("buckets", BucketOptions().count).toInt(), 2, BucketOptions::kMost);
   wished_.options.fixed = saved["fixed"].toBool();

@@ -44,6 +44,8 @@ class Selection : public QObject {
   void setTask(Task task);
   /// Narrows every comparison. Empty for all corpora.
   void setCorpora(const std::vector<std::string>& corpora);
+  /// Sets only these against the baseline. Empty for all, each against a baseline of its own kind.
+  void setShownSystems(const std::vector<std::string>& systems);
   void setOptions(const CompareOptions& options);
   void setCorpus(const std::string& corpus);
   void setCell(const std::optional<Cell>& cell);

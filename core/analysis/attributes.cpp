@@ -55,7 +55,8 @@ std::vector<Attribute> makeAttributes(Task task) {
   const Attribute sLen{"sLen", "sentence length", Sentence, sentenceLength};
   const Attribute dOov{"dOov", task == Task::Cws ? "unknown characters" : "unknown words", Sentence, unknownDensity,
                        true};
-  const Attribute label{.name = "label", .meaning = "gold label", .value = spanLabel, .extra = true, .byLabel = true};
+  const Attribute label{
+      .name = "label", .meaning = "gold label", .value = spanLabel, .extra = true, .onRequest = true, .byLabel = true};
   const Attribute mDist{.name = "mDist",
                         .meaning = "sentences to a repeat",
                         .value = mentionDistance,
@@ -66,12 +67,14 @@ std::vector<Attribute> makeAttributes(Task task) {
       .meaning = "gap to the last span",
       .value = gapToPreviousSpan,
       .extra = true,
+      .onRequest = true,
       .fixedBuckets = {{"0", 0}, {"1–2", 2}, {"3+", std::numeric_limits<double>::max()}, {"first", kNone}}};
   const Attribute sLen3{.name = "sLen3",
                         .meaning = "sentence length",
                         .scope = Sentence,
                         .value = sentenceLength,
                         .extra = true,
+                        .onRequest = true,
                         .fixedBuckets = {{"<5", 4}, {"5–10", 10}, {">10", kNone}}};
 
   if (task == Task::Pos) return {tCon, tFre, sLen, dOov, label, mDist, sLen3};

@@ -28,8 +28,10 @@ struct Attribute {
   Scope scope = Scope::Span;
   std::function<double(const Profile& profile, const Span& unit)> value;
   bool needsTraining = false;
-  bool extra = false;    ///< Not one of Fu et al.'s, and left out unless asked for.
-  bool byLabel = false;  ///< The value is a label's number, and each has a bucket.
+  bool extra = false;      ///< Not one of Fu et al.'s, so it is no measure of a corpus.
+  bool onRequest = false;  ///< Left out of a comparison unless it is asked for.
+  bool isOwn = false;      ///< From the corpus's files.
+  bool byLabel = false;    ///< The value is a label's number, and each has a bucket.
   std::vector<FixedBucket> fixedBuckets;
   std::vector<std::string> categories;  ///< What `byLabel` numbers, if that is not the corpus's labels.
 

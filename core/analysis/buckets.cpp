@@ -115,6 +115,8 @@ void Bucketing::splitEvenly(const std::vector<double>& values, int count) {
         lowest == upper ? "= " + shortNumber(upper) : shortNumber(lowest) + " to " + shortNumber(upper);
     buckets_.push_back({names[buckets_.size()], range, upper});
   }
+  // Ties may leave fewer buckets, but the highest is still the highest.
+  if (buckets_.size() > 1) buckets_.back().name = names.back();
 }
 
 void Bucketing::splitAtBounds(const std::vector<double>& bounds) {

@@ -108,7 +108,8 @@ class CellScorer {
 
     if (cell.tooSmall() || contrast.gold < Cell::kFewestUnits) return;
     cell.contrast = mean(ofCandidate(contrast)) - mean(ofBaseline(contrast));
-    cell.contrastP = noiseOf(contrast).p(cell.contrast);
+    cell.contrastNoise = noiseOf(contrast);
+    cell.contrastP = cell.contrastNoise.p(cell.contrast);
   }
 
   const Profile& profile_;
@@ -133,7 +134,7 @@ std::string Cell::gainText(int decimals) const {
 }
 
 bool CompareOptions::shows(const Attribute& attribute) const {
-  if (!attribute.extra && (attributes.empty() || std::ranges::count(attributes, kUsualAttributes) > 0)) return true;
+  if (!attribute.onRequest && (attributes.empty() || std::ranges::count(attributes, kUsualAttributes) > 0)) return true;
   return std::ranges::count(attributes, "all") + std::ranges::count(attributes, attribute.name) > 0;
 }
 
@@ -149,14 +150,48 @@ const Attribute* CorpusComparison::findAttribute(std::string_view name) const {
   return found == panels.end() ? nullptr : found->attribute.get();
 }
 
-const Cell* CorpusComparison::findCell(std::string_view attribute, std::string_view bucket) const {
-  if (attribute.empty()) return &overall;
+bool Panel::divides() const {
+  const int fewest = attribute->isOwn ? Cell::kFewestUnits : 1;
+  return std::ranges::count_if(cells, [&](const Cell& cell) { return cell.count >= fewest; }) > 1;
+}
+
+const Cell* findCell(std::span<const Panel> panels, std::string_view attribute, std::string_view bucket) {
   for (const Panel& panel : panels) {
     for (const Cell& cell : panel.cells) {
       if (panel.attribute->name == attribute && cell.bucket.name == bucket) return &cell;
     }
   }
   return nullptr;
+}
+
+const Cell* CorpusComparison::findCell(std::string_view attribute, std::string_view bucket) const {
+  return attribute.empty() ? &overall : tagscope::findCell(panels, attribute, bucket);
+}
+
+std::vector<Columns> columnsOf(std::span<const CorpusComparison* const> rows, const BucketOptions& options) {
+  std::vector<Columns> all;
+  for (const CorpusComparison* row : rows) {
+    for (const Panel& panel : row->panels) {
+      if (panel.isIdle) continue;
+      auto own =
+          std::ranges::find(all, panel.attribute->name, [](const Columns& each) { return each.attribute->name; });
+      if (own == all.end()) own = all.insert(own, {panel.attribute});
+      for (const Cell& cell : panel.cells) {
+        if (std::ranges::count(own->buckets, cell.bucket.name) == 0) own->buckets.push_back(cell.bucket.name);
+      }
+    }
+  }
+  const std::vector<std::string> usual = bucketNames(options.count);
+  for (auto& [attribute, buckets] : all) {
+    if (attribute->byLabel) std::ranges::sort(buckets);
+    if (buckets.empty() || (!attribute->byLabel && buckets.front() == usual.front())) buckets = usual;
+  }
+  return all;
+}
+
+std::vector<Columns> columnsOf(const Comparison& comparison) {
+  return columnsOf(mapped<const CorpusComparison*>(comparison.corpora, [](const auto& row) { return &row; }),
+                   comparison.buckets);
 }
 
 const CorpusComparison* Comparison::findCorpus(std::string_view name) const {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,9 @@ struct Cell {
   int familySize = 1;               ///< How many tests its q is corrected for.
   double contrast = 0;              ///< Its gain less the gain on all other units of its attribute.
   std::optional<double> contrastP;  ///< Nothing if either side has too few units.
+  Noise contrastNoise;
   bool standsOut = false;
+  int corpora = 1;  ///< How many it is the mean of.
 
   bool tooSmall() const { return count < kFewestUnits; }
   bool significant() const { return q < kAlpha; }
@@ -58,14 +61,21 @@ struct Panel {
   SharedAttribute attribute;
   bool available = true;  ///< False if the attribute needs a train split that the corpus lacks.
   std::vector<Cell> cells;
+  bool isIdle = false;  ///< It can tell nothing about its task's corpora, so no chart has room for it.
+
+  /// Whether it has two buckets to set against each other.
+  bool divides() const;
 };
+
+/// Null if there is none.
+const Cell* findCell(std::span<const Panel> panels, std::string_view attribute, std::string_view bucket);
 
 struct CompareOptions {
   static constexpr std::string_view kNoAttributes = "none";
   static constexpr std::string_view kUsualAttributes = "usual";  ///< Those that are shown if none is named.
 
   BucketOptions buckets;
-  /// Those to show: empty for Fu et al.'s and the corpus's own, and "all" to add the extra ones. Names that a task
+  /// Those to show: empty for the usual ones, and "all" to add those on request. Names that a task
   /// lacks are passed over. All are tested whichever are shown, so that this choice changes no star.
   std::vector<std::string> attributes;
   bool fixed = false;  ///< The question is about these finished models, and not about the methods that made them.
@@ -119,6 +129,7 @@ struct TaskSummary {
   Cell mean;
   int buckets = 0;  ///< That were tested, shown or not.
   std::optional<Cell> meanWithoutSuggestions;
+  std::vector<Panel> means;  ///< Each bucket over the corpora that have enough of it, if those are at least two.
 };
 
 /// A candidate against a baseline on every corpus where both have runs.
@@ -146,7 +157,17 @@ struct Comparison {
   const Cell& mean() const { return summaries.begin()->second.mean; }
   /// The same, at the mean gain of each group of corpora that share test text.
   std::vector<double> independentGains() const;
+  const std::vector<Panel>& bucketMeans() const { return summaries.begin()->second.means; }
 };
+
+/// An attribute with the names of all buckets that it has on some corpus, in their order.
+struct Columns {
+  SharedAttribute attribute;
+  std::vector<std::string> buckets;
+};
+/// Of the panels that are not idle.
+std::vector<Columns> columnsOf(std::span<const CorpusComparison* const> rows, const BucketOptions& options);
+std::vector<Columns> columnsOf(const Comparison& comparison);
 
 /// Gains, intervals and p for all the corpus's attributes, or for none. `judge` gives them their stars.
 CorpusComparison compareOnCorpus(std::shared_ptr<const Pairing> pairing, const CompareOptions& options,

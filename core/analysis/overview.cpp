@@ -1,5 +1,6 @@
 #include "analysis/overview.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "analysis/statistics.h"
@@ -12,6 +13,24 @@ std::optional<double> SystemResults::wilcoxonP() const {
   std::vector<double> deltas = independentGains;
   for (double& delta : deltas) delta = std::round(delta * 1e9);
   return wilcoxon(deltas);
+}
+
+std::vector<Overview> Overview::groups() const {
+  std::vector<Overview> all;
+  for (const SystemResults& system : systems) {
+    if (all.empty() || all.back().systems.back().group != system.group) {
+      all.push_back(*this);
+      all.back().systems.clear();
+    }
+    all.back().systems.push_back(system);
+  }
+  for (Overview& group : all) {
+    std::erase_if(group.corpora, [&](const std::string& corpus) {
+      return std::ranges::none_of(group.systems,
+                                  [&](const SystemResults& each) { return each.scores.contains(corpus); });
+    });
+  }
+  return all;
 }
 
 double Overview::meanScore(const SystemResults& system) const {

@@ -72,6 +72,7 @@ SharedAttribute attributeOf(const std::string& name, const TagColumn& column, co
   const bool isTaken = findAttribute(task, name) || name == "all" || name == "none";
   attribute->name = isTaken ? "own-" + name : name;
   attribute->meaning = meaning;
+  attribute->isOwn = true;
   std::vector<double> values =
       column.tags.size() > BucketOptions::kMost ? numbersOf(column.tags) : std::vector<double>();
   attribute->byLabel = values.empty();

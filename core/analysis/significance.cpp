@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <numeric>
 #include <set>
 
@@ -82,26 +83,72 @@ double judgeOverallGains(const std::vector<CorpusComparison*>& rows, Cell& mean)
   return smallest;
 }
 
-/// Returns how many there are to test.
-int judgeBuckets(const std::vector<CorpusComparison*>& rows, double overallQ) {
-  std::vector<Cell*> buckets, contrasted;
+/// Corrects these cells as one family, for their gains and for their contrasts.
+void judgeBuckets(const std::vector<Cell*>& buckets, double overallQ) {
+  correct(buckets, benjaminiHochberg, overallQ);
+  std::vector<Cell*> contrasted;
   std::vector<double> contrastP;
+  for (Cell* cell : buckets) {
+    if (!cell->contrastP) continue;
+    contrasted.push_back(cell);
+    contrastP.push_back(*cell->contrastP);
+  }
+  const std::vector<double> q = benjaminiHochberg(contrastP);
+  for (std::size_t i = 0; i < q.size(); ++i) contrasted[i]->standsOut = std::max(q[i], overallQ) < Cell::kAlpha;
+}
+
+std::vector<Cell*> bucketsToJudge(const std::vector<CorpusComparison*>& rows) {
+  std::vector<Cell*> buckets;
   for (CorpusComparison* row : rows) {
     for (Panel& panel : row->panels) {
       for (Cell& cell : panel.cells) {
-        if (!canBeJudged(*row, cell)) continue;
-        buckets.push_back(&cell);
-        if (!cell.contrastP) continue;
-        contrasted.push_back(&cell);
-        contrastP.push_back(*cell.contrastP);
+        if (canBeJudged(*row, cell)) buckets.push_back(&cell);
       }
     }
   }
+  return buckets;
+}
 
-  correct(buckets, benjaminiHochberg, overallQ);
-  const std::vector<double> q = benjaminiHochberg(contrastP);
-  for (std::size_t i = 0; i < q.size(); ++i) contrasted[i]->standsOut = std::max(q[i], overallQ) < Cell::kAlpha;
-  return static_cast<int>(buckets.size());
+std::vector<Panel> judgedMeans(const std::vector<CorpusComparison*>& rows, const BucketOptions& options,
+                               double overallQ) {
+  std::vector<Panel> means;
+  for (const auto& [attribute, buckets] :
+       columnsOf(std::vector<const CorpusComparison*>(rows.begin(), rows.end()), options)) {
+    Panel panel{attribute};
+    for (const std::string& bucket : buckets) {
+      std::vector<Part> parts;
+      for (const CorpusComparison* row : rows) {
+        if (const Cell* cell = row->findCell(attribute->name, bucket); cell && !cell->tooSmall())
+          parts.push_back({row, cell});
+      }
+      if (parts.size() > 1) panel.cells.push_back(meanOfBucket(parts));
+    }
+    if (!panel.cells.empty()) means.push_back(std::move(panel));
+  }
+  if (std::ranges::count(rows, Basis::OneRunEach, &CorpusComparison::basis) > 0) return means;
+  std::vector<Cell*> family;
+  for (Panel& panel : means) {
+    for (Cell& cell : panel.cells) family.push_back(&cell);
+  }
+  judgeBuckets(family, overallQ);
+  return means;
+}
+
+/// An attribute of a few corpora's own would leave the rows of all others empty. One that was named is never idle.
+void markIdlePanels(const std::vector<CorpusComparison*>& rows, const CompareOptions& options) {
+  std::map<std::string, std::size_t> telling;
+  for (const CorpusComparison* row : rows) {
+    for (const Panel& panel : row->panels)
+      telling[panel.attribute->name] += !panel.available || panel.divides() ? 1 : 0;
+  }
+  for (CorpusComparison* row : rows) {
+    for (Panel& panel : row->panels) {
+      const std::size_t count = telling[panel.attribute->name];
+      const bool isRare =
+          panel.attribute->isOwn && 2 * count < rows.size() && std::ranges::count(options.attributes, "all") == 0;
+      panel.isIdle = (count == 0 || isRare) && std::ranges::count(options.attributes, panel.attribute->name) == 0;
+    }
+  }
 }
 
 }  // namespace
@@ -122,7 +169,7 @@ Cell meanOf(std::span<const Part> parts) {
   });
   const std::vector<double> weights = weightsOf(byText);
 
-  Cell mean;
+  Cell mean{.corpora = static_cast<int>(parts.size())};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     mean.count += parts[i].cell->count;
     for (const auto figure : {&Cell::baseline, &Cell::candidate, &Cell::delta})
@@ -135,16 +182,40 @@ Cell meanOf(std::span<const Part> parts) {
   return mean;
 }
 
+Cell meanOfBucket(const std::vector<Part>& parts) {
+  Cell mean = meanOf(parts);
+  mean.bucket = parts.front().cell->bucket;
+  if (!std::ranges::all_of(parts, [&](const Part& part) { return part.cell->bucket.range == mean.bucket.range; }))
+    mean.bucket = {.name = mean.bucket.name, .upper = std::numeric_limits<double>::infinity()};
+  if (!std::ranges::all_of(parts, [](const Part& part) { return part.cell->contrastP.has_value(); })) return mean;
+
+  const auto contrasts = mapped<Cell>(
+      parts, [](const Part& part) { return Cell{.delta = part.cell->contrast, .noise = part.cell->contrastNoise}; });
+  std::vector<Part> ofContrasts = parts;
+  for (std::size_t i = 0; i < parts.size(); ++i) ofContrasts[i].cell = &contrasts[i];
+  const Cell contrast = meanOf(ofContrasts);
+  mean.contrast = contrast.delta;
+  mean.contrastNoise = contrast.noise;
+  mean.contrastP = contrast.p;
+  return mean;
+}
+
 void judge(Comparison& comparison, const CompareOptions& options) {
   std::map<Task, std::vector<CorpusComparison*>> byTask;
   for (CorpusComparison& row : comparison.corpora) byTask[row.corpus().task].push_back(&row);
+  const auto isHidden = [&](const Panel& panel) { return !options.shows(*panel.attribute); };
   for (const auto& [task, rows] : byTask) {
     TaskSummary& summary = comparison.summaries[task];
-    summary.buckets = judgeBuckets(rows, judgeOverallGains(rows, summary.mean));
-  }
+    const double overallQ = judgeOverallGains(rows, summary.mean);
+    const std::vector<Cell*> buckets = bucketsToJudge(rows);
+    summary.buckets = static_cast<int>(buckets.size());
+    judgeBuckets(buckets, overallQ);
+    summary.means = judgedMeans(rows, options.buckets, overallQ);
 
-  for (CorpusComparison& row : comparison.corpora)
-    std::erase_if(row.panels, [&](const Panel& panel) { return !options.shows(*panel.attribute); });
+    markIdlePanels(rows, options);
+    std::erase_if(summary.means, isHidden);
+    for (CorpusComparison* row : rows) std::erase_if(row->panels, isHidden);
+  }
 }
 
 void requireBoth(Comparison& comparison, const Comparison& without) {
@@ -152,17 +223,23 @@ void requireBoth(Comparison& comparison, const Comparison& without) {
     cell.q = other && other->delta * cell.delta > 0 ? std::max(cell.q, other->q) : 1;
     cell.standsOut = cell.standsOut && other && other->standsOut && other->contrast * cell.contrast > 0;
   };
+  const auto confirmAll = [&](std::vector<Panel>& panels, const std::vector<Panel>& others) {
+    for (Panel& panel : panels) {
+      for (Cell& cell : panel.cells) confirm(cell, findCell(others, panel.attribute->name, cell.bucket.name));
+    }
+  };
   for (CorpusComparison& row : comparison.corpora) {
     const CorpusComparison& other = *without.findCorpus(row.corpus().name);
     confirm(row.overall, &other.overall);
-    for (Panel& panel : row.panels) {
-      for (Cell& cell : panel.cells) confirm(cell, other.findCell(panel.attribute->name, cell.bucket.name));
-    }
+    confirmAll(row.panels, other.panels);
     if (!row.suggestions) continue;
     row.suggestions->without = other.overall;
     comparison.summaries[row.corpus().task].meanWithoutSuggestions = without.summaries.at(row.corpus().task).mean;
   }
-  for (auto& [task, summary] : comparison.summaries) confirm(summary.mean, &without.summaries.at(task).mean);
+  for (auto& [task, summary] : comparison.summaries) {
+    confirm(summary.mean, &without.summaries.at(task).mean);
+    confirmAll(summary.means, without.summaries.at(task).means);
+  }
 }
 
 }  // namespace tagscope

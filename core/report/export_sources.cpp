@@ -1,7 +1,9 @@
 #include "report/export_sources.h"
 
 #include <algorithm>
+#include <set>
 
+#include "analysis/calibration.h"
 #include "analysis/published.h"
 #include "base/strings.h"
 #include "corpus/io/layout/keys.h"
@@ -23,6 +25,7 @@ ExportSources::ExportSources(const Study& study, ExportRequest request, Explaini
        {request_.compare.baseline, request_.compare.candidate, request_.system, request_.besideSystem}) {
     if (!name.empty()) contents_.checkComparable(name);
   }
+  request_.compare.grouped = request_.compare.baseline.empty();
   if (corpora_.empty()) throw InputError("the study has no such corpus to export from");
   shown_ = {.corpora = mapped<std::string>(corpora_, &CorpusRecord::name), .systems = request_.compare.systems};
   if (!shown_.systems.empty()) shown_.systems.push_back(baseline());
@@ -48,6 +51,22 @@ Comparison ExportSources::comparisonOver(std::string_view onlyAttribute) {
 }
 
 Comparison ExportSources::comparisonByLength() { return comparisonOver(kLengthAttribute); }
+
+Comparison ExportSources::comparisonWithProbabilities() {
+  const Comparison comparison = overallComparison();
+  bool canTagAgain = false;
+  for (const CorpusComparison& row : comparison.corpora) {
+    if (const auto sides = calibrationsOf(*row.pairing); sides[0] || sides[1]) return comparison;
+    for (const std::string& system : {row.baselineSystem, row.candidateSystem})
+      canTagAgain =
+          canTagAgain || std::ranges::any_of(contents_.finishedRuns(row.corpus().name, system), &RunRecord::hasModel);
+  }
+  throw InputError(fmt::format(
+      "neither {} nor {} has probabilities; {}", inQuotes(comparison.baseline), inQuotes(comparison.candidate),
+      canTagAgain
+          ? "the command probabilities works them out"
+          : "the study has no model of theirs, so import predictions that have scores, or choose other systems"));
+}
 
 ComparedCorpus ExportSources::firstCorpus() {
   const Comparison all = overallComparison();
@@ -160,6 +179,19 @@ RunList ExportSources::runs() {
     });
   }
   return {&contents_, chosen};
+}
+
+RunList ExportSources::curves() {
+  constexpr std::size_t kMostKinds = 12;
+  RunList list = runs();
+  std::erase_if(list.runs, [](const RunRecord& run) { return run.curve.empty(); });
+  std::set<std::pair<std::string, std::string>> kinds;
+  for (const RunRecord& run : list.runs) kinds.emplace(run.corpus, run.system);
+  if (kinds.size() <= kMostKinds) return list;
+  const std::string first = list.runs.front().corpus;
+  noteCorpus(first, corpora_.size());
+  std::erase_if(list.runs, [&](const RunRecord& run) { return run.corpus != first; });
+  return list;
 }
 
 GatedRuns ExportSources::gatedRuns() {

@@ -82,6 +82,7 @@ class ExportSources {
 
   Comparison comparison() { return comparisonOver({}); }
   Comparison comparisonByLength();
+  Comparison comparisonWithProbabilities();
   Comparison overallComparison() { return comparisonOver(CompareOptions::kNoAttributes); }
   ComparedCorpus firstCorpus();
   Overview overview();
@@ -96,6 +97,8 @@ class ExportSources {
   ExplainedGain gain();
   ExplainedSpan explanation();
   RunList runs();
+  /// Of the first corpus only, where there would be too many to tell apart.
+  RunList curves();
   GatedSentences gatedSentences();
   std::vector<GateSummary> gateSummaries();
 

@@ -70,8 +70,8 @@ Table paperTable(const Study& study, const Overview& overview) {
     notes.emplace_back("Scores are means over seeds, ± their standard deviation.");
   if (hasGains) {
     table.header.emplace_back(isOne ? "Gain" : "Mean gain");
-    notes.push_back(
-        fmt::format("Gains are over {}, with 95% intervals, and * marks a significant one.", overview.baseline()));
+    notes.push_back(fmt::format("Gains are over {}, with 95% intervals, and * marks a significant one.",
+                                overview.hasGroups() ? "the nearest system above that has none" : overview.baseline()));
   }
   notes.insert(notes.end(), overview.notes.begin(), overview.notes.end());
   table.note = join(notes, " ");

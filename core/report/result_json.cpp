@@ -30,6 +30,17 @@ Json cellJson(const Cell& cell, Json object = Json::object()) {
   return object;
 }
 
+Json cellsJson(const Panel& panel) {
+  Json cells = Json::array();
+  for (const Cell& cell : panel.cells) {
+    const bool bounded = !panel.attribute->byLabel && cell.bucket.upper < std::numeric_limits<double>::max();
+    cells.push_back(
+        cellJson(cell, {{"name", cell.bucket.name}, {"upper", bounded ? Json(cell.bucket.upper) : Json()}}));
+    if (cell.corpora > 1) cells.back()["corpora"] = cell.corpora;
+  }
+  return cells;
+}
+
 Json rowJson(const Comparison& comparison, const CorpusComparison& row) {
   Json object{{"task", describe(row.corpus().task).name},
               {"overall", cellJson(row.overall)},
@@ -50,15 +61,10 @@ Json rowJson(const Comparison& comparison, const CorpusComparison& row) {
   object["unit"] = row.byDocument() ? "document" : "sentence";
   if (row.chosenK > 0) object["k"] = windowSizeJson(row.chosenK);
   for (const Panel& panel : row.panels) {
-    if (!panel.available) {
+    if (panel.available) {
+      object["attributes"][panel.attribute->name] = cellsJson(panel);
+    } else {
       object["unavailable"].push_back(panel.attribute->name);
-      continue;
-    }
-    Json& cells = object["attributes"][panel.attribute->name] = Json::array();
-    for (const Cell& cell : panel.cells) {
-      const bool bounded = !panel.attribute->byLabel && cell.bucket.upper < std::numeric_limits<double>::max();
-      cells.push_back(
-          cellJson(cell, {{"name", cell.bucket.name}, {"upper", bounded ? Json(cell.bucket.upper) : Json()}}));
     }
   }
   return object;
@@ -146,6 +152,11 @@ Json toJson(const Comparison& comparison) {
     Json& entry = object["verdicts"][describe(task).name] =
         cellJson(part.mean(), {{"claims", verdict.claims}, {"credits_context", verdict.creditsContext}});
     if (part.overControl) entry["over_control"] = cellJson(part.overControl->mean());
+    if (part.corpora.size() > 1) {
+      Json& means =
+          object["means"][describe(task).name] = {{"overall", cellJson(part.mean())}, {"attributes", Json::object()}};
+      for (const Panel& panel : part.bucketMeans()) means["attributes"][panel.attribute->name] = cellsJson(panel);
+    }
     entry["method"] = methods.emplace_back(verdict.method);
   }
   object["method"] = join(methods, "\n");

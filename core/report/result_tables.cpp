@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <optional>
-#include <set>
 
 #include "analysis/published.h"
 #include "base/strings.h"
@@ -16,10 +15,6 @@ using Entry = Table::Entry;
 
 constexpr std::array kCellHeader{"Count", "Baseline", "Candidate", "Gain",   "Low",       "High",
                                  "p",     "q",        "Fixed",     "Broken", "Detectable"};
-
-Entry starredGain(const Cell& cell) {
-  return {signedDecimal(cell.delta, 2) + (cell.significant() ? "*" : " "), cell.delta};
-}
 
 void appendCell(Table::Row& row, const Cell& cell) {
   row.insert(row.end(), {Entry::count(cell.count), Entry::number(cell.baseline), Entry::number(cell.candidate),
@@ -37,11 +32,13 @@ Table cellTable(const Comparison& comparison, std::vector<std::string> header) {
           "of runs. A true gain of the detectable size would be found four times in five."};
 }
 
-std::string metricTitle(Task task) { return "Test " + describe(task).score; }
-
 Entry lambdaEntry(double lambda) { return {lambdaText(lambda), lambda}; }
 
 }  // namespace
+
+Table::Entry starredGain(const Cell& cell) {
+  return {signedDecimal(cell.delta, 2) + (cell.significant() ? "*" : " "), cell.delta};
+}
 
 std::string cellTitle(const CorpusComparison& row, const Attribute* attribute, const Cell& cell) {
   if (!attribute) return row.corpus().name;
@@ -121,12 +118,13 @@ Table overallTable(const Comparison& comparison) {
   return table;
 }
 
-Table bucketGainsTable(const CorpusComparison& row) {
+Table bucketGainsTable(const std::string& corpus, std::span<const Panel> panels) {
   std::size_t most = 1;
-  for (const Panel& panel : row.panels) most = std::max(most, panel.cells.size());
-  Table table{row.corpus().name + ": gain by bucket", std::vector<std::string>(most + 1)};
+  for (const Panel& panel : panels) most = std::max(most, panel.isIdle ? 0 : panel.cells.size());
+  Table table{corpus + ": gain by bucket", std::vector<std::string>(most + 1)};
   table.header[0] = "Attribute";
-  for (const Panel& panel : row.panels) {
+  for (const Panel& panel : panels) {
+    if (panel.isIdle) continue;
     Table::Row& entries = table.rows.emplace_back(1, panel.attribute->title());
     if (!panel.available) entries.emplace_back("needs a train split");
     for (const Cell& cell : panel.cells) {
@@ -143,18 +141,21 @@ Table bucketGainsTable(const CorpusComparison& row) {
 Table cellsTable(const Comparison& comparison) {
   Table table = cellTable(comparison, {"Corpus", "Attribute", "Bucket", "Range"});
   table.header.emplace_back("Stands out");
-  for (const CorpusComparison& row : comparison.corpora) {
-    appendCell(table.rows.emplace_back(Table::Row{row.corpus().name, "overall", "", ""}), row.overall);
+  const auto add = [&](const std::string& corpus, const Cell& overall, const std::vector<Panel>& panels) {
+    appendCell(table.rows.emplace_back(Table::Row{corpus, "overall", "", ""}), overall);
     table.rows.back().emplace_back();
-    for (const Panel& panel : row.panels) {
+    for (const Panel& panel : panels) {
       for (const Cell& cell : panel.cells) {
         const std::string range = cell.bucket.range.substr(cell.bucket.range.starts_with("= ") ? 2 : 0);
-        appendCell(
-            table.rows.emplace_back(Table::Row{row.corpus().name, panel.attribute->name, cell.bucket.name, range}),
-            cell);
+        appendCell(table.rows.emplace_back(Table::Row{corpus, panel.attribute->name, cell.bucket.name, range}), cell);
         table.rows.back().emplace_back(cell.standsOut ? "yes" : "no");
       }
     }
+  };
+  for (const CorpusComparison& row : comparison.corpora) add(row.corpus().name, row.overall, row.panels);
+  for (const auto& [task, summary] : comparison.summaries) {
+    if (summary.mean.corpora > 1)
+      add(comparison.summaries.size() == 1 ? "Mean" : "Mean of " + describe(task).name, summary.mean, summary.means);
   }
   return table;
 }
@@ -206,83 +207,6 @@ Table confusionsTable(const ComparedCorpus& compared) {
       const double a = before.counts[gold][found], b = after.counts[gold][found];
       if (a + b > 0)
         table.rows.push_back({name(gold), name(found), Entry::count(a), Entry::count(b), Entry::gain(b - a, 1)});
-    }
-  }
-  return table;
-}
-
-Table overviewTable(const Overview& overview) {
-  Table table{
-      fmt::format("{} of {}, and the gain of each system over it", metricTitle(overview.task), overview.baseline()),
-      {"Corpus"}};
-  for (const std::string& corpus : overview.corpora) table.rows.push_back({corpus});
-  Table::Row means{"Mean"}, tests{"Wilcoxon p"};
-  for (const SystemResults& system : overview.systems) {
-    const bool isBaseline = system.name == overview.baseline();
-    table.header.push_back(system.name);
-    for (std::size_t i = 0; i < overview.corpora.size(); ++i) {
-      const std::string& corpus = overview.corpora[i];
-      if (isBaseline && system.scores.contains(corpus)) {
-        table.rows[i].push_back(Entry::number(mean(system.scores.at(corpus))));
-      } else {
-        table.rows[i].push_back(system.gains.contains(corpus) ? starredGain(system.gains.at(corpus))
-                                                              : Entry::gain(std::nullopt));
-      }
-    }
-    means.push_back(system.meanGain                        ? starredGain(*system.meanGain)
-                    : isBaseline && !system.scores.empty() ? Entry::number(overview.meanScore(system))
-                                                           : Entry::gain(std::nullopt));
-    tests.push_back(Entry::probability(system.wilcoxonP()));
-  }
-  if (overview.corpora.size() > 1) table.rows.insert(table.rows.end(), {means, tests});
-  table.note = "Scores are means over seeds, and a star is that of the system's own comparison.";
-  std::set<int> texts;
-  for (const auto& [corpus, group] : overview.textGroups) texts.insert(group);
-  if (texts.size() < overview.corpora.size())
-    table.note += " Corpora that share test text count as one in the mean and in Wilcoxon's test.";
-  for (const std::string& note : overview.notes) table.note += " " + note;
-  const auto complete = [&](const SystemResults& system) { return system.scores.size() == overview.corpora.size(); };
-  if (!std::ranges::all_of(overview.systems, complete)) {
-    table.note += " A dash means that the system or the baseline has no runs there, and is left out of the mean.";
-  }
-  if (overview.corpora.size() > 1 && texts.size() < Overview::kFewestForWilcoxon)
-    table.note += " With fewer than six corpora, Wilcoxon's p cannot reach 0.05.";
-  return table;
-}
-
-Table gainsTable(const Overview& overview) {
-  Table table{"Gain over " + overview.baseline(),
-              {"Corpus", "System", "Gain", "Low", "High", "p", "q"},
-              {},
-              join(overview.method, " ")};
-  for (const std::string& corpus : overview.corpora) {
-    for (const SystemResults& system : overview.systems) {
-      if (!system.gains.contains(corpus)) continue;
-      const Cell& cell = system.gains.at(corpus);
-      table.rows.push_back({corpus, system.name, starredGain(cell), Entry::gain(cell.low), Entry::gain(cell.high),
-                            Entry::probability(cell.p), Entry::probability(cell.q)});
-    }
-  }
-  return table;
-}
-
-Table seedsTable(const Overview& overview) {
-  Table table{metricTitle(overview.task) + " over seeds",
-              {"Corpus", "System", "k", "Seeds", "Mean", "Least", "Q1", "Median", "Q3", "Most", "Dev mean"}};
-  for (const std::string& corpus : overview.corpora) {
-    for (const SystemResults& system : overview.systems) {
-      if (!system.scores.contains(corpus)) continue;
-      std::vector<double> scores = system.scores.at(corpus);
-      std::ranges::sort(scores);
-      table.rows.push_back({corpus, system.name,
-                            system.k == kWholeDocument
-                                ? Entry(windowSizeText(system.k))
-                                : Entry::count(system.k > 0 ? std::optional(system.k) : std::nullopt),
-                            Entry::count(scores.size()), Entry::number(mean(scores))});
-      for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0})
-        table.rows.back().push_back(Entry::number(quantile(scores, share)));
-      table.rows.back().push_back(Entry::number(
-          system.devScores.contains(corpus) ? std::optional(mean(system.devScores.at(corpus))) : std::nullopt));
     }
   }
   return table;

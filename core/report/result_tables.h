@@ -16,6 +16,8 @@
 
 namespace tagscope {
 
+Table::Entry starredGain(const Cell& cell);
+
 Table scoresTable(const Scores& scores);
 
 /// Both systems and any control, as means over seeds and corpora. The comparison must have a corpus.
@@ -23,16 +25,13 @@ Table answerTable(const Comparison& comparison);
 /// One row a corpus.
 Table overallTable(const Comparison& comparison);
 /// One row an attribute, as in the heatmap.
-Table bucketGainsTable(const CorpusComparison& row);
+Table bucketGainsTable(const std::string& corpus, std::span<const Panel> panels);
 /// One row a cell, with all its figures.
 Table cellsTable(const Comparison& comparison);
 Table examplesTable(const Pairing& pairing, const std::vector<Example>& examples);
 Table confusionsTable(const ComparedCorpus& compared);
 
 /// Corpora by systems, with the mean gain and Wilcoxon's p.
-Table overviewTable(const Overview& overview);
-Table gainsTable(const Overview& overview);
-Table seedsTable(const Overview& overview);
 
 Table measuresTable(const std::vector<Evidence>& sources);
 Table correlationsTable(const std::vector<Evidence>& sources);

@@ -10,6 +10,7 @@
 #include "report/error_tables.h"
 #include "report/export_sources.h"
 #include "report/lever_tables.h"
+#include "report/overview_tables.h"
 #include "report/result_json.h"
 #include "report/result_tables.h"
 #include "report/study_tables.h"
@@ -74,13 +75,13 @@ using Results = std::tuple<  //
     Charted<"headroom", &ExportSources::headroom, headroomTable, toJson>,
     Charted<"sources", &ExportSources::gain, sourcesTable, toJson>,
     Charted<"explanation", &ExportSources::explanation, explanationTable, toJson>,
-    Charted<"calibration", &ExportSources::overallComparison, calibrationTable>,
+    Charted<"calibration", &ExportSources::comparisonWithProbabilities, calibrationTable>,
     Charted<"levers", &ExportSources::levers, leversTable, leversJson>,
     Charted<"data", &ExportSources::levers, dataTable, dataJson>,
     Listed<"encoders", &ExportSources::levers, encodersTable, encodersJson>,
     Charted<"precision-recall", &ExportSources::thresholds, thresholdsTable, thresholdsJson>,
     Listed<"suspects", &ExportSources::review, suspectsTable, toJson>,
-    Charted<"curves", &ExportSources::runs, curvesTable>, Listed<"runs", &ExportSources::runs, runsTable>>;
+    Charted<"curves", &ExportSources::curves, curvesTable>, Listed<"runs", &ExportSources::runs, runsTable>>;
 
 /// Calls `visit` with an empty value of each entry's type.
 template <class Visit>

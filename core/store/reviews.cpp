@@ -9,15 +9,31 @@ namespace tagscope {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SentenceEffect, sentence, without, only)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, sentence, withContext, alone, foundAlone, others)
 
+namespace {
+
+Explanation explanationIn(SQLite::Statement& row) {
+  auto explanation = parseJson(row.getColumn("result").getString()).get<Explanation>();
+  explanation.tokens = {row.getColumn("start").getInt(), row.getColumn("stop").getInt()};
+  explanation.label = row.getColumn("label").getString();
+  return explanation;
+}
+
+}  // namespace
+
 std::optional<Explanation> Store::loadExplanation(std::int64_t run, Range tokens, const std::string& label) const {
   auto row =
-      sql::query(database_, "SELECT result FROM explanations WHERE run_id = ? AND start = ? AND stop = ? AND label = ?",
-                 run, tokens.begin, tokens.end, label);
-  if (!row.executeStep()) return std::nullopt;
-  auto explanation = parseJson(row.getColumn(0).getString()).get<Explanation>();
-  explanation.tokens = tokens;
-  explanation.label = label;
-  return explanation;
+      sql::query(database_, "SELECT * FROM explanations WHERE run_id = ? AND start = ? AND stop = ? AND label = ?", run,
+                 tokens.begin, tokens.end, label);
+  return row.executeStep() ? std::optional(explanationIn(row)) : std::nullopt;
+}
+
+std::vector<Explanation> Store::loadExplanations(std::int64_t run) const {
+  std::vector<Explanation> all;
+  for (auto rows =
+           sql::query(database_, "SELECT * FROM explanations WHERE run_id = ? ORDER BY start, stop, label", run);
+       rows.executeStep();)
+    all.push_back(explanationIn(rows));
+  return all;
 }
 
 void Store::putExplanation(std::int64_t run, const Explanation& explanation) {

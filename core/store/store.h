@@ -102,6 +102,7 @@ class Store {
   void deleteDerivation(const SystemOnCorpus& derived);
 
   std::optional<Explanation> loadExplanation(std::int64_t run, Range tokens, const std::string& label) const;
+  std::vector<Explanation> loadExplanations(std::int64_t run) const;
   void putExplanation(std::int64_t run, const Explanation& explanation);
   Decisions loadDecisions(std::int64_t corpus) const;
   void putDecision(std::int64_t corpus, const Correction& correction, Decision decision);

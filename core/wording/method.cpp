@@ -79,10 +79,12 @@ std::string methodOf(const Comparison& comparison) {
   const int buckets = comparison.summaries.begin()->second.buckets;
   if (buckets == 0) return fmt::format("{} {} No bucket is tested.", measured, overall);
   return fmt::format(
-      "{} {} Only {} are the {} of all attributes tested, with Benjamini and Hochberg's correction, for a gain and for "
+      "{} {} Only {} are the {} of all attributes{} tested, with Benjamini and Hochberg's correction, for a gain and "
+      "for "
       "one that stands out "
       "from the rest, so that two equal systems get any star or mark at most 5% of the time.",
-      measured, overall, rows.size() == 1 ? "then" : "if one is starred", counted(buckets, "bucket"));
+      measured, overall, rows.size() == 1 ? "then" : "if one is starred", counted(buckets, "bucket"),
+      rows.size() == 1 ? "" : ", and apart from them their means,");
 }
 
 std::vector<std::string> methodNotes(std::span<const CorpusComparison> rows) {

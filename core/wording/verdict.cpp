@@ -3,20 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/significance.h"
 #include "base/strings.h"
 #include "wording/method.h"
+#include "wording/places.h"
 
 namespace tagscope {
 namespace {
-
-/// A bucket that stands out, on each corpus where it does so in the same direction.
-struct StandOut {
-  const Attribute* attribute = nullptr;
-  std::string bucket;
-  std::vector<Part> parts;
-  double contrast = 0;  ///< Summed, which favours a bucket that stands out on many corpora.
-};
 
 class VerdictWriter {
  public:
@@ -56,7 +48,7 @@ class VerdictWriter {
       if (!hangsOnSuggestions()) verdict_.details.push_back(whatIsRuledOut());
     } else {
       verdict_.headline = whether();
-      verdict_.headline += creditForContext() + where();
+      verdict_.headline += creditForContext() + whereTheGainLies(comparison_);
     }
     verdict_.headline += withoutSuggestions();
     addControl();
@@ -138,71 +130,6 @@ class VerdictWriter {
       return fmt::format(" On {} it also beats its shuffled control, so there context itself helps.", listed(both));
     return fmt::format(
         " But it is not shown to beat its shuffled control ({}), so the gain cannot be credited to context.", gain);
-  }
-
-  std::vector<StandOut> bucketsThatStandOut() const {
-    std::vector<StandOut> found;
-    for (const CorpusComparison& row : rows_) {
-      for (const Panel& panel : row.panels) {
-        for (const Cell& cell : panel.cells) {
-          if (!cell.standsOut) continue;
-          auto same = std::ranges::find_if(found, [&](const StandOut& each) {
-            return each.attribute->name == panel.attribute->name && each.bucket == cell.bucket.name &&
-                   each.contrast * cell.contrast > 0;
-          });
-          if (same == found.end()) same = found.insert(same, {panel.attribute.get(), cell.bucket.name});
-          same->parts.push_back({&row, &cell});
-          same->contrast += cell.contrast;
-        }
-      }
-    }
-    return found;
-  }
-
-  std::string describeStandOut(const StandOut& place) const {
-    const std::vector<std::string> names = bucketNames(comparison_.buckets.count);
-    std::string bucket = place.bucket;
-    if (!place.attribute->byLabel && std::ranges::count(names, bucket) > 0)
-      bucket = bucket == names.front() ? "lowest" : bucket == names.back() ? "highest" : "in bucket " + bucket;
-    auto corpora = mapped<std::string>(place.parts, [](const Part& part) { return part.row->corpus().name; });
-
-    // A bucket may stand out from the rest while its own gain could be zero.
-    const Cell there = meanOf(place.parts);
-    const bool isAbove = place.contrast > 0;
-    const char* verb = isAbove ? "does best" : "does worst";
-    if (there.low > 0) verb = isAbove ? "gains most" : "gains least";
-    if (there.high < 0) verb = isAbove ? "loses least" : "loses most";
-    return fmt::format("It {} where {} ({}) is {}: {}{}.", verb, place.attribute->name, place.attribute->meaning,
-                       bucket, there.gainText(), rows_.size() == 1 ? "" : " on " + listed(corpora));
-  }
-
-  std::string where() const {
-    std::int64_t shown = 0, starred = 0;
-    for (const CorpusComparison& row : rows_) {
-      for (const Panel& panel : row.panels) {
-        shown += std::ranges::count(panel.cells, false, &Cell::tooSmall);
-        starred += std::ranges::count_if(panel.cells, &Cell::significant);
-      }
-    }
-    if (shown == 0) return {};
-    const std::string stars = fmt::format(" Of {}, {} a star", counted(shown, "bucket"),
-                                          starred == 0 ? "none has" : counted(starred, "has", "have"));
-    const std::vector<StandOut> places = bucketsThatStandOut();
-    if (places.empty()) return stars + ", and none stands out from the rest.";
-
-    // A bucket that goes further in the overall direction says more than one that lags behind.
-    const StandOut& first = *std::ranges::max_element(places, {}, [&](const StandOut& each) {
-      return std::pair(each.contrast * mean_.delta >= 0, std::abs(each.contrast));
-    });
-    Vocabulary others;
-    for (const StandOut& place : places) {
-      if (&place != &first) others.add(place.attribute->name + " " + place.bucket);
-    }
-    const std::string rest = others.size() == 0
-                                 ? ""
-                                 : fmt::format(" {} out too: {}.", others.size() == 1 ? "One stands" : "Others stand",
-                                               listed(others.strings()));
-    return fmt::format("{}. {}{}", stars, describeStandOut(first), rest);
   }
 
   std::string whatIsRuledOut() const {

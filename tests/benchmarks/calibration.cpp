@@ -16,7 +16,7 @@ constexpr int kTrials = 400, kTrialsWithoutBuckets = 2000;
 void addRow(Table& table, const std::string& name, const Rates& rates) {
   Table::Row& row = table.rows.emplace_back(1, name);
   for (const double share : {rates.starred, rates.claimed, rates.covers, rates.excludesZero, rates.overallStarred,
-                             rates.standsOut, rates.lengthStandsOut})
+                             rates.standsOut, rates.lengthStandsOut, rates.meanStandsOut, rates.meansHoldZero})
     row.push_back(Table::Entry::number(100 * share, 1));
   row.push_back(Table::Entry::number(rates.detectable));
   std::cerr << name << '\n';
@@ -24,7 +24,8 @@ void addRow(Table& table, const std::string& name, const Rates& rates) {
 
 Table ratesTable() {
   return {"Per cent of the trials",
-          {"Case", "Anything", "Claim", "Covers", "Not zero", "Overall star", "Stands out", "sLen", "Detectable"}};
+          {"Case", "Anything", "Claim", "Covers", "Not zero", "Overall star", "Stands out", "sLen", "A mean stands out",
+           "Means hold 0", "Detectable"}};
 }
 
 }  // namespace
@@ -73,6 +74,12 @@ void calibration(const Setup&) {
   for (const double spread : {0.5, 1.0})
     add("10 in short sentences", {.spread = spread, .dropped = 0.185, .droppedUpToLength = 9, .interaction = 2},
         kTrials);
+  for (const int documents : {10, 40}) {
+    const Scenario equal{.documents = documents, .corpora = 4, .interaction = 2};
+    add("no difference, with means", equal, kTrials);
+    const Scenario even{.documents = documents, .dropped = 0.16, .corpora = 4};
+    add("8 in every bucket, with means", even, kTrials);
+  }
   std::cout << table.toText();
 }
 

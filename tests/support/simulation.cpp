@@ -138,6 +138,7 @@ Rates ratesOf(int trials, const std::function<Comparison()>& trial, std::optiona
   Rates rates;
   std::vector<Cell> means;
   std::vector<double> gains, detectable;
+  double bucketMeans = 0, coveringMeans = 0;
   const auto count = [&](double& rate, bool happened) { rate += happened ? 1.0 / trials : 0; };
   for (int i = 0; i < trials; ++i) {
     const Comparison comparison = trial();
@@ -150,8 +151,18 @@ Rates ratesOf(int trials, const std::function<Comparison()>& trial, std::optiona
         lengthStandsOut = lengthStandsOut || (panel.attribute->name == "sLen" && panel.cells.front().standsOut);
       }
     }
+    bool meanStandsOut = false;
+    for (const Panel& panel : comparison.bucketMeans()) {
+      starred = starred || std::ranges::any_of(panel.cells, &Cell::significant);
+      meanStandsOut = meanStandsOut || std::ranges::any_of(panel.cells, &Cell::standsOut);
+      for (const Cell& cell : panel.cells) {
+        ++bucketMeans;
+        coveringMeans += cell.low <= 0 && cell.high >= 0 ? 1 : 0;
+      }
+    }
+    count(rates.meanStandsOut, meanStandsOut);
     const Verdict verdict = verdictOf(comparison);
-    count(rates.starred, starred || standsOut || verdict.claims);
+    count(rates.starred, starred || meanStandsOut || standsOut || verdict.claims);
     const Cell& gain = comparison.mean();
     count(rates.overallStarred, gain.significant());
     count(rates.excludesZero, gain.low > 0 || gain.high < 0);
@@ -163,6 +174,7 @@ Rates ratesOf(int trials, const std::function<Comparison()>& trial, std::optiona
   }
   const double target = truth.value_or(mean(gains));
   for (const Cell& cell : means) count(rates.covers, cell.low <= target && target <= cell.high);
+  if (bucketMeans > 0) rates.meansHoldZero = coveringMeans / bucketMeans;
   rates.detectable = median(detectable);
   return rates;
 }

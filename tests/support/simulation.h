@@ -31,7 +31,9 @@ struct Rates {
   double claimed = 0;
   double standsOut = 0;  ///< Any bucket.
   double lengthStandsOut = 0;
-  double detectable = 0;  ///< Not a share, but the median.
+  double meanStandsOut = 0;  ///< Any bucket in the row of means.
+  double meansHoldZero = 0;  ///< Of the intervals in that row.
+  double detectable = 0;     ///< Not a share, but the median.
 };
 
 /// Compares simulated runs on corpora shaped like CoNLL-2003. A run errs on a span where a sum of normal terms passes a

@@ -248,6 +248,34 @@ TEST_F(Printing, TwoCorporaGetBarsAndTheZeroBucketIsExplained) {
                   .figure.caption.contains("Zero in eCon means strings that train lacks"));
 }
 
+TEST_F(Printing, TheSpidersOfTwelveCorporaFitAPage) {
+  addCorpora(12);
+  EXPECT_THAT(refusedAt(16, {"spider"}), testing::IsEmpty());
+}
+
+TEST_F(Printing, WhatIsLeftOutOfAHeatmapChangesNoMean) {
+  addCorpora(3);
+  const Exhibit whole = exhibitOf<"heatmap">(compare(*study, {"sentence", "mentions k=all"}));
+  const std::vector<std::string> all = wordsOf(whole.figure),
+                                 less = wordsOf(whole.narrowed({{PartKind::Corpora, {"corpus-2"}}}).figure);
+  EXPECT_THAT(less, testing::AllOf(testing::Contains("corpus-1"), testing::Not(testing::Contains("corpus-2"))));
+  const auto overallMean = [](const std::vector<std::string>& words) {
+    return *std::next(std::ranges::find_if(words, [](const std::string& word) { return word.starts_with("Mean"); }));
+  };
+  ASSERT_THAT(less, testing::Contains(testing::StartsWith("Mean")));
+  EXPECT_EQ(overallMean(less), overallMean(all));
+}
+
+TEST_F(Printing, AChartWithNothingToDrawIsRefused) {
+  addCorpora(1);
+  const auto refusal = [&](const char* name) {
+    return refusalOf([&] { exportByName(study, name, {}, scratch / "none.svg"); });
+  };
+  EXPECT_THAT(refusal("calibration"), testing::HasSubstr("import predictions that have scores"));
+  EXPECT_THAT(refusal("window"), testing::HasSubstr("no known window size"));
+  EXPECT_FALSE(std::filesystem::exists(scratch / "none.svg"));
+}
+
 TEST_F(Printing, TheReportHoldsUnrelatedPairs) {
   addCorpora(1);
   const Corpus other = easyCorpus(Task::Ner, "other");

@@ -52,7 +52,7 @@ void Canvas::text(const QRectF& rect, Qt::Alignment alignment, const QString& te
   const FontCache& cache = fontCache(ink.size, ink.bold);
   const QString shown = textWidth(text, ink.size, ink.bold) <= rect.width() + 0.5
                             ? text
-                            : cache.metrics.elidedText(text, Qt::ElideRight, rect.width());
+                            : cache.metrics.elidedText(text, Qt::ElideMiddle, rect.width());
   const double width = textWidth(shown, ink.size, ink.bold), spare = rect.width() - width;
   const QPointF start(rect.left() + (alignment == kLeft    ? 0
                                      : alignment == kRight ? spare
@@ -197,20 +197,26 @@ double Canvas::seriesLegend(double top, double width, const QStringList& labels)
 
 double Canvas::panels(double top, double width, const QStringList& headings, QSizeF least,
                       const std::function<void(int, const QRectF&)>& draw) {
+  return stackedPanels(top, width, headings, least.width(), std::vector(headings.size(), least.height()), draw);
+}
+
+double Canvas::stackedPanels(double top, double width, const QStringList& headings, double leastWidth,
+                             const std::vector<double>& heights, const std::function<void(int, const QRectF&)>& draw) {
   constexpr double kGap = 22, kHeading = 22;
   const auto count = static_cast<int>(headings.size());
   if (count == 0) return top;
-  const int fitting = std::max(1, static_cast<int>((width + kGap) / (least.width() + kGap)));
+  const int fitting = std::max(1, static_cast<int>((width + kGap) / (leastWidth + kGap)));
   const int rows = (count + fitting - 1) / fitting, columns = (count + rows - 1) / rows;
-  const double each = std::min(2 * least.width(), (width + kGap) / columns - kGap),
-               step = kHeading + least.height() + 14;
+  const double each = std::min(2 * leastWidth, (width + kGap) / columns - kGap);
+  std::vector<double> bottoms(columns, top);
   for (int i = 0; i < count; ++i) {
-    const int row = i / columns;
-    const QPointF corner(std::round(i % columns * (each + kGap)), top + row * step);
+    const auto shortest = std::ranges::min_element(bottoms);
+    const QPointF corner(std::round(static_cast<double>(shortest - bottoms.begin()) * (each + kGap)), *shortest);
     text({corner, QSizeF(each, kHeading - 4)}, kLeft, headings[i], {12, {}, true});
-    draw(i, {corner + QPointF(0, kHeading), QSizeF(each, least.height())});
+    draw(i, {corner + QPointF(0, kHeading), QSizeF(each, heights[i])});
+    *shortest += kHeading + heights[i] + 14;
   }
-  return top + rows * step - 8;
+  return std::ranges::max(bottoms) - 8;
 }
 
 void Canvas::colourBar(const QRectF& rect, const std::function<QColor(double)>& colourAt, const QStringList& labels) {

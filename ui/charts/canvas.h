@@ -40,6 +40,8 @@ inline constexpr Qt::Alignment kLeft = Qt::AlignLeft, kCentre = Qt::AlignHCenter
 
 /// Below this width, which is about one column of a paper, charts take a more compact form.
 inline constexpr double kNarrow = 480;
+/// The same for charts of many parts, at about the full width of a paper.
+inline constexpr double kPageWidth = 700;
 
 double textWidth(const QString& text, int size = 12, bool bold = false);
 double widestText(const QStringList& texts, int size = 12, bool bold = false);
@@ -60,7 +62,8 @@ class Canvas {
   /// Null if nothing within the rectangle needs to be painted.
   QPainter* painterFor(const QRectF& rect) const;
 
-  /// One line, centred vertically, and shortened if it does not fit.
+  /// One line, centred vertically, and shortened if it does not fit: in the middle, since names tend to differ at their
+  /// ends.
   void text(const QRectF& rect, Qt::Alignment alignment, const QString& text, const Ink& ink = {});
   /// As `text`, but in two lines if that is what it takes.
   void foldedText(const QRectF& rect, Qt::Alignment alignment, const QString& text, const Ink& ink = {});
@@ -84,6 +87,9 @@ class Canvas {
   /// Lays out equal panels with headings in rows, and calls `draw` with each index and the room under its heading.
   double panels(double top, double width, const QStringList& headings, QSizeF least,
                 const std::function<void(int, const QRectF&)>& draw);
+  /// The same for panels of different heights. Each goes into the column that is shortest so far.
+  double stackedPanels(double top, double width, const QStringList& headings, double leastWidth,
+                       const std::vector<double>& heights, const std::function<void(int, const QRectF&)>& draw);
   /// A strip of colours from `colourAt(0)` to `colourAt(1)`, with evenly spaced labels below.
   void colourBar(const QRectF& rect, const std::function<QColor(double)>& colourAt, const QStringList& labels);
 

@@ -15,6 +15,7 @@
 #include "study/compare/comparing.h"
 #include "study/runs/contents.h"
 #include "ui/charts/figure.h"
+#include "ui/charts/narrowing.h"
 #include "ui/text.h"
 
 namespace tagscope::ui {
@@ -60,16 +61,18 @@ Figure draw(const Result<"lambda">& result);
 Figure draw(const Result<"lambda-by-tag">& result);
 Figure draw(const Result<"lambda-by-attribute">& result);
 
-/// What the user may leave out of a chart.
-void offerParts(const Result<"heatmap">& result, Exhibit& exhibit);
-
 /// A result as the pages, the report and the exports show it: its table, and its chart if it has one.
 template <ResultName Name>
 Exhibit exhibitOf(const typename Result<Name>::Value& value) {
   const Result<Name> result{value};
   Exhibit exhibit{.name = Name.text, .table = result.table};
   if constexpr (Result<Name>::Entry::kHasChart) exhibit.figure = draw(result);
-  if constexpr (requires { offerParts(result, exhibit); }) offerParts(result, exhibit);
+  if constexpr (Result<Name>::Entry::kHasChart && requires { partsOf(value); }) {
+    exhibit.parts = partsOf(value);
+    // Correlations rest on all corpora, so none can be left out of their chart.
+    if (Name.view() == "correlations") exhibit.parts.erase(PartKind::Corpora);
+    exhibit.narrowed = [value](const Parts& leftOut) { return exhibitOf<Name>(without(value, leftOut)); };
+  }
   return exhibit;
 }
 

@@ -13,15 +13,15 @@ Figure explanation(const QString& title, const QString& why) {
   const auto body = [why](Canvas& canvas, double top, double width) {
     return canvas.paragraph({0, top}, std::min(width, 720.0), why, canvas.muted(13));
   };
-  return {title, {}, body, 640};
+  return {.title = title, .body = body, .exportWidth = 640, .whyEmpty = why};
 }
 
 void Exhibit::addProvenance(const std::vector<std::string>& notes) {
   figure.caption = QString::fromStdString(withSentences(figure.caption.toStdString(), notes));
   table.addProvenance(notes);
   if (!narrowed) return;
-  narrowed = [notes, plain = narrowed](const QStringList& wanted) {
-    Exhibit exhibit = plain(wanted);
+  narrowed = [notes, plain = narrowed](const Parts& leftOut) {
+    Exhibit exhibit = plain(leftOut);
     exhibit.addProvenance(notes);
     return exhibit;
   };

@@ -1,17 +1,17 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "report/result_tables.h"
 #include "ui/charts/charts.h"
 #include "ui/charts/plot.h"
 #include "ui/text.h"
+#include "wording/places.h"
 
 namespace tagscope::ui {
 namespace {
 
-constexpr double kHeatRow = 24, kHeatGap = 12, kLeastCell = 38, kWidestCell = 66;
+constexpr double kHeatGap = 12, kWidestCell = 66, kAboveMean = 4;
 
 /// One attribute's columns, or as many of them as fit across. Without an attribute, the overall gain.
 struct ColumnGroup {
@@ -27,23 +27,9 @@ using Band = std::vector<ColumnGroup>;
 
 std::vector<ColumnGroup> columnGroups(const Comparison& comparison, std::size_t mostColumns) {
   std::vector<ColumnGroup> groups;
-  std::vector<ColumnGroup> whole;
-  for (const CorpusComparison& row : comparison.corpora) {
-    for (const Panel& panel : row.panels) {
-      auto group =
-          std::ranges::find(whole, panel.attribute->name, [](const ColumnGroup& each) { return each.attribute->name; });
-      if (group == whole.end()) group = whole.insert(group, {panel.attribute.get()});
-      for (const Cell& cell : panel.cells) {
-        if (std::ranges::count(group->buckets, cell.bucket.name) == 0) group->buckets.push_back(cell.bucket.name);
-      }
-    }
-  }
-  for (auto& [attribute, buckets] : whole) {
-    if (attribute->byLabel) std::ranges::sort(buckets);
-    const std::vector<std::string> usual = bucketNames(comparison.buckets.count);
-    if (buckets.empty() || (!attribute->byLabel && buckets.front() == usual.front())) buckets = usual;
+  for (const auto& [attribute, buckets] : columnsOf(comparison)) {
     for (std::size_t column = 0; column < buckets.size(); ++column) {
-      if (column % mostColumns == 0) groups.push_back({attribute});
+      if (column % mostColumns == 0) groups.push_back({attribute.get()});
       groups.back().buckets.push_back(buckets[column]);
     }
   }
@@ -65,18 +51,27 @@ std::vector<Band> wrapIntoBands(const std::vector<ColumnGroup>& groups, double r
   return bands;
 }
 
-QString cellTooltip(const Comparison& comparison, const CorpusComparison& row, const Attribute* attribute,
-                    const Cell& cell) {
-  const TaskInfo& task = describe(row.corpus().task);
-  const std::string zero = zeroBucketNote(attribute, cell.bucket);
-  const QString verdict = cell.tooSmall()                  ? tr("Too few to judge")
-                          : row.basis == Basis::OneRunEach ? tr("One run each, so not judged")
-                          : cell.significant()             ? tr("Significant")
-                                                           : tr("Not distinguishable from noise");
+/// A corpus, or without `corpus` their mean.
+struct HeatRow {
+  QString name;
+  const CorpusComparison* corpus = nullptr;
+};
+
+QString cellTooltip(const Comparison& comparison, const HeatRow& row, const Attribute* attribute, const Cell& cell) {
+  const CorpusComparison& some = row.corpus ? *row.corpus : comparison.corpora.front();
+  const TaskInfo& task = describe(some.corpus().task);
+  std::string title = row.corpus ? cellTitle(some, attribute, cell) : fmt::format("Mean of {} corpora", cell.corpora);
+  if (attribute && !row.corpus) title += fmt::format(" · {} {}", attribute->name, cell.bucket.name);
+  if (attribute)
+    title +=
+        "\n" + capitalised(unitsIn(some.corpus().task, *attribute, cell.bucket, bucketNames(comparison.buckets.count)));
+  const QString verdict = cell.tooSmall()                   ? tr("Too few to judge")
+                          : some.basis == Basis::OneRunEach ? tr("One run each, so not judged")
+                          : cell.significant()              ? tr("Significant")
+                                                            : tr("Not distinguishable from noise");
   return qformat(
-      "{}\n{} in the gold test split\n{}: {} {}\n{}: {} {}\nGain {} (95% interval)\n{}: q = {}{}",
-      cellTitle(row, attribute, cell) + (zero.empty() ? "" : "\n" + capitalised(zero)),
-      counted(cell.count, unitName(row, attribute)), comparison.baseline, decimal(cell.baseline, 2), task.score,
+      "{}\n{} in the gold test split\n{}: {} {}\n{}: {} {}\nGain {} (95% interval)\n{}: q = {}{}", title,
+      counted(cell.count, unitName(some, attribute)), comparison.baseline, decimal(cell.baseline, 2), task.score,
       comparison.candidate, decimal(cell.candidate, 2), task.score, cell.gainText(), verdict.toStdString(),
       decimal(cell.q, 3),
       cell.standsOut ? fmt::format("\nStands out: {} against all other buckets", signedDecimal(cell.contrast, 2)) : "");
@@ -108,25 +103,33 @@ QString shortRange(const Bucket& bucket, const Cell* previous) {
 
 class HeatmapPainter {
  public:
-  HeatmapPainter(Canvas& canvas, const Comparison& comparison, double scale)
-      : canvas_(canvas), comparison_(comparison), scale_(scale) {
+  HeatmapPainter(Canvas& canvas, const Comparison& comparison, double scale, double width)
+      : canvas_(canvas),
+        comparison_(comparison),
+        scale_(scale),
+        width_(width),
+        isCompact_(width < kPageWidth && comparison.corpora.size() > 1) {
     for (const CorpusComparison& row : comparison.corpora)
-      names_ << (row.chosenK > 0 ? qformat("{}, k={}", row.corpus().name, windowSizeText(row.chosenK))
-                                 : qs(row.corpus().name));
-    left_ = std::round(std::clamp(widestText(names_), 30.0, 190.0)) + 12;
+      rows_.push_back({row.chosenK > 0 ? qformat("{}, k={}", row.corpus().name, windowSizeText(row.chosenK))
+                                       : qs(row.corpus().name),
+                       &row});
+    if (const int count = comparison.mean().corpora; count > 1)
+      rows_.push_back({count == std::ssize(rows_) ? tr("Mean") : qformat("Mean of all {}", count)});
+    for (const HeatRow& row : rows_) left_ = std::max(left_, textWidth(row.name, nameSize(), !row.corpus));
+    left_ = std::round(std::clamp(left_, 30.0, 190.0)) + 12;
   }
 
-  double draw(double top, double width) {
-    if (width < kNarrow && names_.size() == 1) return drawAsRows(top, width);
+  double draw(double top) {
+    if (width_ < kNarrow && rows_.size() == 1) return drawAsRows(top);
     // Take as few bands as the smallest cells need, and then the largest cells that need no more.
     const ColumnGroup overall{nullptr, {""}};
-    const auto roomWith = [&](double cell) { return width - left_ - overall.slots() * cell; };
+    const auto roomWith = [&](double cell) { return width_ - left_ - overall.slots() * cell; };
     const auto groups =
-        columnGroups(comparison_, std::max(1, static_cast<int>((roomWith(kLeastCell) - kHeatGap) / kLeastCell)));
+        columnGroups(comparison_, std::max(1, static_cast<int>((roomWith(leastCell_) - kHeatGap) / leastCell_)));
     const auto bandsWith = [&](double cell) { return wrapIntoBands(groups, roomWith(cell), cell); };
     double widest = 0;
     for (const ColumnGroup& group : groups) widest = std::max(widest, group.slots());
-    const std::size_t fewest = bandsWith(kLeastCell).size();
+    const std::size_t fewest = bandsWith(leastCell_).size();
     while (cell_ < kWidestCell && bandsWith(cell_ + 1).size() == fewest &&
            widest * (cell_ + 1) + kHeatGap <= roomWith(cell_ + 1))
       ++cell_;
@@ -140,25 +143,25 @@ class HeatmapPainter {
 
  private:
   /// One corpus in a narrow column: an attribute a row.
-  double drawAsRows(double top, double width) {
+  double drawAsRows(double top) {
     constexpr double kNames = 116;
     std::vector<ColumnGroup> groups =
-        columnGroups(comparison_, std::max(1, static_cast<int>((width - kNames) / kLeastCell)));
+        columnGroups(comparison_, std::max(1, static_cast<int>((width_ - kNames) / leastCell_)));
     groups.insert(groups.begin(), {nullptr, {""}});
     cell_ =
-        std::floor(std::min(kWidestCell, (width - kNames) / std::ranges::max(groups, {}, &ColumnGroup::size).size()));
+        std::floor(std::min(kWidestCell, (width_ - kNames) / std::ranges::max(groups, {}, &ColumnGroup::size).size()));
     std::vector<std::string> headed{""};
     for (const ColumnGroup& group : groups) {
       if (std::exchange(headed, group.buckets) != group.buckets) top = drawBucketNames(group, {kNames, top + 2});
-      const QRectF name(0, top, kNames - 6, kHeatRow - 2);
+      const QRectF name(0, top, kNames - 6, rowHeight_ - 2);
       if (group.attribute) {
         canvas_.text(name.translated(0, -5), kRight, qs(group.attribute->name), {11, {}, true});
         canvas_.text(name.translated(0, 6), kRight, qs(group.attribute->meaning), canvas_.muted(10));
       } else {
-        canvas_.foldedText(name, kRight, qformat("All of {}", names_[0].toStdString()), {11, {}, true});
+        canvas_.foldedText(name, kRight, qformat("All of {}", rows_[0].name.toStdString()), {11, {}, true});
       }
-      drawCells(comparison_.corpora[0], group, {kNames, top, group.size() * cell_, kHeatRow});
-      top += kHeatRow + 2;
+      drawCells(rows_[0], group, {kNames, top, group.size() * cell_, rowHeight_});
+      top += rowHeight_ + 2;
     }
     return top + 8;
   }
@@ -174,23 +177,23 @@ class HeatmapPainter {
 
   double drawBand(const Band& band, double top) {
     // With one corpus, each bucket has one range and one size.
-    const double facts = names_.size() == 1 ? 13 : 0, rowsTop = top + 38 + facts;
-    for (qsizetype i = 0; i < names_.size(); ++i)
-      canvas_.text({0, rowsTop + static_cast<double>(i) * kHeatRow, left_ - 10, kHeatRow - 2}, kRight, names_[i]);
+    const double facts = rows_.size() == 1 ? 13 : 0, rowsTop = top + 38 + facts;
+    const auto topOf = [&](const HeatRow& row) {
+      return rowsTop + static_cast<double>(&row - rows_.data()) * rowHeight_ + (row.corpus ? 0 : kAboveMean);
+    };
+    for (const HeatRow& row : rows_)
+      canvas_.text({0, topOf(row), left_ - 10, rowHeight_ - 2}, kRight, row.name, {nameSize(), {}, !row.corpus});
     double x = left_;
     for (const ColumnGroup& group : band) {
       const double width = std::round(group.slots() * cell_);
       drawHeading(group, {x, top, width - 2, 20});
-      if (facts > 0) drawBucketFacts(group, {x, rowsTop, group.attribute ? cell_ - 2 : width - 2, kHeatRow});
-      double y = rowsTop;
-      for (const CorpusComparison& row : comparison_.corpora) {
-        drawCells(row, group, {x, y, group.attribute ? group.size() * cell_ : width, kHeatRow});
-        y += kHeatRow;
-      }
+      if (facts > 0) drawBucketFacts(group, {x, rowsTop, group.attribute ? cell_ - 2 : width - 2, rowHeight_});
+      for (const HeatRow& row : rows_)
+        drawCells(row, group, {x, topOf(row), group.attribute ? group.size() * cell_ : width, rowHeight_});
       x += width + kHeatGap;
     }
-    if (facts > 0) canvas_.text({0, rowsTop + kHeatRow - 2, left_ - 10, 14}, kRight, tr("count"), canvas_.muted(10));
-    return rowsTop + static_cast<double>(names_.size()) * kHeatRow + facts;
+    if (facts > 0) canvas_.text({0, rowsTop + rowHeight_ - 2, left_ - 10, 14}, kRight, tr("count"), canvas_.muted(10));
+    return topOf(rows_.back()) + rowHeight_ + facts;
   }
 
   /// Above and below the cells, of which `box` is the first.
@@ -221,43 +224,58 @@ class HeatmapPainter {
     drawBucketNames(group, rect.bottomLeft());
   }
 
-  void drawCells(const CorpusComparison& row, const ColumnGroup& group, const QRectF& rect) {
-    const Theme& theme = canvas_.theme();
-    if (group.attribute && !group.attribute->availableFor(*row.pairing->profile)) {
+  void drawCells(const HeatRow& row, const ColumnGroup& group, const QRectF& rect) {
+    if (row.corpus && group.attribute && !group.attribute->availableFor(*row.corpus->pairing->profile)) {
       canvas_.text(rect.adjusted(0, 0, -2, -2), kCentre, tr("needs a train split"), canvas_.muted());
       return;
     }
     const std::string attribute = group.attribute ? group.attribute->name : "";
-    QRectF box(rect.topLeft(), QSizeF(rect.width() / group.size() - 2, kHeatRow - 2));
+    QRectF box(rect.topLeft(), QSizeF(rect.width() / group.size() - 2, rowHeight_ - 2));
     for (const std::string& bucket : group.buckets) {
-      const Cell* cell = row.findCell(attribute, bucket);
+      const Cell* cell = row.corpus        ? row.corpus->findCell(attribute, bucket)
+                         : group.attribute ? findCell(comparison_.bucketMeans(), attribute, bucket)
+                                           : &comparison_.mean();
       if (!cell || (cell->count == 0 && group.attribute)) {
         canvas_.text(box, kCentre, "·", canvas_.muted());
-        canvas_.hotspot(box, [] { return tr("No gold unit falls into this bucket."); });
+        canvas_.hotspot(box, [&] {
+          return row.corpus ? tr("No gold unit falls into this bucket.")
+                            : tr("Fewer than two corpora have enough of this bucket.");
+        });
       } else {
-        constexpr double kPale = 0.35;
-        const QString value = gainLabel(cell->delta, std::abs(cell->delta) < 99.95 ? 1 : 0);
-        const QColor fill = theme.diverging((cell->significant() ? 1 : kPale) * cell->delta / scale_);
-        if (cell->tooSmall()) {
-          drawTooSmall(canvas_, box, value);
-        } else {
-          canvas_.box(box, fill, 3);
-          if (cell->standsOut) drawStandsOut(canvas_, box.topLeft() + QPointF(5, 5), cell->contrast > 0, inkOn(fill));
-          canvas_.text(box, kCentre, cell->significant() ? value + "*" : value, {11, inkOn(fill), cell->significant()});
-        }
-        canvas_.hotspot(box, [&] { return cellTooltip(comparison_, row, group.attribute, *cell); },
-                        {qs(row.corpus().name), qs(attribute), qs(bucket)});
+        drawCell(*cell, box);
+        canvas_.hotspot(
+            box, [&] { return cellTooltip(comparison_, row, group.attribute, *cell); },
+            row.corpus ? qsList({row.corpus->corpus().name, attribute, bucket}) : QStringList());
       }
       box.translate(box.width() + 2, 0);
     }
   }
 
+  void drawCell(const Cell& cell, const QRectF& box) {
+    constexpr double kPale = 0.35;
+    const QString value = gainLabel(cell.delta, std::abs(cell.delta) < (isCompact_ ? 9.95 : 99.95) ? 1 : 0);
+    if (cell.tooSmall()) return drawTooSmall(canvas_, box, value);
+    const QColor fill = canvas_.theme().diverging((cell.significant() ? 1 : kPale) * cell.delta / scale_);
+    canvas_.box(box, fill, 3);
+    if (cell.standsOut)
+      drawStandsOut(canvas_, box.topLeft() + (isCompact_ ? QPointF(4, 3.6) : QPointF(5, 5)), cell.contrast > 0,
+                    inkOn(fill));
+    canvas_.text(box.translated(isCompact_ ? 1 : 0, 0), kCentre, cell.significant() ? value + "*" : value,
+                 {isCompact_ ? 10 : 11, inkOn(fill), cell.significant()});
+  }
+
+  int nameSize() const { return isCompact_ ? 11 : 12; }
+
   Canvas& canvas_;
   const Comparison& comparison_;
   double scale_;
-  QStringList names_;
+  double width_;
+  bool isCompact_;  ///< So that many corpora fit a page.
+  double rowHeight_ = isCompact_ ? 19 : 24;
+  double leastCell_ = isCompact_ ? 34 : 38;
+  double cell_ = leastCell_;
+  std::vector<HeatRow> rows_;
   double left_ = 0;
-  double cell_ = kLeastCell;
 };
 
 double colourScaleOf(const Comparison& comparison) {
@@ -265,6 +283,7 @@ double colourScaleOf(const Comparison& comparison) {
   for (const CorpusComparison& row : comparison.corpora) {
     if (!row.overall.tooSmall()) largest = std::max(largest, std::abs(row.overall.delta));
     for (const Panel& panel : row.panels) {
+      if (panel.isIdle) continue;
       for (const Cell& cell : panel.cells) largest = std::max(largest, cell.tooSmall() ? 0 : std::abs(cell.delta));
     }
   }
@@ -320,7 +339,7 @@ Figure draw(const Result<"heatmap">& result) {
     for (const Comparison& part : parts) {
       if (parts.size() > 1)
         top = canvas.paragraph({0, top + 2}, width, qs(describe(part.tasks().front()).title), {13, {}, true}) + 2;
-      top = HeatmapPainter(canvas, part, scale).draw(top, width);
+      top = HeatmapPainter(canvas, part, scale, width).draw(top);
     }
     return drawHeatmapLegend(canvas, top, width, scale, metrics.join(" or "));
   };
@@ -334,19 +353,6 @@ Figure draw(const Result<"heatmap">& result) {
       1000,
       520,
       tr("corpora (--corpus) or attributes (--attributes)")};
-}
-
-void offerParts(const Result<"heatmap">& result, Exhibit& exhibit) {
-  const Comparison& comparison = result.value;
-
-  for (const ColumnGroup& group : columnGroups(comparison, std::numeric_limits<std::size_t>::max()))
-    exhibit.parts << qs(group.attribute->name);
-  exhibit.narrowed = [comparison](const QStringList& kept) {
-    Comparison less = comparison;
-    for (CorpusComparison& row : less.corpora)
-      std::erase_if(row.panels, [&](const Panel& panel) { return !kept.contains(qs(panel.attribute->name)); });
-    return exhibitOf<"heatmap">(less);
-  };
 }
 
 }  // namespace tagscope::ui

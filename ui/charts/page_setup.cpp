@@ -63,7 +63,8 @@ PageLayout::PageLayout(Figure laidOut, const PageSetup& setup)
   height = std::ceil(figure.draw(measure, width, !page.bare));
 }
 
-QString PageLayout::problem() const {
+QString PageLayout::problem(const QString& dispensable) const {
+  if (!figure.whyEmpty.isEmpty()) return "There is no chart to export. " + figure.whyEmpty;
   if (page.centimetres == 0) return {};
   std::vector<PlacedText> texts;
   Canvas measure(nullptr, Theme::light());
@@ -73,8 +74,8 @@ QString PageLayout::problem() const {
   const QString cause = tall > page.mostHeight ? qformat("it would be {:.0f} cm tall", std::ceil(tall))
                                                : crowding(std::move(texts), -margin, width + margin);
   if (cause.isEmpty()) return {};
-  return qformat("The chart cannot fit {:.3g} cm: {}. Make it wider, shorten long names, or leave out {}.",
-                 page.centimetres, cause.toStdString(), figure.dispensable.toStdString());
+  return qformat("The chart cannot fit {:.3g} cm: {}. Make it wider{}.", page.centimetres, cause.toStdString(),
+                 dispensable.isEmpty() ? "" : ", or leave out " + dispensable.toStdString());
 }
 
 }  // namespace tagscope::ui

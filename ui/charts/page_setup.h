@@ -25,7 +25,9 @@ struct PageLayout {
   /// With the margins, in the figure's own units.
   QSizeF size() const { return {width + 2 * margin, height + 2 * margin}; }
   /// Why it cannot be printed so, and what would help. Empty if it can, or if no width was asked for.
-  QString problem() const;
+  QString problem() const { return problem(figure.dispensable); }
+  /// For a user who can leave out only these, which may be none.
+  QString problem(const QString& dispensable) const;
 
   Figure figure;
   PageSetup page;

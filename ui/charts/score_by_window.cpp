@@ -10,10 +10,27 @@
 namespace tagscope::ui {
 namespace {
 
+/// One group of systems.
 struct WindowSweep {
+  explicit WindowSweep(Overview group) : overview(std::move(group)) {
+    std::set<int> all;
+    std::set<std::string> widened;
+    for (const SystemResults& system : overview.systems) {
+      if (system.k == 0 || system.scores.empty()) continue;
+      all.insert(system.k);
+      if (!families.contains(qs(system.family))) {
+        families << qs(system.family);
+        familyNumbers.push_back(system.number);
+      }
+      if (system.k > 1 && widened.insert(system.family).second)
+        familyNumbers[families.indexOf(qs(system.family))] = system.number;
+    }
+    sizes.assign(all.begin(), all.end());
+  }
+
   Overview overview;
   QStringList families;
-  std::vector<int> familyNumbers;  ///< Of the first system above k = 1, whose colour the line takes.
+  std::vector<int> familyNumbers;  ///< Of the first system above k = 1, whose colour the line and the marks take.
   std::vector<int> sizes;
 };
 
@@ -55,7 +72,7 @@ void drawSweep(Canvas& canvas, const QRectF& rect, const WindowSweep& sweep, con
   if (!best->devScores.contains(corpus)) best = nullptr;
 
   for (const SystemResults* system : systems) {
-    const QColor colour = systemColour(canvas.theme(), system->number);
+    const QColor colour = systemColour(canvas.theme(), sweep.familyNumbers[familyOf(system)]);
     const QPointF point = pointOf(system), centre = plot.at(point.x(), point.y());
     const auto [least, most] = std::ranges::minmax((system->*split).at(corpus));
     canvas.line(plot.at(point.x(), least), plot.at(point.x(), most), QPen(colour, 1.1));
@@ -68,47 +85,46 @@ void drawSweep(Canvas& canvas, const QRectF& rect, const WindowSweep& sweep, con
   }
 }
 
+double drawSweeps(Canvas& canvas, double top, double width, const WindowSweep& sweep) {
+  std::vector<LegendEntry> legend(sweep.families.size());
+  for (int i = 0; i < sweep.families.size(); ++i)
+    legend[i] = {sweep.families[i], systemColour(canvas.theme(), sweep.familyNumbers[i]), i};
+  QStringList headings;
+  for (const std::string& corpus : sweep.overview.corpora)
+    headings << qformat("{}, dev", corpus) << qformat("{}, test", corpus);
+  // An even number of columns keeps each corpus's two panels together.
+  const double least = std::floor(std::max(120.0, width / (2 * std::max(1.0, std::floor(width / 540))) - 22));
+  return canvas.panels(
+      canvas.legend(top, width, legend), width, headings,
+      {least, width < kPageWidth && headings.size() > 4 ? 110.0 : 190.0},
+      [&](int i, const QRectF& rect) { drawSweep(canvas, rect, sweep, sweep.overview.corpora[i / 2], i % 2 == 0); });
+}
+
 }  // namespace
 
 Figure draw(const Result<"window">& result) {
   const Overview& overview = result.value;
   const QString title = qformat("Dev and test {} against the window size", describe(overview.task).score);
-  WindowSweep sweep{overview};
-  std::set<int> sizes;
-  std::set<std::string> widened;
-  for (const SystemResults& system : overview.systems) {
-    if (system.k == 0 || system.scores.empty()) continue;
-    sizes.insert(system.k);
-    if (!sweep.families.contains(qs(system.family))) {
-      sweep.families << qs(system.family);
-      sweep.familyNumbers.push_back(system.number);
-    }
-    if (system.k > 1 && widened.insert(system.family).second)
-      sweep.familyNumbers[sweep.families.indexOf(qs(system.family))] = system.number;
-  }
-  if (sizes.empty())
+  auto sweeps = mapped<WindowSweep>(overview.groups(), [](const Overview& group) { return WindowSweep(group); });
+  const auto sizesOf = [](const WindowSweep& sweep) { return sweep.sizes.size(); };
+  const std::size_t most = sizesOf(*std::ranges::max_element(sweeps, {}, sizesOf)),
+                    fewest = std::min<std::size_t>(most, 3);
+  if (most == 0)
     return explanation(
         title, tr("Outside predictions have no known window size. Train systems with different k to fill this chart."));
-  sweep.sizes.assign(sizes.begin(), sizes.end());
+  const bool leavesOut = std::erase_if(sweeps, [&](const WindowSweep& sweep) { return sizesOf(sweep) < fewest; }) > 0;
 
-  const auto body = [sweep](Canvas& canvas, double top, double width) {
-    std::vector<LegendEntry> legend(sweep.families.size());
-    for (int i = 0; i < sweep.families.size(); ++i)
-      legend[i] = {sweep.families[i], systemColour(canvas.theme(), sweep.familyNumbers[i]), i};
-    QStringList headings;
-    for (const std::string& corpus : sweep.overview.corpora)
-      headings << qformat("{}, dev", corpus) << qformat("{}, test", corpus);
-    // An even number of columns keeps each corpus's two panels together.
-    const double least = std::floor(std::max(120.0, width / (2 * std::max(1.0, std::floor(width / 540))) - 22));
-    return canvas.panels(
-        canvas.legend(top, width, legend), width, headings, {least, width < 700 ? 110.0 : 190.0},
-        [&](int i, const QRectF& rect) { drawSweep(canvas, rect, sweep, sweep.overview.corpora[i / 2], i % 2 == 0); });
+  const auto body = [sweeps](Canvas& canvas, double top, double width) {
+    for (const WindowSweep& sweep : sweeps)
+      top = drawSweeps(canvas, top, width, sweep) + (&sweep == &sweeps.back() ? 0 : 14);
+    return top;
   };
   const QString caption =
       tr("Marks are means, and bars span the seeds. A line joins systems that differ only in k.") +
-      (sizes.size() == 1 ? tr(" Train another k to see a trend.")
-                         : tr(" The ring marks the best system on dev, which is the one to choose."));
-  return {title, caption, body, overview.corpora.size() == 1 ? 720.0 : 1100.0};
+      (leavesOut ? qformat(" Groups of systems with fewer than {} are left out.", counted(fewest, "size")) : "") +
+      (most == 1 ? tr(" Train another k to see a trend.")
+                 : tr(" The ring marks the best system on dev, which is the one to choose."));
+  return {title, caption, body, sweeps.front().overview.corpora.size() == 1 ? 720.0 : 1100.0};
 }
 
 }  // namespace tagscope::ui

@@ -38,6 +38,12 @@ QList<QPointF> violinOutline(const std::vector<double>& sorted, double row) {
   return outline;
 }
 
+/// With only the systems that ran there.
+Overview onCorpus(Overview overview, const std::string& corpus) {
+  std::erase_if(overview.systems, [&](const SystemResults& system) { return !system.scores.contains(corpus); });
+  return overview;
+}
+
 void drawViolins(Canvas& canvas, const QRectF& rect, const Overview& overview, const std::string& corpus) {
   const Theme& theme = canvas.theme();
   QStringList names;
@@ -45,8 +51,7 @@ void drawViolins(Canvas& canvas, const QRectF& rect, const Overview& overview, c
   std::vector<std::vector<double>> scores;
   for (const SystemResults& system : overview.systems) {
     names << qs(system.name);
-    std::ranges::sort(
-        scores.emplace_back(system.scores.contains(corpus) ? system.scores.at(corpus) : std::vector<double>()));
+    std::ranges::sort(scores.emplace_back(system.scores.at(corpus)));
     all.insert(all.end(), scores.back().begin(), scores.back().end());
   }
   Plot plot(canvas, rect, Axis::percent(all, qs(describe(overview.task).score)), Axis::categories(names).downwards());
@@ -59,11 +64,8 @@ void drawViolins(Canvas& canvas, const QRectF& rect, const Overview& overview, c
   plot.drawSeries();
 
   for (int i = 0; i < std::ssize(scores); ++i) {
-    const QRectF row(plot.area().left(), plot.at(0, i).y() - 12, plot.area().width(), 24);
-    if (scores[i].empty()) {
-      canvas.text(row, kCentre, tr("no runs"), canvas.muted());
-      continue;
-    }
+    const double height = plot.area().height() / static_cast<double>(scores.size());
+    const QRectF row(plot.area().left(), plot.at(0, i).y() - height / 2, plot.area().width(), height);
     const auto at = [&](double share) { return plot.at(quantile(scores[i], share), i); };
     if (scores[i].size() >= kFewestForViolin) {
       canvas.line(at(0.25), at(0.75),
@@ -87,9 +89,14 @@ Figure draw(const Result<"seeds">& result) {
   const QString title = qformat("Test {} over seeds", describe(overview.task).score);
   if (overview.corpora.empty()) return explanation(title, tr("There are no finished runs for this task."));
   const auto body = [overview](Canvas& canvas, double top, double width) {
-    return canvas.panels(top, width, qsList(overview.corpora),
-                         {300, 42 + 30 * static_cast<double>(overview.systems.size())},
-                         [&](int i, const QRectF& rect) { drawViolins(canvas, rect, overview, overview.corpora[i]); });
+    const auto parts =
+        mapped<Overview>(overview.corpora, [&](const std::string& corpus) { return onCorpus(overview, corpus); });
+    const double row = width < kPageWidth && parts.size() > 4 ? 13 : 28;
+    const auto heights = mapped<double>(
+        parts, [&](const Overview& part) { return 42 + row * static_cast<double>(part.systems.size()); });
+    return canvas.stackedPanels(
+        top, width, qsList(overview.corpora), width < kPageWidth ? 300 : 380, heights,
+        [&](int i, const QRectF& rect) { drawViolins(canvas, rect, parts[i], overview.corpora[i]); });
   };
   const QString caption =
       tr("A dot is a seed. From five seeds on, a violin shows their density, a thick line joins the quartiles, and an "

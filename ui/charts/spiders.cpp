@@ -16,13 +16,14 @@ namespace {
 
 class Web {
  public:
-  /// Draws the rings, and the spokes with a name and a second line each.
+  /// Draws the rings, and the spokes with a name each, and a second line if there are `details`.
   Web(Canvas& canvas, const QRectF& rect, const QStringList& names, const QStringList& details)
       : spokes_(static_cast<int>(names.size())), centre_(rect.center()) {
     const bool crowded = spokes_ > 12;
     const double labels =
-        std::min(std::max(widestText(names, 11) + (crowded ? 36 : 0), widestText(details, 10)), rect.width() * 0.3);
-    radius_ = std::min(rect.width() / 2 - labels - 8, rect.height() / 2 - 32);
+        std::min(std::max(widestText(names, 11) + (crowded && !details.isEmpty() ? 36 : 0), widestText(details, 10)),
+                 rect.width() * 0.3);
+    radius_ = std::min(rect.width() / 2 - labels - 8, rect.height() / 2 - (details.isEmpty() ? 15 : 32));
     for (const double share : {0.25, 0.5, 0.75, 1.0}) {
       const QPointF corner(share * radius_, share * radius_);
       canvas.box({centre_ - corner, centre_ + corner}, {}, share * radius_,
@@ -31,6 +32,10 @@ class Web {
     for (int i = 0; i < spokes_; ++i) {
       canvas.line(centre_, at(i, 1), QPen(canvas.theme().grid, 1.01));
       const QPointF direction = at(i, 1) - centre_, unit = direction / radius_;
+      if (details.isEmpty()) {
+        canvas.label(at(i, 1) + 9 * unit, kCentre, names[i], {10});
+        continue;
+      }
       const Qt::Alignment side = unit.x() > 0.05 ? kLeft : unit.x() < -0.05 ? kRight : kCentre;
       const double lift = crowded ? 7 + 13 * std::pow(std::abs(unit.y()), 24) : 17;
       const QPointF anchor = at(i, 1) + QPointF(7 * unit.x(), lift * unit.y());
@@ -138,14 +143,19 @@ void drawMeasureBars(Canvas& canvas, const QRectF& rect, const SpiderData& data,
   }
 }
 
-void drawMeasureSpider(Canvas& canvas, const QRectF& rect, const SpiderData& data, const Attribute& attribute) {
+QString letterOf(const SpiderData& data, const SpiderCorpus& corpus) {
+  return QChar(static_cast<char16_t>('A' + (&corpus - data.corpora.data())));
+}
+
+void drawMeasureSpider(Canvas& canvas, const QRectF& rect, const SpiderData& data, const Attribute& attribute,
+                       bool lettered) {
   std::vector<const SpiderCorpus*> corpora;
   QStringList names, values;
   for (const SpiderCorpus& corpus : data.corpora) {
     if (!corpus.measures.contains(attribute.name)) continue;
     corpora.push_back(&corpus);
-    names << corpus.name;
-    values << measureLabel(corpus.measures.at(attribute.name));
+    names << (lettered ? letterOf(data, corpus) : corpus.name);
+    if (!lettered) values << measureLabel(corpus.measures.at(attribute.name));
   }
   const Web web(canvas, rect, names, values);
   QPolygonF outline;
@@ -154,6 +164,28 @@ void drawMeasureSpider(Canvas& canvas, const QRectF& rect, const SpiderData& dat
   canvas.polygon(outline.size() == 1 ? QPolygonF({outline[0], web.at(0, 0)}) : outline, translucent(colour, 0.18F),
                  QPen(colour, 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
   for (int i = 0; i < std::ssize(corpora); ++i) markMeasure(canvas, outline[i], *corpora[i], attribute, 0, colour);
+}
+
+/// The spokes have letters and a key, which leaves room for four webs across a page.
+double drawLetteredSpiders(Canvas& canvas, double top, double width, const SpiderData& data) {
+  QStringList corpora, headings;
+  for (const SpiderCorpus& corpus : data.corpora) corpora << corpus.name;
+  const double entry = widestText(corpora, 11) + 28;
+  const int across = std::max(1, static_cast<int>(width / entry));
+  for (int i = 0; i < corpora.size(); ++i) {
+    const QPointF at(i % across * width / across, top + 7);
+    canvas.label(at, kLeft, letterOf(data, data.corpora[i]), {11, {}, true});
+    canvas.label(at + QPointF(14, 0), kLeft, corpora[i], {11});
+    if ((i + 1) % across == 0 || i + 1 == corpora.size()) top += 15;
+  }
+  for (const Attribute* attribute : data.attributes) headings << qs(attribute->name);
+  return canvas.panels(top + 10, width, headings, {134, 150}, [&](int i, const QRectF& rect) {
+    const Attribute& attribute = *data.attributes[i];
+    canvas.label({rect.right(), rect.top() - 13}, kRight, tr("0 to ") + measureLabel(data.largest.at(attribute.name)),
+                 canvas.muted(10));
+    canvas.text({rect.left(), rect.top() - 6, rect.width(), 14}, kLeft, qs(attribute.meaning), canvas.muted(10));
+    drawMeasureSpider(canvas, rect.adjusted(0, 12, 0, 0), data, attribute, true);
+  });
 }
 
 void drawOutline(Canvas& canvas, const Web& web, const SpiderData& data, const SpiderCorpus& corpus, int style,
@@ -214,10 +246,11 @@ Figure draw(const Result<"spider">& result) {
       return canvas.panels(
           top, width, headings, {labels + 130, kMeasureRow * static_cast<double>(names.size())},
           [&](int i, const QRectF& rect) { drawMeasureBars(canvas, rect, data, *data.attributes[i], labels); });
-    const double diameter = names.size() > 12 ? 210 : names.size() > 7 ? 170 : width < 700 ? 90 : 124;
+    if (width < kPageWidth) return drawLetteredSpiders(canvas, top, width, data);
+    const double diameter = names.size() > 12 ? 210 : names.size() > 7 ? 170 : 124;
     return canvas.panels(
         top, width, headings, {diameter + 2 * labels + 16, diameter + 64},
-        [&](int i, const QRectF& rect) { drawMeasureSpider(canvas, rect, data, *data.attributes[i]); });
+        [&](int i, const QRectF& rect) { drawMeasureSpider(canvas, rect, data, *data.attributes[i], false); });
   };
   const QString caption = suitsAWeb(data)
                               ? tr("Each spoke is a corpus, and runs from 0 to the measure's largest value.")

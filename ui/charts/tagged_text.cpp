@@ -21,7 +21,7 @@ class TextPainter {
   double drawStacked(double top, double width) {
     QStringList names;
     for (const TaggedText::Lane& lane : content_.lanes) names << lane.name;
-    gutter_ = all_.size() > 1 ? std::clamp(widestText(names, kLabelSize), 34.0, 96.0) + 18 : 0;
+    gutter_ = all_.size() > 1 ? std::clamp(widestText(names, kLabelSize), 34.0, 128.0) + 18 : 0;
     top = drawOmission(top, content_.sentences.begin - documentAround().begin, "earlier sentence");
     for (int sentence = content_.sentences.begin; sentence < content_.sentences.end; ++sentence) {
       if (content_.effects.contains(sentence)) drawEffect(sentence, top, width);

@@ -45,7 +45,7 @@ class ExportDialog : public FormDialog {
     caption_ = widgetOf(caption);
     QBoxLayout* options = rowOf({tr("Size"), size_, width_, 8, tr("Format"), format_, 8, bare_});
     form()->addRow(rowOf({options, Stretch(), printed_}));
-    if (!exhibit_.parts.isEmpty()) addPartsMenu(options);
+    addPartsMenus();
     addBelow(paper, 1);
     addBelow(caption_);
     resize(860, 640);
@@ -59,7 +59,7 @@ class ExportDialog : public FormDialog {
  protected:
   void submit() override {
     const PageSetup page = setup();
-    if (const QString problem = PageLayout(exhibit_.figure, page).problem(); !problem.isEmpty())
+    if (const QString problem = PageLayout(exhibit_.figure, page).problem(dispensable_); !problem.isEmpty())
       return showError(problem);
     QSettings settings;
     settings.setValue("export/size", size_->currentData());
@@ -76,14 +76,32 @@ class ExportDialog : public FormDialog {
  private:
   static constexpr const char* kTyped = "typed";
 
-  void addPartsMenu(QBoxLayout* options) {
-    QPushButton* button = makeMenuButton(tr("Attributes"));
-    options->addWidget(button);
-    const auto narrow = [this, menu = button->menu(), narrowed = exhibit_.narrowed] {
-      exhibit_ = narrowed(checkedIn(menu));
-      showPreview();
-    };
-    for (const QString& part : exhibit_.parts) addCheckable(button->menu(), part, true, narrow);
+  void addPartsMenus() {
+    const QStringList titles{tr("Corpora"), tr("Systems"), tr("Attributes")};
+    QBoxLayout* row = rowOf({tr("Show")});
+    QStringList offered;
+    for (const auto& [kind, names] : exhibit_.parts) {
+      if (names.size() < 2) continue;
+      QPushButton* button = makeMenuButton(titles[static_cast<int>(kind)]);
+      offered << titles[static_cast<int>(kind)].toLower();
+      row->addWidget(button);
+      const auto narrow = [this, kind, all = names, menu = button->menu(), narrowed = exhibit_.narrowed] {
+        QStringList& leftOut = leftOut_[kind] = {};
+        for (qsizetype i = 0; i < all.size(); ++i) {
+          if (!menu->actions()[i]->isChecked()) leftOut << all[i];
+        }
+        for (QAction* action : menu->actions())
+          action->setEnabled(!action->isChecked() || leftOut.size() + 1 < all.size());
+        exhibit_ = narrowed(leftOut_);
+        showPreview();
+      };
+      for (const QString& name : names) addCheckable(button->menu(), name, true, narrow);
+    }
+    dispensable_ = offered.join(tr(" or "));
+    row->addStretch();
+    QWidget* menus = widgetOf(row);
+    form()->addRow(menus);
+    menus->setVisible(!offered.isEmpty());
   }
 
   PageSetup setup() const {
@@ -102,7 +120,7 @@ class ExportDialog : public FormDialog {
       const PageLayout layout(exhibit_.figure, setup());
       const QSizeF centimetres = layout.size() / layout.unitsPerInch * 2.54;
       printed_->setText(qformat("{:.1f} × {:.1f} cm", centimetres.width(), centimetres.height()));
-      showError(layout.problem());
+      showError(layout.problem(dispensable_));
       // Screens report their size, if not always truly.
       const double enlarged = std::clamp(physicalDpiX() / 96.0, 0.75, 2.0);
       QPixmap picture = QPixmap::fromImage(toImage(exhibit_.figure, enlarged * devicePixelRatio(), layout.page));
@@ -113,6 +131,8 @@ class ExportDialog : public FormDialog {
 
   Session& session_;
   Exhibit exhibit_;
+  Parts leftOut_;
+  QString dispensable_;  ///< What its menus can leave out.
   QComboBox* size_ = makeCombo(tr("Size"));
   QLineEdit* width_ = makeLineEdit(tr("Width"));
   QComboBox* format_ = makeCombo(tr("Format"), {"PDF", "SVG", "PNG"});

@@ -25,7 +25,9 @@ std::vector<std::string> exportByName(const std::shared_ptr<Study>& study, const
   if (!isDrawn(name, file)) {
     writeFile(file, exportData(sources, name, file));
   } else if (name == kReportName) {
-    writeFile(file, toHtml(collectReport(*study, request.compare, request.compare.baseline.empty())));
+    CompareRequest all = request.compare;
+    all.grouped = all.baseline.empty();
+    writeFile(file, toHtml(collectReport(*study, all)));
   } else {
     Exhibit exhibit;
     forEachResult([&]<class Entry>(Entry) {

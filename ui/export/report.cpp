@@ -7,6 +7,7 @@
 #include "report/result_tables.h"
 #include "report/study_tables.h"
 #include "report/why_tables.h"
+#include "study/compare/groups.h"
 #include "study/compare/pairs.h"
 #include "study/runs/provenance.h"
 #include "study/taggers/explaining.h"
@@ -217,7 +218,7 @@ std::string inlineSvg(const Figure& figure, int number) {
 
 }  // namespace
 
-Report collectReport(const Study& study, CompareRequest request, bool furtherBaselines, const Progress& progress) {
+Report collectReport(const Study& study, CompareRequest request, const Progress& progress) {
   const Contents contents = study.contents();
   if (request.baseline.empty()) request.baseline = defaultBaseline(contents);
   Report report{study.path().stem().string()};
@@ -234,9 +235,10 @@ Report collectReport(const Study& study, CompareRequest request, bool furtherBas
               exhibitOf<"window">(results), exhibitOf<"seeds">(results)}});
       }
     }
-    for (const auto& [baseline, system] : naturalPairs(contents, request.baseline)) {
-      if ((furtherBaselines || baseline == request.baseline) && request.includes(system) &&
-          (request.candidate.empty() || system == request.candidate))
+    CompareRequest onTask = request;
+    onTask.task = task;
+    for (const auto& [baseline, system] : naturalPairs(contents, onTask)) {
+      if (request.candidate.empty() || system == request.candidate)
         addComparison(report, study, {baseline, system, request.corpora, task, request.options}, progress);
     }
     addMeasures(report, evidence(study, request, task, progress));

@@ -22,8 +22,8 @@ struct Report {
 
 /// Every chart and table of the study, and the settings of every run. Any thread may do this.
 /// Without a candidate, each system is compared with the baseline.
-/// With `furtherBaselines`, so are the systems that need another: see `naturalPairs`.
-Report collectReport(const Study& study, CompareRequest request, bool furtherBaselines, const Progress& progress = {});
+/// If the request is `grouped`, each system has its own baseline: see `naturalPairs`.
+Report collectReport(const Study& study, CompareRequest request, const Progress& progress = {});
 
 /// One file that needs no other, and runs no script. It draws, so it is for the application's thread.
 std::string toHtml(const Report& report);

@@ -41,6 +41,8 @@ class ComparePage : public Page {
     connectSignals();
   }
 
+  std::vector<std::string> shownCorpora() const override { return selection().compared().corpora; }
+
  protected:
   void reload() override {
     const QString advice =

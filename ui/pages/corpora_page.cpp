@@ -114,6 +114,8 @@ class CorporaPage : public Page {
     connect(&selection(), &Selection::corpusChanged, this, &Page::invalidate);
   }
 
+  std::vector<std::string> shownCorpora() const override { return {selection().corpus()}; }
+
  protected:
   void reload() override {
     if (lacksCorpora()) return;

@@ -67,6 +67,8 @@ class ErrorsPage : public Page {
     new QShortcut(Qt::Key_P, this, [this] { examples_->step(-1); });
   }
 
+  std::vector<std::string> shownCorpora() const override { return {corpusWithRuns()}; }
+
  protected:
   void reload() override {
     if (lacksRuns(tr("One run is enough to see what a tagger gets wrong, and what to fix first.")))

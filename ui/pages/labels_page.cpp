@@ -50,6 +50,8 @@ class LabelsPage : public Page {
     connect(&selection(), &Selection::corpusChanged, this, &Page::invalidate);
   }
 
+  std::vector<std::string> shownCorpora() const override { return {corpusWithRuns()}; }
+
  protected:
   void reload() override {
     if (lacksRuns(

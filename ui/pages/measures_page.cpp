@@ -61,6 +61,8 @@ class MeasuresPage : public Page {
     showScatter();
   }
 
+  std::vector<std::string> shownCorpora() const override { return selection().compared().corpora; }
+
  protected:
   void reload() override {
     if (lacksCorpora()) return measuring_.cancel();

@@ -49,6 +49,8 @@ class OverviewPage : public Page {
     showControls();
   }
 
+  std::vector<std::string> shownCorpora() const override { return selection().compared().corpora; }
+
  protected:
   void reload() override {
     if (lacksRuns(tr("The overview sets every system against a baseline, on every corpus."))) return loading_.cancel();
@@ -114,7 +116,7 @@ class OverviewPage : public Page {
     const bool hasLevers = !levers_.corpus.empty();
     constexpr std::size_t kMostColumns = 4;  // Systems have longer names than corpora.
     Exhibit table = exhibitOf<"table">(all);
-    if (all.systems.size() > kMostColumns) table.table = table.table.transposed("System");
+    if (all.systems.size() > kMostColumns && !all.hasGroups()) table.table = table.table.transposed("System");
     tabs_->setExhibits({table, exhibitOf<"gains">(all), exhibitOf<"window">(all), exhibitOf<"seeds">(all),
                         exhibitOf<"length">(byLength), exhibitOf<"confusions">({byLength, chosenIn(corpus_)}),
                         exhibitOf<"calibration">(byLength), exhibitOf<"scores">(scores),

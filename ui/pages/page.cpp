@@ -53,6 +53,11 @@ void Page::showEmpty(const QString& title, const QString& advice, const QList<QA
     emptyButtons_->addWidget(buttonFor(action, action == actions.front() ? "primary" : ""));
 }
 
+std::string Page::corpusWithRuns() const {
+  const QStringList corpora = corporaWithRuns(contents());
+  return corpora.contains(qs(selection().corpus())) ? selection().corpus() : corpora.value(0).toStdString();
+}
+
 bool Page::lacksCorpora() {
   if (!contents().corpora.empty()) return false;
   showEmpty(tr("No corpus yet"), tr("Add a corpus of your own, or drop its files on this window."),

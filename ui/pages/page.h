@@ -40,6 +40,8 @@ class Page : public QStackedWidget {
  public:
   /// Reloads soon, or when the page is next shown.
   void invalidate();
+  /// Those that its figures are about. Empty for all.
+  virtual std::vector<std::string> shownCorpora() const { return {}; }
 
  protected:
   explicit Page(const Workspace& workspace);
@@ -53,6 +55,9 @@ class Page : public QStackedWidget {
   /// Each shows what is missing, and returns true if anything is.
   bool lacksCorpora();
   bool lacksRuns(const QString& advice);
+
+  /// The selection's corpus if it has finished runs, and else the first that has.
+  std::string corpusWithRuns() const;
 
   Session& session() const { return workspace_.session; }
   Selection& selection() const { return workspace_.selection; }

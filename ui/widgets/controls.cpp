@@ -7,6 +7,7 @@
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QSettings>
+#include <QStylePainter>
 #include <QUrl>
 #include <QWidget>
 #include <algorithm>
@@ -73,8 +74,27 @@ QStringList checkedIn(const QMenu* menu) {
   return texts;
 }
 
+namespace {
+
+/// Qt clips a long choice at its end, which is where the names of systems differ.
+class ElidingCombo : public QComboBox {
+ protected:
+  void paintEvent(QPaintEvent* event) override {
+    if (currentIndex() < 0 || isEditable()) return QComboBox::paintEvent(event);
+    QStyleOptionComboBox option;
+    initStyleOption(&option);
+    const QRect field = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+    option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideMiddle, field.width());
+    QStylePainter painter(this);
+    painter.drawComplexControl(QStyle::CC_ComboBox, option);
+    painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+  }
+};
+
+}  // namespace
+
 QComboBox* makeCombo(const QString& name, const QStringList& items, const std::function<void()>& onChoice) {
-  auto* combo = new QComboBox;
+  auto* combo = new ElidingCombo;
   combo->setObjectName(name);
   combo->setAccessibleName(name);
   combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);

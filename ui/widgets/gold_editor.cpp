@@ -26,6 +26,7 @@ GoldEditor::GoldEditor(Session& session, FigureView* view)
   QBoxLayout* row = rowOf({hint_, choices_, undo_});
   row->setStretch(0, 1);
   setLayout(row);
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);  // Its buttons give way.
   setMinimumHeight(more_->sizeHint().height() + 2);
   view->installEventFilter(this);
   view->viewport()->installEventFilter(this);
@@ -46,9 +47,10 @@ void GoldEditor::setSplit(std::shared_ptr<const Corpus> corpus, SplitName split)
 }
 
 void GoldEditor::fillLabels() {
-  constexpr std::size_t kButtons = 4, kDigits = 9;
+  constexpr std::size_t kDigits = 9;
   for (QPushButton* old : choices_->findChildren<QPushButton*>()) {
     if (old == more_) continue;
+    quick_->removeWidget(old);
     old->hide();
     old->deleteLater();
   }
@@ -62,10 +64,9 @@ void GoldEditor::fillLabels() {
     button->setFocusPolicy(Qt::NoFocus);
     quick_->addWidget(button);
   };
-  const bool haveRoom = labels_.size() <= kButtons && widestText(qsList(labels_)) < 60;
   for (std::size_t i = 0; i < labels_.size(); ++i)
-    offer(i < kDigits ? QString::number(i + 1) : "", qs(labels_[i]), labels_[i], haveRoom);
-  more_->setText(haveRoom ? tr("More") : tr("Label"));
+    offer(i < kDigits ? QString::number(i + 1) : "", qs(labels_[i]), labels_[i], i < kDigits);
+  showButtonsThatFit();
   menu->addSeparator();
   if (corpus_->task == Task::Ner || corpus_->task == Task::Chunk) offer("0", tr("No span"), "O", false);
   if (corpus_->task != Task::Cws) {
@@ -76,6 +77,19 @@ void GoldEditor::fillLabels() {
   menu->addAction(tr("Everywhere in this split…"), this,
                   [this] { openRelabelDialog(this, session_, corpus_, split_, selected_, labels_); });
 }
+
+void GoldEditor::showButtonsThatFit() {
+  constexpr int kForHint = 130, kGap = 6;
+  int room =
+      width() - kForHint - more_->sizeHint().width() - (undo_->isHidden() ? 0 : undo_->sizeHint().width() + kGap);
+  for (int i = 0; i < quick_->count(); ++i) {
+    QWidget* button = quick_->itemAt(i)->widget();
+    room -= button->sizeHint().width() + kGap;
+    button->setVisible(room >= 0);
+  }
+}
+
+void GoldEditor::resizeEvent(QResizeEvent* /*event*/) { showButtonsThatFit(); }
 
 void GoldEditor::select(Range tokens) {
   selected_ = tokens;

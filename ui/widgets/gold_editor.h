@@ -24,6 +24,7 @@ class GoldEditor : public QWidget {
   Range selected() const { return selected_; }
 
  protected:
+  void resizeEvent(QResizeEvent* event) override;
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
@@ -33,6 +34,7 @@ class GoldEditor : public QWidget {
   void press(const QMouseEvent& event);
   bool takeKey(const QKeyEvent& event);
   void fillLabels();
+  void showButtonsThatFit();
   void label(const std::string& name, bool isNew = false);
   void undo();
   void showSelection();

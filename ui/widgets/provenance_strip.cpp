@@ -8,8 +8,10 @@
 
 namespace tagscope::ui {
 
-ProvenanceStrip::ProvenanceStrip(Session& session, Selection& selection)
+ProvenanceStrip::ProvenanceStrip(Session& session, Selection& selection,
+                                 std::function<std::vector<std::string>()> shown)
     : session_(session),
+      shown_(std::move(shown)),
       gold_(makeLabel()),
       otherGold_(makeButton(
           {}, [this] { session_.showGold(isOriginal() ? Gold::Corrected : Gold::Original); }, "link")),
@@ -26,19 +28,24 @@ ProvenanceStrip::ProvenanceStrip(Session& session, Selection& selection)
   row->setContentsMargins(22, 3, 18, 3);
   setLayout(row);
   hide();
-  const auto follow = [this] {
-    showGold();
-    showOutdated();
-    setVisible(!gold_->isHidden() || !outdated_->text().isEmpty());
-  };
-  connect(&session, &Session::resultsChanged, this, follow);
-  connect(&session, &Session::jobsChanged, this, follow);
+  connect(&session, &Session::resultsChanged, this, &ProvenanceStrip::refresh);
+  connect(&session, &Session::jobsChanged, this, &ProvenanceStrip::refresh);
+  connect(&selection, &Selection::requestChanged, this, &ProvenanceStrip::refresh);
+  connect(&selection, &Selection::corpusChanged, this, &ProvenanceStrip::refresh);
+}
+
+void ProvenanceStrip::refresh() {
+  showGold();
+  showOutdated();
+  setVisible(!gold_->isHidden() || !outdated_->text().isEmpty());
 }
 
 void ProvenanceStrip::showGold() {
   std::vector<std::string> edited;
   int edits = 0;
+  const std::vector<std::string> shown = shown_();
   for (const CorpusRecord& corpus : session_.contents().corpora) {
+    if (!shown.empty() && std::ranges::count(shown, corpus.name) == 0) continue;
     edits += corpus.edits;
     if (corpus.edits > 0) edited.push_back(corpus.name);
   }

@@ -15,7 +15,9 @@ class ProvenanceStrip : public QWidget {
   Q_DECLARE_TR_FUNCTIONS(Tagscope)
 
  public:
-  ProvenanceStrip(Session& session, Selection& selection);
+  /// `shown` gives the corpora of the page, or none for all.
+  ProvenanceStrip(Session& session, Selection& selection, std::function<std::vector<std::string>()> shown);
+  void refresh();
 
  private:
   void showGold();
@@ -25,6 +27,7 @@ class ProvenanceStrip : public QWidget {
   std::vector<RunPlan> runsToTrain() const;
 
   Session& session_;
+  std::function<std::vector<std::string>()> shown_;
   QLabel* gold_;
   QPushButton* otherGold_;
   QLabel* outdated_;

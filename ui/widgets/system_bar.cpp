@@ -7,6 +7,27 @@
 #include "ui/widgets/controls.h"
 
 namespace tagscope::ui {
+namespace {
+
+/// None chosen stands for all.
+void offerSubset(QPushButton* button, const char* noun, const std::vector<std::string>& all,
+                 const std::vector<std::string>& chosen,
+                 const std::function<void(const std::vector<std::string>&)>& choose) {
+  button->setText(chosen.empty() ? qformat("All {}", noun) : qformat("{} of {} {}", chosen.size(), all.size(), noun));
+  // The menu is filled again once the action that changed the choice has ended.
+  QMenu* menu = button->menu();
+  menu->clear();
+  addCheckable(menu, qformat("All {}", noun), chosen.empty(), [choose] { choose({}); });
+  menu->addSeparator();
+  for (const std::string& name : all) {
+    std::vector<std::string> toggled = chosen;
+    const bool isChosen = std::erase(toggled, name) > 0;
+    if (!isChosen) toggled.push_back(name);
+    addCheckable(menu, qs(name), isChosen, [choose, toggled] { choose(toggled); });
+  }
+}
+
+}  // namespace
 
 SystemBar::SystemBar(Session& session, Selection& selection) : session_(session), selection_(selection) {
   const auto swap = [this] { selection_.setSystems(chosenIn(candidate_), chosenIn(baseline_)); };
@@ -28,10 +49,13 @@ SystemBar::SystemBar(Session& session, Selection& selection) : session_(session)
   candidatePart_ = widgetOf(rowOf({swapButton, tr("Candidate"), candidate_}));
   candidate_->setPlaceholderText(tr("none yet"));
   taskPart_ = widgetOf(rowOf({8, tr("Task"), task_}));
-  corpora_->setObjectName("Corpora");
-  corpora_->setProperty("hasMenu", true);
-  corpora_->setMenu(new QMenu(corpora_));
-  setLayout(rowOf({tr("Baseline"), baseline_, candidatePart_, taskPart_, corpora_}));
+  corpora_ = makeMenuButton(tr("Corpora"));
+  systems_ = makeMenuButton(tr("Systems"));
+  systems_->setToolTip(
+      tr("Systems that you choose are set against the baseline. Otherwise each is set against one that differs from it "
+         "in context or decoder alone."));
+  setLayout(rowOf({tr("Baseline"), baseline_, candidatePart_, systems_, taskPart_, corpora_}));
+  systems_->hide();
   connect(&session, &Session::resultsChanged, this, &SystemBar::showSelection);
   connect(&selection, &Selection::requestChanged, this, &SystemBar::showSelection);
 }
@@ -49,29 +73,24 @@ void SystemBar::showSelection() {
   setItems(task_, tasks, qs(describe(selection_.task()).title));
   baseline_->setEnabled(!systems.isEmpty());
   taskPart_->setVisible(tasks.size() > 1);
-  showCorpora();
+
+  const CompareRequest& request = selection_.request();
+  const auto corpora =
+      mapped<std::string>(CompareRequest{.task = request.task}.corporaIn(contents), &CorpusRecord::name);
+  corpora_->setVisible(corpora.size() > 1);
+  offerSubset(corpora_, "corpora", corpora, request.corpora,
+              [this](const auto& names) { selection_.setCorpora(names); });
+  std::vector<std::string> others = contents.comparables();
+  std::erase_if(others, [&](const std::string& name) {
+    return name == request.baseline || !shareACorpus(contents, name, request.baseline);
+  });
+  offerSubset(systems_, "systems", others, request.systems,
+              [this](const auto& names) { selection_.setShownSystems(names); });
 }
 
-void SystemBar::showCorpora() {
-  const std::vector<std::string> chosen = selection_.request().corpora;
-  const auto all = CompareRequest{.task = selection_.task()}.corporaIn(session_.contents());
-  corpora_->setVisible(all.size() > 1);
-  corpora_->setText(chosen.empty() ? tr("All corpora") : qformat("{} of {} corpora", chosen.size(), all.size()));
-
-  // The menu is filled again once the action that changed the choice has ended.
-  QMenu* menu = corpora_->menu();
-  menu->clear();
-  const auto add = [&](const QString& text, bool isChecked, const std::vector<std::string>& then) {
-    addCheckable(menu, text, isChecked, [this, then] { selection_.setCorpora(then); });
-  };
-  add(tr("All corpora"), chosen.empty(), {});
-  menu->addSeparator();
-  for (const CorpusRecord* corpus : all) {
-    std::vector<std::string> toggled = chosen;
-    const bool isChosen = std::erase(toggled, corpus->name) > 0;
-    if (!isChosen) toggled.push_back(corpus->name);
-    add(qs(corpus->name), isChosen, toggled);
-  }
+void SystemBar::showCandidate(bool shown) {
+  candidatePart_->setVisible(shown);
+  systems_->setVisible(!shown);
 }
 
 }  // namespace tagscope::ui

@@ -15,12 +15,11 @@ class SystemBar : public QWidget {
 
  public:
   SystemBar(Session& session, Selection& selection);
-  /// For views that use no candidate.
-  void showCandidate(bool shown) { candidatePart_->setVisible(shown); }
+  /// Views that use no candidate show several systems, which it offers instead.
+  void showCandidate(bool shown);
 
  private:
   void showSelection();
-  void showCorpora();
 
   Session& session_;
   Selection& selection_;
@@ -29,7 +28,8 @@ class SystemBar : public QWidget {
   QComboBox* task_;
   QWidget* candidatePart_;
   QWidget* taskPart_;
-  QPushButton* corpora_ = new QPushButton;
+  QPushButton* corpora_;
+  QPushButton* systems_;
 };
 
 }  // namespace tagscope::ui

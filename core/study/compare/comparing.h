@@ -24,6 +24,8 @@ struct CompareRequest {
   CompareOptions options;
   std::vector<std::string> systems;  ///< Where all systems are set against the baseline, only these. Empty for all.
 
+  bool grouped = false;  ///< Without `systems`, each system is set against a baseline of its own kind: see `groupsOf`.
+
   bool includes(const std::string& system) const {
     return systems.empty() || std::ranges::find(systems, system) != systems.end();
   }

@@ -1,10 +1,12 @@
 // Views of all systems. Each only gathers what `compare` returns for one system after another.
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/significance.h"
 #include "base/strings.h"
 #include "study/compare/comparing.h"
+#include "study/compare/groups.h"
 #include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
 #include "wording/method.h"
@@ -13,13 +15,13 @@
 namespace tagscope {
 namespace {
 
-std::vector<Comparison> compareAll(const Study& study, const Contents& contents, CompareRequest request,
+std::vector<Comparison> compareAll(const Study& study, const SystemGroup& group, CompareRequest request,
                                    const Progress& progress) {
   request.options = request.options.overallOnly();
+  request.baseline = group.baseline;
   std::vector<Comparison> all;
-  for (const std::string& system : contents.comparables()) {
+  for (const std::string& system : group.others) {
     request.candidate = system;
-    if (request.baseline.empty() || system == request.baseline || !request.includes(system)) continue;
     if (Comparison one = compare(study, request, {progress.stop}); !one.corpora.empty()) all.push_back(std::move(one));
   }
   return all;
@@ -62,18 +64,20 @@ Overview overview(const Study& study, CompareRequest request, Task task, const P
   const Contents contents = study.contents();
   contents.checkComparable(request.baseline);
   request.task = task;
-  Overview result{.task = task, .systems = {{request.baseline}}};
-  for (const std::string& name : contents.comparables()) {
-    if (name != request.baseline && request.includes(name)) result.systems.push_back({name});
-  }
-
+  Overview result{.task = task};
   std::vector<CorpusComparison> rows;
-  for (const Comparison& comparison : compareAll(study, contents, request, progress)) {
-    SystemResults& system = *std::ranges::find(result.systems, comparison.candidateName, &SystemResults::name);
-    for (const CorpusComparison& row : comparison.corpora) system.gains[row.corpus().name] = row.overall;
-    system.meanGain = comparison.mean();
-    system.independentGains = comparison.independentGains();
-    rows.insert(rows.end(), comparison.corpora.begin(), comparison.corpora.end());
+  int number = 0;
+  for (const SystemGroup& group : groupsOf(contents, request)) {
+    result.systems.push_back({.name = group.baseline, .group = number});
+    for (const std::string& name : group.others) result.systems.push_back({.name = name, .group = number});
+    ++number;
+    for (const Comparison& comparison : compareAll(study, group, request, progress)) {
+      SystemResults& system = *std::ranges::find(result.systems, comparison.candidateName, &SystemResults::name);
+      for (const CorpusComparison& row : comparison.corpora) system.gains[row.corpus().name] = row.overall;
+      system.meanGain = comparison.mean();
+      system.independentGains = comparison.independentGains();
+      rows.insert(rows.end(), comparison.corpora.begin(), comparison.corpora.end());
+    }
   }
   result.method = methodNotes(rows);
 
@@ -93,8 +97,9 @@ Overview overview(const Study& study, CompareRequest request, Task task, const P
       result.notes.push_back(std::move(note));
   }
 
-  std::erase_if(result.systems,
-                [&](const SystemResults& system) { return system.scores.empty() && system.name != request.baseline; });
+  // A baseline without runs on this task stays only where nothing else could lead.
+  if (result.systems.front().scores.empty() && result.systems.size() > 1 && result.systems[1].group > 0)
+    result.systems.erase(result.systems.begin());
   nameFamilies(contents, result.systems);
   for (SystemResults& system : result.systems) {
     std::ranges::copy(sweepNotes(contents, system.name, result.corpora), std::back_inserter(result.notes));
@@ -123,11 +128,18 @@ Evidence evidence(const Study& study, CompareRequest request, Task task, const P
                               .sameTextAs = corpora[group] == &record ? "" : corpora[group]->name});
   }
 
-  for (const Comparison& comparison : compareAll(study, contents, request, progress)) {
+  std::vector<Comparison> comparisons;
+  if (!request.baseline.empty())
+    comparisons = compareAll(study, groupsOf(contents, request).front(), request, progress);
+  std::set<std::string> tested;
+  for (const Comparison& comparison : comparisons)
+    std::ranges::copy(comparison.corpusNames(), std::inserter(tested, tested.end()));
+  for (const Comparison& comparison : comparisons) {
     const std::string& system = result.systems.emplace_back(comparison.candidateName);
     if (contents.isControl(system)) result.controls.insert(system);
     if (comparison.overControl && !verdictOf(comparison).creditsContext) result.uncredited.insert(system);
-    if (comparison.corpora.size() > 1) result.means[system] = comparison.mean();
+    // Means over different corpora cannot be ranked.
+    if (tested.size() > 1 && comparison.corpora.size() == tested.size()) result.means[system] = comparison.mean();
     for (const CorpusComparison& row : comparison.corpora) {
       MeasuredCorpus& corpus = *std::ranges::find(result.corpora, row.corpus().name, &MeasuredCorpus::name);
       corpus.gains[system] = row.overall.delta;

@@ -27,43 +27,6 @@ std::string defaultBaseline(const Contents& contents) {
   return first;
 }
 
-std::vector<std::pair<std::string, std::string>> naturalPairs(const Contents& contents,
-                                                              const std::string& firstBaseline) {
-  std::vector<std::pair<std::string, std::string>> pairs;
-  const auto add = [&](const std::string& baseline, const std::string& candidate) {
-    const bool isKnown = std::ranges::count(pairs, std::pair(baseline, candidate)) +
-                             std::ranges::count(pairs, std::pair(candidate, baseline)) >
-                         0;
-    if (baseline != candidate && !isKnown && shareACorpus(contents, baseline, candidate))
-      pairs.emplace_back(baseline, candidate);
-  };
-  std::vector baselines{firstBaseline};
-  for (const CorpusRecord& corpus : contents.corpora) {
-    Contents here = contents;
-    std::erase_if(here.runs, [&](const RunRecord& run) { return run.corpus != corpus.name; });
-    if (std::ranges::all_of(baselines,
-                            [&](const std::string& name) { return contents.finishedRuns(corpus.name, name).empty(); }))
-      baselines.push_back(defaultBaseline(here));
-  }
-  for (const std::string& baseline : baselines) {
-    for (const std::string& candidate : contents.comparables()) {
-      if (System{candidate}.generation() == 0) add(baseline, candidate);
-    }
-  }
-  for (const System& earlier : contents.systems) {
-    if (earlier.generation() > 0) add(earlier.name, earlier.latestName());
-  }
-  for (const System& narrow : contents.systems) {
-    if (!narrow.window() || narrow.window()->k() > 1) continue;
-    for (const System& wide : contents.systems) {
-      if (wide.window() && wide.window()->k() > 1 && wide.generation() == narrow.generation() &&
-          std::ranges::all_of(narrow.differencesTo(wide), &Difference::isContext))
-        add(narrow.name, wide.name);
-    }
-  }
-  return pairs;
-}
-
 bool shareACorpus(const Contents& contents, const std::string& one, const std::string& other) {
   return std::ranges::any_of(contents.corpora, [&](const CorpusRecord& corpus) {
     return !contents.finishedRuns(corpus.name, one).empty() && !contents.finishedRuns(corpus.name, other).empty();

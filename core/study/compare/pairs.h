@@ -3,8 +3,6 @@
 // Which systems to compare where the user names none.
 
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "study/runs/contents.h"
 
@@ -12,11 +10,6 @@ namespace tagscope {
 
 /// The first sentence-level system with finished runs, or else the first with any. Empty if there is none.
 std::string defaultBaseline(const Contents& contents);
-
-/// Baselines and candidates that leave no system out: all against the first baseline, then against another on each
-/// corpus that lacks one, and each wider system against its own sentence-level twin.
-std::vector<std::pair<std::string, std::string>> naturalPairs(const Contents& contents,
-                                                              const std::string& firstBaseline);
 
 /// Whether both have finished runs on some corpus.
 bool shareACorpus(const Contents& contents, const std::string& one, const std::string& other);

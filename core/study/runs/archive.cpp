@@ -44,13 +44,16 @@ Json runToJson(const Study& study, const Contents& contents, const RunRecord& ru
   if (run.bestEpoch) json["best_epoch"] = *run.bestEpoch;
 
   const Prediction test = study.prediction(run, SplitName::Test);
-  json["test"] = differencesFromGold(corpus->test.gold, test.tagging);
+  json["test"] = predictionToJson(corpus->test.gold, test);
+  study.read([&](const Store& store) {
+    for (const Explanation& each : store.loadExplanations(run.id))
+      json["explanations"].push_back(explanationToJson(each));
+  });
   if (run.hasGates && corpus->test.text.tokenCount() <= kMostGatedTokens &&
       contents.chosenRun(run.corpus, run.system).seed == run.seed)
     json["gates"] = gatesToJson(test.gates);
   if (run.hasDev) {
-    json["dev"] =
-        differencesFromGold(corpus->scored(SplitName::Dev).gold, study.prediction(run, SplitName::Dev).tagging);
+    json["dev"] = predictionToJson(corpus->scored(SplitName::Dev).gold, study.prediction(run, SplitName::Dev));
   } else if (run.dev) {
     json["dev_score"] = *run.dev;
   }
@@ -77,6 +80,7 @@ struct ArchivedRun {
   RunRecord run;
   Store::Results results;
   std::optional<std::tuple<std::string, std::string, int>> source;
+  std::vector<Explanation> explanations;
 };
 
 /// Reads the lines of an archive, and then stores their runs in one transaction.
@@ -114,13 +118,13 @@ class Restorer {
 
     ArchivedRun& archived = runs_.emplace_back(place, std::move(run));
     const auto spansOf = [&](SplitName split) {
-      Prediction prediction{taggingFrom(json.at(nameOf(split)), corpus.scored(split).text, corpus.scored(split).gold)};
-      prediction.sortSpans();
-      return prediction;
+      return predictionFrom(json.at(nameOf(split)), corpus.scored(split).text, corpus.scored(split).gold);
     };
     archived.results.test = spansOf(SplitName::Test);
     if (json.contains("dev")) archived.results.dev = spansOf(SplitName::Dev);
     if (json.contains("gates")) archived.results.test.gates = gatesFrom(json["gates"], corpus.test.text);
+    for (const nlohmann::json& each : json.value("explanations", nlohmann::json::array()))
+      archived.explanations.push_back(explanationFrom(each, corpus.test.text));
     if (json.contains("source")) archived.source = json["source"];
   }
 
@@ -135,7 +139,9 @@ class Restorer {
         continue;
       }
       if (archived.source) run.source = sourceOf(archived);
-      atPlace(archived.place, [&] { recordRun(store_, archive_.system(run.system), run, &archived.results); });
+      const std::int64_t id = atPlace(
+          archived.place, [&] { return recordRun(store_, archive_.system(run.system), run, &archived.results); });
+      for (const Explanation& explanation : archived.explanations) store_.putExplanation(id, explanation);
       ++restored_.added;
     }
     return restored_;

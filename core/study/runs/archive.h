@@ -7,8 +7,8 @@
 
 namespace tagscope {
 
-/// JSON Lines with each finished run's settings, curve and predictions, and the gates of each system's best seed on
-/// dev. Models and probabilities are left out, and so are votes and copies, which can be made again.
+/// JSON Lines with each finished run's settings, curve, predictions and explanations, and the gates of each system's
+/// best seed on dev. Models are left out, and so are votes and copies, which can be made again.
 std::string archiveOf(const Study& study, const Progress& progress = {});
 
 struct RestoredRuns {

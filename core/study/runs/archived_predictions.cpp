@@ -13,6 +13,7 @@ namespace tagscope {
 namespace {
 
 constexpr float kGateSteps = 100;
+constexpr int kSpanSteps = 100, kEffectSteps = 1000;
 /// λ crowds at both ends and is charted in log-odds, so it is kept in steps of those, counted from the lowest.
 constexpr double kLogOddsStep = 0.05;
 constexpr int kMiddleStep = 200;
@@ -89,6 +90,63 @@ Tagging taggingFrom(const nlohmann::json& differences, const Text& text, const T
     previous = tagging.spans.emplace_back(extraSpanOf(item, previous, text, labels)).begin;
   std::ranges::sort(tagging.spans);
   return tagging;
+}
+
+Json predictionToJson(const Tagging& splitGold, Prediction prediction) {
+  Json json = differencesFromGold(splitGold, prediction.tagging);
+  if (prediction.probabilities.empty()) return json;
+  Vocabulary labels(json["labels"].get<std::vector<std::string>>());
+  prediction.renumber(labels);
+  prediction.sortSpans();
+  // The number of its hundredth, so that a span stays in its bin of a calibration chart.
+  json["probabilities"] = mapped<int>(prediction.probabilities, [](float probability) {
+    return std::min(static_cast<int>(static_cast<double>(probability) * kSpanSteps), kSpanSteps - 1);
+  });
+  return json;
+}
+
+Prediction predictionFrom(const nlohmann::json& json, const Text& text, const Tagging& splitGold) {
+  Prediction prediction{taggingFrom(json, text, splitGold)};
+  if (json.contains("probabilities")) {
+    for (const nlohmann::json& step : json["probabilities"])
+      prediction.probabilities.push_back((static_cast<float>(numberUpTo(step, kSpanSteps - 1)) + 0.5F) / kSpanSteps);
+    if (prediction.probabilities.size() != prediction.tagging.spans.size())
+      throw InputError(fmt::format("found {} for {}",
+                                   counted(std::ssize(prediction.probabilities), "probability", "probabilities"),
+                                   counted(std::ssize(prediction.tagging.spans), "span")));
+  }
+  prediction.sortSpans();
+  return prediction;
+}
+
+Json explanationToJson(const Explanation& explanation) {
+  const auto steps = [](double probability) { return std::lround(probability * kEffectSteps); };
+  Json others = Json::array();
+  for (const SentenceEffect& other : explanation.others)
+    others.push_back({other.sentence, steps(other.without), steps(other.only)});
+  return {{"span", {explanation.tokens.begin, explanation.tokens.size(), explanation.label}},
+          {"with_context", steps(explanation.withContext)},
+          {"alone", steps(explanation.alone)},
+          {"found_alone", explanation.foundAlone},
+          {"others", others}};
+}
+
+Explanation explanationFrom(const nlohmann::json& json, const Text& text) {
+  const auto probability = [](const nlohmann::json& steps) {
+    return 1.0 * numberUpTo(steps, kEffectSteps) / kEffectSteps;
+  };
+  const nlohmann::json& span = json.at("span");
+  const int begin = numberUpTo(span.at(0), text.tokenCount() - 1), sentence = text.sentenceOf(begin);
+  Explanation explanation{.tokens = {begin, begin + numberUpTo(span.at(1), text.tokensOf(sentence).end - begin)},
+                          .label = span.at(2),
+                          .sentence = sentence,
+                          .withContext = probability(json.at("with_context")),
+                          .alone = probability(json.at("alone")),
+                          .foundAlone = json.at("found_alone")};
+  for (const nlohmann::json& other : json.at("others"))
+    explanation.others.push_back(
+        {numberUpTo(other.at(0), text.sentenceCount() - 1), probability(other.at(1)), probability(other.at(2))});
+  return explanation;
 }
 
 Json gatesToJson(const Gates& gates) {

@@ -99,8 +99,7 @@ std::vector<std::string> sweepNotes(const Contents& contents, const std::string&
     if (chosen && std::ranges::any_of(contents.systems, beatsItAlone)) bestAlone.push_back(corpus);
   }
   if (bestAlone.empty()) return {choices};
-  return {choices,
-          fmt::format("On {}, the best k of all is 1: no window beats single sentences on dev.", listed(bestAlone))};
+  return {choices, fmt::format("On {}, none of the windows behind {} beats k = 1 on dev.", listed(bestAlone), name)};
 }
 
 }  // namespace tagscope

@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "tests/support/support.h"
 #include "wording/method.h"
+#include "wording/places.h"
 #include "wording/verdict.h"
 
 namespace tagscope {
@@ -197,7 +198,7 @@ class ThreeCorpora : public testing::Test {
   std::vector<std::shared_ptr<const Pairing>> pairings;
 };
 
-TEST_F(ThreeCorpora, TheHeadlineCountsTheStarsAndNamesTheMarks) {
+TEST_F(ThreeCorpora, TheHeadlineCountsTheStarsAndSaysWhereTheGainLies) {
   // The baseline also drops every span of two tokens on the first corpus.
   Pairing first = *pairings[0];
   std::erase_if(first.baseline[0], [](const Span& span) { return span.size() == 2; });
@@ -212,17 +213,60 @@ TEST_F(ThreeCorpora, TheHeadlineCountsTheStarsAndNamesTheMarks) {
       for (const Cell& cell : panel.cells) {
         stars += cell.significant() ? 1 : 0;
         marks += cell.standsOut ? 1 : 0;
-        if (cell.standsOut) {
-          EXPECT_THAT(verdict.headline, HasSubstr(panel.attribute->name));
-        }
       }
     }
   }
   EXPECT_GT(marks, 1);
+  EXPECT_THAT(verdict.headline, testing::ContainsRegex("gains most on names [^.]*\\(eLen "));
   EXPECT_THAT(verdict.headline,
               testing::AllOf(HasSubstr("better on 2 of 3 corpora"), HasSubstr(fmt::format(", {} have a star", stars))));
   EXPECT_THAT(verdict.method,
               testing::MatchesRegex("[A-Z][^.]*60 test documents[^.]*\\. An [^.]*0\\.05[^.]* all 4\\. Only [^.]*\\."));
+}
+
+TEST_F(ThreeCorpora, ABucketsMeanIsThatOfItsCorporaWithANarrowerInterval) {
+  const Comparison comparison = judged(pairings, {.fixed = true});
+  const Cell& overCorpora = *findCell(comparison.bucketMeans(), "sLen", "XS");
+  double sum = 0;
+  for (const CorpusComparison& row : comparison.corpora) {
+    const Cell& own = *row.findCell("sLen", "XS");
+    sum += own.delta;
+    EXPECT_LT(overCorpora.high - overCorpora.low, own.high - own.low);
+  }
+  EXPECT_NEAR(overCorpora.delta, sum / 3, 1e-9);
+  EXPECT_EQ(overCorpora.corpora, 3);
+  EXPECT_TRUE(overCorpora.significant());
+
+  EXPECT_FALSE(findCell(judged(pairings).bucketMeans(), "sLen", "XS")->significant()) << "one run each";
+  EXPECT_TRUE(judged({pairings[0]}, {.fixed = true}).bucketMeans().empty());
+}
+
+TEST(Comparison, TwoBucketsAreTheLowestAndTheHighestAndOneHasNoColumn) {
+  const Corpus corpus{.test = splitFrom("a/B-X b/B-X c | d/B-X e/I-X f")};
+  const auto comparisonOf = [&](const CompareOptions& options) {
+    return judged({pairingOf(corpus, {corpus.test.gold}, {corpus.test.gold})}, options);
+  };
+  const auto columns = [&](const CompareOptions& options) {
+    return mapped<std::string>(columnsOf(comparisonOf(options)),
+                               [](const Columns& each) { return each.attribute->name; });
+  };
+  const Comparison comparison = comparisonOf({});
+  EXPECT_EQ(comparison.corpora[0].findCell("eLen", "XS")->count, 2);
+  EXPECT_EQ(comparison.corpora[0].findCell("eLen", "XL")->count, 1);
+  EXPECT_THAT(columns({}), testing::AllOf(testing::Contains("eLen"), testing::Not(testing::Contains("sLen"))));
+  EXPECT_THAT(columns({.attributes = {"sLen"}}), testing::ElementsAre("sLen"));
+}
+
+TEST(Places, ABucketIsSaidInPlainWords) {
+  const auto words = [](Task task, const char* attribute, const Bucket& bucket) {
+    return unitsIn(task, *findAttribute(task, attribute), bucket, bucketNames(4));
+  };
+  EXPECT_EQ(words(Task::Ner, "eFre", {"XS", "= 0"}), "names that train lacks");
+  EXPECT_EQ(words(Task::Ner, "eFre", {"XS", "0 to 0.1"}), "names that are rare in train");
+  EXPECT_EQ(words(Task::Ner, "mDist", {"1–2"}), "names that recur within two sentences");
+  EXPECT_EQ(words(Task::Ner, "label", {"XL"}), "names labelled XL");
+  EXPECT_EQ(words(Task::Cws, "wLen", {"XL"}), "words that are long");
+  EXPECT_EQ(words(Task::Chunk, "sLen", {"L"}), "chunks whose sentence length is middling");
 }
 
 TEST_F(ThreeCorpora, WhichAttributesAreShownChangesNoStar) {

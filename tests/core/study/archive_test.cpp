@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "study/plans/grid.h"
 #include "study/sample/public_study.h"
+#include "study/taggers/explaining.h"
 #include "tests/support/studies.h"
 
 namespace tagscope {
@@ -45,9 +46,30 @@ TEST_F(Archive, GivesBackEveryRunOfEveryTaskWithoutItsText) {
     const Prediction given = first->prediction(run, SplitName::Test), got = second->prediction(back, SplitName::Test);
     EXPECT_EQ(spell(corpus->test.text, got.tagging, corpus->task),
               spell(corpus->test.text, given.tagging, corpus->task));
+    ASSERT_EQ(got.probabilities.size(), given.probabilities.size());
+    for (std::size_t i = 0; i < got.probabilities.size(); ++i)
+      ASSERT_NEAR(got.probabilities[i], given.probabilities[i], 0.00501);
     ASSERT_EQ(back.hasGates, run.hasGates && run.seed == before.chosenRun(run.corpus, run.system).seed);
     for (std::size_t i = 0; i < got.gates.tokens.size(); ++i)
       ASSERT_NEAR(got.gates.tokens[i].lambda, given.gates.tokens[i].lambda, 0.0063);
+  }
+}
+
+TEST_F(Archive, KeepsExplanations) {
+  const auto first = studyOf("first", {easyCorpus()}), second = studyOf("second", {easyCorpus()});
+  trainTiny(*first, "easy", "narrow", {{"epochs", "1"}});
+  trainTiny(*first, "easy", "wide", {{"context", "mentions"}});
+  const CompareRequest request{"narrow", "wide", {"easy"}};
+  const ExplainedGain given = Explainer(first).explainGain(request, 6);
+  restoreRuns(*second, {scratch.write("runs", archiveOf(*first))});
+  const ExplainedGain got = Explainer(second).explainGain(request, 6);
+  ASSERT_EQ(got.items.size(), 6);
+  for (std::size_t i = 0; i < got.items.size(); ++i) {
+    const Explanation &before = given.items[i].explanation, &after = got.items[i].explanation;
+    EXPECT_EQ(std::tuple(after.tokens.begin, after.label, after.others.size()),
+              std::tuple(before.tokens.begin, before.label, before.others.size()));
+    EXPECT_NEAR(after.withContext, before.withContext, 0.00051);
+    EXPECT_NEAR(after.others.back().only, before.others.back().only, 0.00051);
   }
 }
 

@@ -2,6 +2,7 @@
 #include "base/strings.h"
 #include "corpus/folds.h"
 #include "corpus/io/fingerprints.h"
+#include "report/overview_tables.h"
 #include "report/result_tables.h"
 #include "store/store.h"
 #include "study/compare/comparing.h"

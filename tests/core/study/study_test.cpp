@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/measures.h"
+#include "report/overview_tables.h"
 #include "report/result_tables.h"
 #include "study/compare/comparing.h"
 #include "study/sample/sample.h"
@@ -130,6 +131,28 @@ TEST_F(Workflow, SystemsThatDifferOnlyInKAreOneFamily) {
   for (const SystemResults& system : overview(*study, {"a"}, Task::Ner).systems)
     families.push_back(system.family + "/" + std::to_string(system.k));
   EXPECT_THAT(families, testing::ElementsAre("a/1", "a/4", "c/4", "d/4"));
+}
+
+TEST_F(Workflow, SystemsThatDifferInContextOrDecoderAloneShareABaseline) {
+  const auto train = [&](const char* name, OptionValues options) {
+    options.insert({"epochs", "1"});
+    trainTiny(*study, "easy", name, options);
+  };
+  train("large", {});
+  train("small wide", {{"hidden", "4"}, {"k", "2"}});
+  train("small", {{"hidden", "4"}});
+  train("large jtd", {{"decoder", "jtd"}});
+  const auto groupsIn = [&](const CompareRequest& request) {
+    return mapped<std::string>(overview(*study, request, Task::Ner).groups(),
+                               [](const Overview& group) { return join(namesIn(group.systems), ", "); });
+  };
+  EXPECT_THAT(groupsIn({.baseline = "large", .grouped = true}),
+              testing::ElementsAre("large, large jtd", "small, small wide"));
+  EXPECT_THAT(groupsIn({.baseline = "large"}), testing::ElementsAre("large, small wide, small, large jtd"));
+  EXPECT_THAT(groupsIn({.baseline = "large", .systems = {"small"}, .grouped = true}),
+              testing::ElementsAre("large, small"));
+  EXPECT_EQ(overview(*study, {.baseline = "large", .grouped = true}, Task::Ner).systems.back().gains.at("easy").delta,
+            compare(*study, {"small", "small wide"}).mean().delta);
 }
 
 TEST_F(Workflow, ThingsCanBeRenamedAndDeleted) {
