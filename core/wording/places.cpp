@@ -31,6 +31,11 @@ std::optional<Ends> endsOf(const std::string& attribute) {
   return found == all.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::string nounFor(Task task, const Attribute& attribute) {
+  if (attribute.scope == Attribute::Scope::Token || task == Task::Pos) return describe(task).token + "s";
+  return task == Task::Ner ? "names" : task == Task::Chunk ? "chunks" : "words";
+}
+
 /// A bucket that stands out: in the mean, or else on each corpus where it does so in the same direction.
 struct StandOut {
   const Attribute* attribute = nullptr;
@@ -107,9 +112,7 @@ std::string describePlaces(const Comparison& comparison, std::vector<StandOut> p
 
 std::string unitsIn(Task task, const Attribute& attribute, const Bucket& bucket,
                     const std::vector<std::string>& names) {
-  const std::string noun = attribute.scope == Attribute::Scope::Token || task == Task::Pos ? describe(task).token + "s"
-                           : task == Task::Ner                                             ? "names"
-                                                                                           : describe(task).unit + "s";
+  const std::string noun = nounFor(task, attribute);
   static const std::map<std::string, const char*> repeats{{"0", "that recur in their own sentence"},
                                                           {"1–2", "that recur within two sentences"},
                                                           {"3–9", "that recur three to nine sentences away"},

@@ -84,7 +84,7 @@ TEST_F(Commands, ExportsThatAreNotDrawnLoadNeitherQtNorLibTorch) {
 TEST_F(Commands, ImportedSystemsAreComparedAndExplained) {
   importTwoSystems();
   const json row = jsonOf("compare s --baseline worse --candidate best --buckets 2")["corpora"]["c"];
-  EXPECT_EQ(keysOf(row["attributes"]), "dOov eCon eDen eFre eLen sLen tCon tFre");
+  EXPECT_EQ(keysOf(row["attributes"]), "dOov eCon eDen eFre eLen mDist sLen tCon tFre");
   EXPECT_EQ(keysOf(row["attributes"]["eLen"][1]),
             "baseline broken candidate count delta detectable fixed high low name p q significant stands_out upper");
   EXPECT_EQ(row["overall"]["fixed"], 3);

@@ -36,10 +36,11 @@ std::vector<SystemGroup> groupsOf(const Contents& contents, const CompareRequest
   });
   if (!request.grouped || !request.systems.empty()) return {{request.baseline, names}};
 
-  std::ranges::stable_partition(names, [&](const std::string& name) {
+  const auto readsSentences = [&](const std::string& name) {
     const System* system = contents.findSystem(name);
     return system && system->window() && system->window()->k() == 1 && !system->isControl();
-  });
+  };
+  std::ranges::stable_partition(names, readsSentences);
   std::vector<SystemGroup> groups{{request.baseline}};
   for (const std::string& name : names) {
     const auto own = std::ranges::find_if(groups, [&](const SystemGroup& group) {
@@ -49,14 +50,16 @@ std::vector<SystemGroup> groupsOf(const Contents& contents, const CompareRequest
     own == groups.end() ? groups.push_back({name}) : own->others.push_back(name);
   }
   for (auto group = groups.begin() + 1; group != groups.end();) {
+    const bool standsAlone = !group->others.empty() && readsSentences(group->baseline);
     const auto host = std::find_if(groups.begin(), group, [&](const SystemGroup& earlier) {
-      return group->others.empty() && shareACorpus(shown, earlier.baseline, group->baseline);
+      return !standsAlone && shareACorpus(shown, earlier.baseline, group->baseline);
     });
     if (host == group) {
       ++group;
       continue;
     }
     host->others.push_back(group->baseline);
+    host->others.insert(host->others.end(), group->others.begin(), group->others.end());
     group = groups.erase(group);
   }
   for (SystemGroup& group : groups)

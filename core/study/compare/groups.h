@@ -16,8 +16,8 @@ struct SystemGroup {
 
 /// The request's baseline leads the first. Unless the request is `grouped`, that is the only one.
 ///
-/// Systems that differ in context or decoder alone, and share a corpus, form a group, which the narrowest leads. One
-/// that would be alone, or whose settings are unknown, joins the first group with which it shares a corpus.
+/// Systems that differ in context or decoder alone, and share a corpus, form a group, which a sentence-level one leads.
+/// Those without such a leader, or alone, join the first group with which they share a corpus.
 std::vector<SystemGroup> groupsOf(const Contents& contents, const CompareRequest& request);
 
 /// Baselines and candidates that leave no system out: those of the groups and, if the request is `grouped`, each system

@@ -397,7 +397,7 @@ TEST(Comparison, ABucketOfPartsOfSpeechScoresAccuracy) {
   const CorpusComparison row = rowOf(pairingOf(corpus, {tags("a/X a/Y a/X b/Y").gold}, {corpus.test.gold}), {});
   EXPECT_EQ(row.overall.baseline, 50);
   EXPECT_EQ(row.findCell("tCon", "XS")->baseline, 0);
-  EXPECT_DOUBLE_EQ(row.findCell("tCon", "S")->baseline, 200.0 / 3);
+  EXPECT_DOUBLE_EQ(row.findCell("tCon", "XL")->baseline, 200.0 / 3);
 }
 
 TEST(Comparison, WithoutTrainingSomeAttributesAreUnavailable) {

@@ -57,7 +57,7 @@ TEST_F(Archive, GivesBackEveryRunOfEveryTaskWithoutItsText) {
 
 TEST_F(Archive, KeepsExplanations) {
   const auto first = studyOf("first", {easyCorpus()}), second = studyOf("second", {easyCorpus()});
-  trainTiny(*first, "easy", "narrow", {{"epochs", "1"}});
+  importImperfect(*first, easyCorpus(), "narrow", 2);
   trainTiny(*first, "easy", "wide", {{"context", "mentions"}});
   const CompareRequest request{"narrow", "wide", {"easy"}};
   const ExplainedGain given = Explainer(first).explainGain(request, 6);

@@ -70,7 +70,8 @@ TEST_F(Plans, ASweepTakesItsKFromDevScoresAndHandsItOn) {
   EXPECT_EQ(comparison.corpora.at(0).chosenK, 4);
   EXPECT_EQ(comparison.corpora.at(1).candidateWindows.at(0).k, 2);
   EXPECT_THAT(comparison.notes, testing::Contains("By dev scores, seq best k is k = 2 on b; k = 4 on a."));
-  EXPECT_THAT(comparison.notes, testing::Contains(HasSubstr("On a and b, the best k of all is 1")));
+  EXPECT_THAT(comparison.notes,
+              testing::Contains(HasSubstr("On a and b, none of the windows behind seq best k beats k = 1 on dev")));
   const Evidence gains = evidence(*study, {"sentence"}, Task::Ner);
   EXPECT_EQ(gains.corpora[0].gains.at("seq best k"), 0);
   EXPECT_EQ(gains.corpora[1].gains.at("seq best k"), -100);
