@@ -13,6 +13,9 @@ build:
       -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
     - cmake --build package-build --parallel "$CPU_COUNT"
     - cmake --install package-build --strip
+    - $PYTHON -m pip install --no-deps --no-build-isolation ./packaging/python
+  python:
+    version_independent: true
 
 requirements:
   build:
@@ -41,6 +44,10 @@ requirements:
     - reproc-cpp >=14.2,<15
     - libarrow >=21,<26
     - libparquet >=21,<26
+    - python 3.10.*
+    - python-abi3
+    - pip
+    - setuptools >=77
   run:
     # The libraries that do not pin themselves.
     - ${{ pin_compatible('qt6-charts', upper_bound='x.x') }}
@@ -54,6 +61,7 @@ tests:
   - script:
       - tagscope --version
       - tagscope corpus catalog
+      - python -c "import tagscope"
 
 about:
   summary: A workbench that shows whether more context helps a sequence tagger, where, and why

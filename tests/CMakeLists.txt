@@ -38,11 +38,13 @@ tagscope_tests(data
     core/analysis/recurrence_test.cpp
     core/analysis/statistics_test.cpp
     core/analysis/why_test.cpp
+    core/base/cores_test.cpp
     core/base/errors_test.cpp
     core/base/job_queue_test.cpp
     core/context/windows_test.cpp
     core/corpus/content_test.cpp
     core/corpus/copies_test.cpp
+    core/corpus/flowing_text_test.cpp
     core/corpus/formats_test.cpp
     core/corpus/gold_test.cpp
     core/corpus/layout_test.cpp
@@ -85,6 +87,7 @@ tagscope_tests(study
     app/nested_test.cpp
     app/provenance_test.cpp
     app/run_script_test.cpp
+    app/tag_test.cpp
     app/why_commands_test.cpp
     app/workbench_test.cpp
     core/report/table_test.cpp

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/cores.h"
 #include "study/sample/public_study.h"
 #include "study/sample/sample.h"
 

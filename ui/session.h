@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/cores.h"
 #include "base/job_queue.h"
 #include "study/plans/grid.h"
 #include "study/taggers/explaining.h"

@@ -5,6 +5,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/training.h"
+#include "base/cores.h"
 #include "base/strings.h"
 #include "study/taggers/asking.h"
 

@@ -1,6 +1,7 @@
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
+#include "base/cores.h"
 #include "base/strings.h"
 #include "report/why_tables.h"
 #include "study/taggers/explaining.h"

@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "base/strings.h"
+#include "corpus/io/output/for_tools.h"
 #include "report/exports.h"
 
 namespace tagscope::cli {
@@ -49,8 +50,11 @@ void addExport(CLI::App& app, Exporter exporter) {
   command.app.add_option("--system", request.system,
                          "For errors, precision-recall, predictions, gates, curves, headroom and scatter");
   command.app.add_option("--seed", request.seed, "By default the one with the best dev score");
-  command.app.add_option("--split", request.split, "For predictions: dev or test; for corpus, train too")
+  command.app
+      .add_option("--split", request.split, "For predictions: dev or test; for corpus, train too, or all with --format")
       ->capture_default_str();
+  command.app.add_option("--format", request.format,
+                         "For corpus and predictions: " + listed(outputFormatNames(/*ofTools=*/true), "or"));
   command.app.add_flag("--offsets", request.offsets, "For predictions: whole documents, with spans in code points");
   command.app.add_option("--sentence", request.span.sentence,
                          "For explanation: the span's test sentence, counted from 1");

@@ -8,7 +8,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/training.h"
-#include "base/job_queue.h"
+#include "base/cores.h"
 #include "base/strings.h"
 #include "report/study_tables.h"
 #include "study/runs/editing.h"

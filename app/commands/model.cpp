@@ -1,7 +1,7 @@
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
-#include "base/job_queue.h"
+#include "base/cores.h"
 #include "base/strings.h"
 #include "settings/options.h"
 #include "study/taggers/applying.h"

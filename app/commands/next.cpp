@@ -4,6 +4,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/training.h"
+#include "base/cores.h"
 #include "base/json.h"
 #include "base/process.h"
 #include "study/taggers/next_steps.h"

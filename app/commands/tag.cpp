@@ -1,42 +1,32 @@
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 
-#include "analysis/thresholds.h"
 #include "app/arguments.h"
 #include "app/commands.h"
 #include "app/console.h"
-#include "base/files.h"
-#include "base/job_queue.h"
+#include "base/cores.h"
 #include "base/strings.h"
-#include "corpus/io/plain_text.h"
-#include "corpus/io/writers.h"
+#include "study/taggers/tag_files.h"
 
 namespace tagscope::cli {
 namespace {
 
 struct TagArguments : JsonArguments {
-  std::vector<std::filesystem::path> paths;  ///< The study first, unless there is a model.
+  TagRequest request;  ///< Its first path is the study, unless there is a model.
   std::filesystem::path model;
+  std::optional<Task> task;
   RunChoice run;
-  std::string out;
-  ReadOptions options;
   Execution execution;
   GivenCommand command;
-  double leastProbability = 0;
   bool allData = false;
-  bool jsonLines = false;
-  bool offsets = false;
 };
 
-/// Takes the study off the paths.
-TextTagger chosenTagger(TagArguments& arguments, const Progress& progress) {
-  if (!arguments.model.empty())
-    return TextTagger::load(arguments.model, arguments.options.task, arguments.execution, progress);
-  if (arguments.paths.size() < 2 || arguments.run.corpus.empty() || arguments.run.system.empty())
-    throw InputError("expected a study with --corpus and --system, or else --model, and then what to tag");
-  const std::shared_ptr<Study> study = Study::open(arguments.paths.front());
-  arguments.paths.erase(arguments.paths.begin());
-  study->checkIsNot(arguments.out);
+TextTagger chosenTagger(const TagArguments& arguments, const std::filesystem::path& studyFile,
+                        const Progress& progress) {
+  if (!arguments.model.empty()) return TextTagger::load(arguments.model, arguments.task, arguments.execution, progress);
+  const std::shared_ptr<Study> study = Study::open(studyFile);
+  study->checkIsNot(arguments.request.output.file);
   const Contents contents = study->contents();
   const RunRecord& run = arguments.run.in(contents);
   TextTagger tagger =
@@ -47,79 +37,28 @@ TextTagger chosenTagger(TagArguments& arguments, const Progress& progress) {
   return tagger;
 }
 
-std::string outputOf(const TextPart& part, const Prediction& prediction, Task task, const TagArguments& arguments) {
-  const Text& text = part.text;
-  if (arguments.offsets) return toOffsetLinesFrom(part.offset, text, prediction, task);
-  if (arguments.json || arguments.jsonLines || arguments.out.ends_with(".jsonl"))
-    return toJsonLines(text, prediction, task);
-  const bool hasNamedTexts = !text.document(0).id.empty() && !text.document(0).text.empty();
-  return hasNamedTexts ? toConllWithIds(text, prediction.tagging, task)
-                       : toConll(text, nullptr, prediction.tagging, task);
-}
-
-/// Takes lines as they come. With --json they become the items of one list.
-class TagOutput {
- public:
-  explicit TagOutput(const TagArguments& arguments) : arguments_(arguments) {}
-
-  void add(std::string lines) {
-    if (arguments_.json) {
-      lines.pop_back();
-      std::ranges::replace(lines, '\n', ',');  // JSON never has a bare line break inside a value.
-      write(hasStarted_ ? "," : fmt::format("{{\"{}\":[", arguments_.offsets ? "documents" : "sentences"));
-    }
-    write(lines);
-    hasStarted_ = true;
-  }
-
-  void finish() {
-    if (arguments_.json) write("]}\n");
-    if (file_) file_->commit();
-  }
-
- private:
-  void write(std::string_view bytes) {
-    // It is opened late, so that a folder which is being read does not list it.
-    if (!file_ && !arguments_.out.empty()) file_.emplace(arguments_.out, NewFile::Writers::Several);
-    if (file_) return file_->write(bytes);
-    if (!(std::cout << bytes << std::flush)) throw std::runtime_error("the output could not be written");
-  }
-
-  const TagArguments& arguments_;
-  std::optional<NewFile> file_;
-  bool hasStarted_ = false;
-};
-
 void runTag(TagArguments& arguments) {
-  TextTagger tagger;
-  withProgress("Loading", [&](const Progress& progress) { tagger = chosenTagger(arguments, progress); });
-  arguments.options.task = tagger.task;
-  if (arguments.leastProbability > 0) checkTakesThreshold(tagger.task);
-  for (std::filesystem::path& path : arguments.paths) {
-    if (std::error_code ignored; std::filesystem::equivalent(path, arguments.out, ignored))
-      throw InputError({path.string()}, "is to be tagged, and would be overwritten", {{"choose another", "out"}});
-    if (path == "-") path = "/dev/stdin";
+  TagRequest& request = arguments.request;
+  request.output.asOneObject = arguments.json;
+  std::filesystem::path studyFile;
+  if (arguments.model.empty()) {
+    if (request.paths.size() < 2 || arguments.run.corpus.empty() || arguments.run.system.empty())
+      throw InputError("expected a study with --corpus and --system, or else --model, and then what to tag");
+    studyFile = request.paths.front();
+    request.paths.erase(request.paths.begin());
   }
-  TagOutput output(arguments);
-  std::int64_t tokens = 0, sentences = 0;
-  std::vector<std::string> notes;
-  withProgress("Tagging", [&](const Progress& progress) {
-    notes = readPartsToTag(arguments.paths, arguments.options, tagger.habits, [&](const TextPart& part) {
-      const Text text = tagger.habits.respelt(part.text);
-      if (tokens > 0) progress.report(0, counted(tokens, "token") + " so far");
-      Prediction prediction = tagger.run.tagger->tagWindows(text, windowsOf(text, tagger.run.windows),
-                                                            tokens > 0 ? Progress{progress.stop} : progress);
-      if (arguments.leastProbability > 0) prediction = sureSpans(prediction, arguments.leastProbability);
-      output.add(outputOf(part, prediction, tagger.task, arguments));
-      tokens += text.tokenCount();
-      sentences += text.sentenceCount();
-    });
-  });
-  tagger.run.tagger->finish();
-  if (tokens == 0) throw InputError({arguments.paths.front().string()}, "has no text to tag");
-  output.finish();
-  for (const std::string& note : notes) tell(note);
-  tell("tagged " + counted(tokens, "token") + " in " + counted(sentences, "sentence"));
+  std::ranges::replace(request.paths, "-", kStandardInput);
+  request.check();
+  TextTagger tagger;
+  withProgress("Loading", [&](const Progress& progress) { tagger = chosenTagger(arguments, studyFile, progress); });
+  if (request.isDialogue()) {
+    // It waits for its input, so a signal must end it at once.
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+    return tell(answerLines(tagger, request, std::cin, std::cout));
+  }
+  ReadReport report;
+  withProgress("Tagging", [&](const Progress& progress) { report = tagFiles(tagger, request, std::cout, progress); });
+  tell(report);
 }
 
 }  // namespace
@@ -127,30 +66,44 @@ void runTag(TagArguments& arguments) {
 void addTag(CLI::App& app) {
   const Command command(app, "tag", "Tag new text with a saved model, or with a run of a study",
                         "tag --model wide-model story.txt", runTag);
+  TagRequest& request = command->request;
   command.app
-      .add_option("paths", command->paths,
+      .add_option("paths", request.paths,
                   "The study, unless --model is given; then texts, corpus files or folders, or - for standard input")
       ->required();
   CLI::Option* model = command.app.add_option("--model", command->model,
                                               "A saved model, or a token classifier in a folder or on the hub");
-  addTask(command.app, [&options = command->options](Task task) { options.task = task; })
+  addTask(command.app, [&chosen = command->task](Task task) { chosen = task; })
       ->needs(model)
-      ->description("Of a token classifier, if it is not ner");
+      ->description("Of a token classifier, if its tags do not tell");
   addRunChoice(command.app, command->run);
   addAllData(command.app, command->allData);
   for (const char* name : {"--corpus", "--system", "--seed", "--all-data"})
     command.app.get_option(name)->required(false)->excludes(model);
-  command.app.add_option("--out", command->out, "Write here, and as JSON Lines if the name ends in .jsonl");
+  command.app.add_option("--out", request.output.file,
+                         "Write here; the extension picks the format: conll, jsonl, json or csv");
   command.app
-      .add_option("--min-probability", command->leastProbability,
+      .add_option("--min-probability", request.leastProbability,
                   "Leave out less likely spans; export precision-recall finds this for a wanted precision")
       ->check(CLI::Range(0.0, 1.0));
-  command.app.add_flag("--jsonl", command->jsonLines, "Write JSON Lines instead of CoNLL");
-  command.app.add_flag("--offsets", command->offsets, "Write JSON Lines of whole documents, with spans in code points");
+  command.app
+      .add_option("--least-sure", request.leastSure, "Keep only so many documents: those with the least likely spans")
+      ->check(CLI::Range(1, 100'000'000));
+  command.app.add_flag_callback(
+      "--jsonl", [&request] { request.output.format = request.output.format.value_or(OutputFormat::Sentences); },
+      "Write JSON Lines instead of CoNLL");
+  command.app.add_flag_callback(
+      "--offsets", [&request] { request.output.format = OutputFormat::Offsets; },
+      "Write JSON Lines of whole documents, with spans in code points");
+  command.app
+      .add_option_function<std::string>(
+          "--out-format", [&request](const std::string& name) { request.output.format = parseOutputFormat(name); },
+          listed(outputFormatNames(), "or"))
+      ->excludes("--jsonl", "--offsets");
   command.app.add_option_function<std::string>(
-      "--format", [&options = command->options](const std::string& name) { options.layout.format = name; },
+      "--format", [&request](const std::string& name) { request.options.layout.format = name; },
       "Of the input, if not as detected: text, " + listed(formatNames(), "or"));
-  addReadOptions(command.app, command->options, {"layout", "encoding", "token-column", "token-field"});
+  addReadOptions(command.app, request.options, {"layout", "encoding", "token-column", "token-field"});
 
   addCommand(command.app, command->command, "For a system that came from a command: that command, again")
       ->excludes(model);

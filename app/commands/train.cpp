@@ -6,7 +6,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/training.h"
-#include "base/job_queue.h"
+#include "base/cores.h"
 #include "base/strings.h"
 #include "settings/options.h"
 #include "study/taggers/estimates.h"

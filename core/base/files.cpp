@@ -88,14 +88,20 @@ void writeFolder(const std::filesystem::path& folder, const std::map<std::string
                                   isNew ? std::filesystem::path(target) += uniqueSuffix() : target / uniqueSuffix();
   makeFolder(staged);
   try {
-    for (const auto& [name, bytes] : files) writeFile(staged / name, bytes);
+    for (const auto& [name, bytes] : files) {
+      makeFolder((staged / name).parent_path());
+      writeFile(staged / name, bytes);
+    }
     if (isNew) return std::filesystem::rename(staged, target);
-    for (const auto& [name, bytes] : files) std::filesystem::rename(staged / name, target / name);
+    for (const auto& [name, bytes] : files) {
+      makeFolder((target / name).parent_path());
+      std::filesystem::rename(staged / name, target / name);
+    }
   } catch (const std::exception&) {
     std::filesystem::remove_all(staged);
     throw;
   }
-  std::filesystem::remove(staged);
+  std::filesystem::remove_all(staged);
 }
 
 TemporaryFolder::TemporaryFolder(const std::string& stem) {

@@ -1,5 +1,6 @@
 #include "base/input_file.h"
 
+#include <unistd.h>
 #include <zlib.h>
 
 #include <cerrno>
@@ -12,7 +13,7 @@ namespace tagscope {
 InputFile::InputFile(const std::filesystem::path& path) : name_(path.string()), file_(nullptr, gzclose) {
   std::error_code error;
   if (std::filesystem::is_directory(path, error)) throw InputError({name_}, "is a folder, but a file was expected");
-  file_.reset(gzopen(name_.c_str(), "rb"));
+  file_.reset(name_ == kStandardInput ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(name_.c_str(), "rb"));
   if (!file_) throw InputError({name_}, "cannot be read: " + std::generic_category().message(errno));
   const auto size = std::filesystem::file_size(path, error);
   size_ = error ? 0 : static_cast<double>(size);

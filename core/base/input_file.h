@@ -9,6 +9,9 @@ struct gzFile_s;
 
 namespace tagscope {
 
+/// The path that stands for it. Opening /dev/stdin would start a file anew, and fails for a socket.
+inline constexpr const char* kStandardInput = "<stdin>";
+
 /// The bytes of a file, unpacked if it is gzipped.
 class InputFile {
  public:

@@ -5,10 +5,6 @@
 #include "base/stopwatch.h"
 #include "base/strings.h"
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 namespace tagscope {
 std::string JobStatus::progressText() const {
   return secondsLeft ? fmt::format("{}, about {} left", step, roughDuration(*secondsLeft)) : step;
@@ -100,13 +96,6 @@ void JobQueue::run(Job& job) {
     error = std::current_exception();
   }
   if (job.done) job.done(error);
-}
-
-int availableCores() {
-#ifdef __linux__
-  if (cpu_set_t cores; sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
-#endif
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
 }  // namespace tagscope

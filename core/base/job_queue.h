@@ -70,7 +70,4 @@ class JobQueue {
   std::vector<std::jthread> workers_;
 };
 
-/// The cores that this process may use, which on a cluster are fewer than the machine's.
-int availableCores();
-
 }  // namespace tagscope

@@ -108,7 +108,10 @@ bool LineReader::readLine(std::string& line) {
   readEnd_ = isCut ? LineEnd() : *std::ranges::find_if(kEnds, isNext);
   position_ = end + readEnd_.value_or("").size();
   // Files that were joined keep their marks. Before a blank, one is a token.
-  if (startsLine && line.starts_with("\uFEFF") && (linesRead_ == 1 || line.find_first_of(" \t") != 3)) line.erase(0, 3);
+  if (startsLine && line.starts_with("\uFEFF") && (linesRead_ == 1 || line.find_first_of(" \t") != 3)) {
+    line.erase(0, 3);
+    markedLines_.insert(linesRead_);
+  }
   if (line.find('\0') != std::string::npos)
     throw InputError({name(), linesRead_}, "found a zero byte, but text was expected",
                      {{"if it is UTF-16 without a byte order mark, say so with", "encoding", "utf-16le"}});

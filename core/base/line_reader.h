@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,8 @@ class LineReader {
   bool nextWhole(std::string& line);
   /// What ended the last line in the file, if anything did.
   std::string_view lineEnd() const { return lineEnd_.value_or(""); }
+  /// Whether the last line lost a byte order mark at its start, as joined files have them.
+  bool lineHadMark() const { return markedLines_.contains(lineNumber_); }
   /// The first lines, for detecting a layout. `next` still returns them.
   const std::deque<std::string>& sample();
   /// From now on a line that is not valid text comes back empty, and is counted, instead of being refused.
@@ -80,6 +83,7 @@ class LineReader {
   LineEnd lineEnd_ = "";  ///< Of what `next` gave.
   LineEnd readEnd_ = "";  ///< Of what `readLine` gave.
   std::deque<LineEnd> sampleEnds_;
+  std::set<int> markedLines_;
 };
 
 }  // namespace tagscope

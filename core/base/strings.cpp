@@ -104,6 +104,12 @@ std::vector<std::string_view> characters(std::string_view text) {
   return result;
 }
 
+int lastCodePoint(std::string_view text) {
+  std::size_t begin = text.empty() ? 0 : text.size() - 1;
+  while (begin > 0 && U8_IS_TRAIL(text[begin])) --begin;
+  return firstCodePoint(text.substr(begin));
+}
+
 bool isValidUtf8(std::string_view text) {
   if (isAscii(text)) return true;
   for (std::size_t position = 0; position < text.size();) {
@@ -175,6 +181,14 @@ std::string inQuotes(std::string_view text) {
     shown += code == '\t' ? "\\t" : code < ' ' ? "\uFFFD" : all[i];
   }
   return shown + (all.size() > kLongest ? "…\"" : "\"");
+}
+
+std::string csvCell(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of("\",;\n\r") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
 }
 
 std::string withCommas(std::int64_t number) {

@@ -28,6 +28,7 @@ std::vector<std::string_view> characters(std::string_view text);
 int nextCodePoint(std::string_view text, std::size_t& position);
 /// 0 for an empty text.
 int firstCodePoint(std::string_view text);
+int lastCodePoint(std::string_view text);
 bool isValidUtf8(std::string_view text);
 /// Columns that the text takes in a terminal.
 int displayWidth(std::string_view text);
@@ -46,6 +47,8 @@ std::string listed(const std::vector<std::string>& parts, std::string_view conju
 std::string inQuotes(std::string_view text);
 /// As one word of a shell's command.
 std::string shellQuoted(const std::string& text);
+/// As a cell of a CSV file. Text that a spreadsheet would take for a formula gets an apostrophe before it.
+std::string csvCell(std::string text);
 /// "12,345".
 std::string withCommas(std::int64_t number);
 /// "1 span", "2,000 spans".

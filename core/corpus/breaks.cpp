@@ -79,4 +79,18 @@ bool isAbbreviation(std::string_view word) {
   return known.contains(word) || areInitials(word);
 }
 
+bool isAbbreviationOrTitle(std::string_view word) {
+  static const std::vector<std::string_view> titles = splitAt(
+      "Adm. Amb. Atty. Brig. Capt. Cmdr. Col. Cpl. Det. Eq. Fig. Figs. Ft. Gen. Gov. Hon. Insp. Lt. Maj. Messrs. Mt. "
+      "Pres. Pvt. Rep. Reps. Rev. Sen. Sens. Sgt. Supt. Vol. vs.",
+      ' ');
+  return isAbbreviation(word) || std::ranges::count(titles, word) > 0;
+}
+
+bool endsNoSentence(std::string_view word) {
+  const bool hasInnerStop = word.size() > 1 && word.size() <= 8 && word[1] == '.' && u_isalpha(firstCodePoint(word));
+  return hasInnerStop || word == "al." || word == "etc." || word.ends_with("..") || isAbbreviationOrTitle(word) ||
+         isAbbreviationOrTitle(capitalised(word));
+}
+
 }  // namespace tagscope

@@ -13,5 +13,9 @@ std::vector<int> breaksIn(std::string_view text, Break kind);
 
 /// Whether ICU's lists have the word, with its full stop, as one that ends no sentence.
 bool isAbbreviation(std::string_view word);
+/// The same, or a title such as "Gov." that those lists lack.
+bool isAbbreviationOrTitle(std::string_view word);
+/// The same in any letter case.
+bool endsNoSentence(std::string_view word);
 
 }  // namespace tagscope

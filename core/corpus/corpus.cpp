@@ -65,6 +65,7 @@ void Text::append(const Text& other, Range sentences) {
     const int cut = tokens.begin == whole.begin ? 0 : other.offsetsOf(tokens.begin).begin;
     if (tokens.end != whole.end) about.text.resize(other.offsetsOf(tokens.end - 1).end);
     about.text.erase(0, cut);
+    if (tokens != whole) about.standoff.clear();
     for (; begin < end; ++begin) {
       for (int i = other.tokensOf(begin).begin; i < other.tokensOf(begin).end; ++i) {
         if (about.text.empty()) {

@@ -34,8 +34,9 @@ struct Document {
   std::string id;
   std::string text;  ///< As it was written, where the format has more than tokens.
   std::map<std::string, std::string> metadata;
-  int fold = 0;      ///< From 1, in a corpus with folds.
-  int addition = 0;  ///< From 1, if it was added to train later: which time that was.
+  int fold = 0;          ///< From 1, in a corpus with folds.
+  int addition = 0;      ///< From 1, if it was added to train later: which time that was.
+  std::string standoff;  ///< Its .ann file, if it came from brat, with offsets in code points.
 
   bool operator==(const Document&) const = default;
 };

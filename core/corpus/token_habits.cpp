@@ -19,6 +19,18 @@ namespace {
 
 std::string habitKeyOf(std::string_view token) { return lowerCase(withStraightQuotes(token)); }
 
+/// Text from a PDF has "ﬁ" for "fi".
+std::string withPlainLetters(std::string_view word) {
+  constexpr int kFirstLigature = 0xFB00, kLastLigature = 0xFB06;
+  if (std::ranges::all_of(word, [](unsigned char byte) { return byte < 0x80; })) return std::string(word);
+  std::string plain;
+  for (const std::string_view character : characters(word)) {
+    const int code = firstCodePoint(character);
+    plain += code >= kFirstLigature && code <= kLastLigature ? compatibilityForm(character) : std::string(character);
+  }
+  return composed(plain);
+}
+
 /// What "non-stop" and "non-profit" share: "non- ". No token has a blank, so this is no word's own key.
 std::string prefixKeyOf(std::string_view key, std::span<const WordPiece> pieces) {
   const bool hasPrefix = pieces.size() == 3 && pieces[0].isWordy() && pieces[0].kind != "0" && pieces[1].kind == "-" &&
@@ -144,7 +156,7 @@ void learnUnits(const Text& text, const std::vector<std::string>& keys, TokenHab
 }
 
 /// A single letter and a full stop, as in "said I.", may just end a sentence.
-bool isLongAbbreviation(std::string_view word) { return word.size() > 2 && isAbbreviation(word); }
+bool isLongAbbreviation(std::string_view word) { return word.size() > 2 && isAbbreviationOrTitle(word); }
 
 bool keepsMostAbbreviations(const Text& text) {
   int balance = 0;
@@ -257,21 +269,27 @@ TokenHabits TokenHabits::of(const Corpus& corpus) {
                      .keepsAbbreviations = keepsMostAbbreviations(text)};
   learnWeights(text, habits);
   habits.particles = particlesOf(corpus);
-
+  habits.hasPlainLetters = std::ranges::all_of(text.types().strings(),
+                                               [](const std::string& word) { return withPlainLetters(word) == word; });
+  habits.spelling.add(text);
   return habits;
 }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spelling, casedWords, withCapital, withSmallLetter, scripts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TokenHabits, splitsCharacters, splitsIdeographs, curlsQuotes, keepsLines,
                                    keepsAbbreviations, rarest, shapes, words, clitics)
 
 TokenHabits TokenHabits::fromJson(const nlohmann::json& json) {
   auto habits = json.get<TokenHabits>();
   habits.particles = json.value("particles", Particles());
+  habits.hasPlainLetters = json.value("hasPlainLetters", true);
+  habits.spelling = json.value("spelling", Spelling());
   return habits;
 }
 nlohmann::json TokenHabits::toJson() const {
   nlohmann::json json = *this;
   if (!particles.empty()) json["particles"] = particles;
+  json.update({{"hasPlainLetters", hasPlainLetters}, {"spelling", spelling}});
   return json;
 }
 
@@ -311,6 +329,7 @@ void TokenHabits::cut(std::string_view text, Range word, std::string_view next, 
 Text TokenHabits::respelt(const Text& text) const {
   Text copy = text;
   if (!curlsQuotes) copy.respell(withStraightQuotes);
+  if (hasPlainLetters) copy.respell(withPlainLetters);
   return copy;
 }
 

@@ -9,6 +9,7 @@
 #include "base/json_fwd.h"
 #include "corpus/corpus.h"
 #include "corpus/particles.h"
+#include "corpus/spelling.h"
 
 namespace tagscope {
 
@@ -31,6 +32,8 @@ struct TokenHabits {
   std::map<std::string, std::string, std::less<>> clitics;
 
   Particles particles;
+  bool hasPlainLetters = true;  ///< It has no ligatures, and no accents that are characters of their own.
+  Spelling spelling;
 
   static TokenHabits of(const Corpus& corpus);
   static TokenHabits fromJson(const nlohmann::json& json);
@@ -38,7 +41,7 @@ struct TokenHabits {
 
   /// Adds the tokens of a word, which has no blanks. They cover all of it. `next` is the sentence's next word, if any.
   void cut(std::string_view text, Range word, std::string_view next, std::vector<Range>& tokens) const;
-  /// For its taggers: with straight quotes, if those are all that they have seen.
+  /// For its taggers: with straight quotes and plain letters, if those are all that they have seen.
   Text respelt(const Text& text) const;
 };
 

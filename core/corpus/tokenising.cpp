@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "corpus/breaks.h"
+#include "corpus/flowing_text.h"
 #include "corpus/offsets.h"
 
 namespace tagscope {
@@ -31,10 +32,34 @@ std::string unwrapped(std::string_view text) {
   return result;
 }
 
-bool endsInAbbreviation(std::string_view sentence) {
+std::string_view finalWordOf(std::string_view sentence) {
   sentence = trimBlanks(sentence);  // A line break stays, and so still ends it.
-  const std::size_t before = sentence.find_last_of(" \t\n([\"");
-  return isAbbreviation(sentence.substr(before + 1));
+  return sentence.substr(sentence.find_last_of(" \t\n([\"") + 1);
+}
+
+/// Unicode's rules see no end of a sentence before a small letter.
+void addBreaksBeforeSmallLetters(std::string_view text, std::vector<int>& breaks) {
+  const std::vector<Range> words = wordsBetweenBlanks(text);
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string_view before = finalWordOf(partOf(text, words[i - 1]));
+    const std::string_view whole = partOf(text, words[i - 1]);
+    const bool ends = before.empty() ? whole.ends_with(".\"") : before.ends_with('.') && !endsNoSentence(before);
+    if (ends || partOf(text, {words[i - 1].end, words[i].begin}).find('\n') != std::string_view::npos)
+      breaks.push_back(words[i].begin);
+  }
+  std::ranges::sort(breaks);
+}
+
+/// A corpus is cut without these further rules, so that its files give the sentences that its runs were made with.
+std::vector<int> sentenceBreaksToTag(const FlowingText& flowing) {
+  const std::string_view text = flowing.text();
+  std::vector<int> breaks;
+  for (int previous = 0; const int byte : sentenceBreaksIn(text)) {
+    if (!isAbbreviationOrTitle(finalWordOf(partOf(text, {previous, byte})))) breaks.push_back(byte);
+    previous = byte;
+  }
+  if (flowing.isLowerCase()) addBreaksBeforeSmallLetters(text, breaks);
+  return breaks;
 }
 
 /// Each line is a sentence, unless it is as long as a paragraph.
@@ -104,19 +129,22 @@ std::vector<int> sentenceBreaksIn(std::string_view text) {
   const std::vector<int> all = breaksIn(flowing, Break::Sentence);
   std::vector<int> kept;
   for (std::size_t i = 1; i + 1 < all.size(); ++i) {
-    if (!endsInAbbreviation(partOf(flowing, {all[i - 1], all[i]}))) kept.push_back(all[i]);
+    if (!isAbbreviation(finalWordOf(partOf(flowing, {all[i - 1], all[i]})))) kept.push_back(all[i]);
   }
   return kept;
 }
 
-Text tokenise(std::string_view text, const TokenHabits& habits) {
+Text tokenise(std::string_view written, const TokenHabits& habits) {
   constexpr int kLongestSentence = 1'000;
   constexpr std::int64_t kEnoughEvidence = 3;
-  const bool isTokenised = !habits.splitsCharacters && evidenceOfTokenising(text) >= kEnoughEvidence;
-  const bool hasLines =
-      partOf(text, withoutBlankEnds(text, {0, static_cast<int>(text.size())})).find('\n') != std::string_view::npos;
-  const std::vector<int> breaks =
-      habits.keepsLines || (isTokenised && hasLines) ? lineBreaksIn(text) : sentenceBreaksIn(text);
+  const bool isTokenised = !habits.splitsCharacters && evidenceOfTokenising(written) >= kEnoughEvidence;
+  const Range filled = withoutBlankEnds(written, {0, static_cast<int>(written.size())});
+  const bool hasSentenceLines = isTokenised && partOf(written, filled).find('\n') != std::string_view::npos;
+  const FlowingText flowing(written, habits.keepsLines || hasSentenceLines);
+  const std::string_view text = flowing.text();
+  const std::vector<int> breaks = habits.keepsLines || (hasSentenceLines && !flowing.wasWrapped())
+                                      ? lineBreaksIn(text)
+                                      : sentenceBreaksToTag(flowing);
   std::vector<Range> tokens;
   const std::vector<Range> words = wordsBetweenBlanks(text);
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -133,10 +161,10 @@ Text tokenise(std::string_view text, const TokenHabits& habits) {
       if (*next >= end) result.endSentence();
     }
     if (result.openTokenCount() == kLongestSentence) result.endSentence();
-    result.addToken(partOf(text, token), token);
+    result.addToken(partOf(text, token), flowing.originOf(token));
     end = token.end;
   }
-  result.openDocument().text = text;
+  result.openDocument().text = written;
   result.endDocument();
   return result;
 }

@@ -20,8 +20,9 @@ std::int64_t evidenceOfTokenising(std::string_view text);
 /// The bytes at which a sentence ends and another starts.
 std::vector<int> sentenceBreaksIn(std::string_view text);
 
-/// One document, which keeps its text. Its tokens are as they were spelt, and have all characters but the blanks.
-Text tokenise(std::string_view text, const TokenHabits& habits = {});
+/// One document, which keeps its written text. Its tokens have all characters of the `FlowingText` but the blanks, and
+/// their offsets point into the written one.
+Text tokenise(std::string_view written, const TokenHabits& habits = {});
 
 /// Cuts sentences where their punctuation ends one, but never within a span.
 void splitSentences(Split& split, Task task);

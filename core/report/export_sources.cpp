@@ -262,6 +262,44 @@ std::string ExportSources::corpusSplit(std::string_view extension) {
                                        : toConllDocuments(split, corpus->task);
 }
 
+MarkedCorpus ExportSources::markedGold() {
+  const CorpusRecord& record = *corpora_.front();
+  noteCorpus(record.name, corpora_.size());
+  shown_.systems = {""};
+  const std::shared_ptr<const Corpus> now = study_.corpus(record),
+                                      asRead = study_.against(Gold::Original)->corpus(record);
+  MarkedCorpus marked;
+  bool leavesOut = false;
+  for (const SplitName name : kSplitNames) {
+    const Split& split = now->split(name);
+    if (split.empty()) continue;
+    if (lowerCase(request_.split) != "all" && parseSplitName(request_.split) != name) {
+      leavesOut = true;
+      continue;
+    }
+    const std::vector<MarkedDocument> before = markedDocuments(split.text, {asRead->split(name).gold}, now->task);
+    for (std::size_t i = 0; MarkedDocument& document : markedDocuments(split.text, {split.gold}, now->task)) {
+      document.asRead = before[i++].mentions;
+      marked.documents.push_back(std::move(document));
+    }
+  }
+  if (marked.documents.empty())
+    throw InputError(fmt::format("{} has no {} split", inQuotes(record.name), request_.split));
+  if (leavesOut)
+    notes_.push_back(fmt::format("this is the {} split; --split all gives every document", request_.split));
+  return marked;
+}
+
+MarkedCorpus ExportSources::markedPredictions() {
+  const RunRecord& run = oneRun(false);
+  const std::shared_ptr<const Corpus> corpus = study_.corpus(contents_.corpus(run.corpus));
+  const SplitName name = parseSplitName(request_.split);
+  MarkedCorpus marked{markedDocuments(corpus->scored(name).text, study_.prediction(run, name), corpus->task),
+                      run.system};
+  for (MarkedDocument& document : marked.documents) document.about.standoff.clear();
+  return marked;
+}
+
 std::string ExportSources::layout(std::string_view /*extension*/) {
   const CorpusRecord& corpus = *corpora_.front();
   noteCorpus(corpus.name, corpora_.size());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/gates.h"
+#include "corpus/io/output/marked_document.h"
 #include "report/table.h"
 #include "study/compare/comparing.h"
 #include "study/compare/levers.h"
@@ -32,6 +33,12 @@ struct ExportRequest {
   std::vector<int> sentences;  ///< Counted from 1.
   std::string width;           ///< As `PageSetup::parse` takes it. Empty leaves it to the chart.
   bool bare = false;
+  std::string format;  ///< Of an annotation tool.
+};
+
+struct MarkedCorpus {
+  std::vector<MarkedDocument> documents;
+  std::string system;  ///< Empty for gold.
 };
 
 struct ExplainedSpan {
@@ -106,6 +113,9 @@ class ExportSources {
   std::string predictions(std::string_view extension);
   std::string corpusSplit(std::string_view extension);
   std::string layout(std::string_view extension);
+  /// For annotation tools. The split may also be "all".
+  MarkedCorpus markedGold();
+  MarkedCorpus markedPredictions();
 
  private:
   /// All attributes, if it is empty.

@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/strings.h"
+#include "corpus/io/output/tagged_output.h"
 #include "report/results.h"
 
 namespace tagscope {
@@ -76,6 +77,18 @@ std::string exportData(ExportSources& sources, const std::string& name, const st
                                 : tableAs(extension, result.table, sources.provenance());
   });
   return data;
+}
+
+void exportForTool(ExportSources& sources, const std::string& name, const std::string& format,
+                   const std::filesystem::path& out) {
+  const OutputFormat tool = parseOutputFormat(format, /*ofTools=*/true);
+  if (name != "corpus" && name != "predictions")
+    throw InputError("only the corpus and the predictions go to annotation tools", {{"leave out", "format"}});
+  const OutputChoice choice = OutputChoice{out, tool}.settled();
+  const MarkedCorpus marked = name == "corpus" ? sources.markedGold() : sources.markedPredictions();
+  sources.provenance();
+  std::ranges::move(writeForTool(tool, marked.documents, marked.system, choice.file),
+                    std::back_inserter(sources.notes()));
 }
 
 }  // namespace tagscope

@@ -16,5 +16,8 @@ std::vector<std::string> exportNames();
 bool isDrawn(const std::string& name, const std::filesystem::path& file);
 /// The content of a file that is not drawn, in the format that its extension picks.
 std::string exportData(ExportSources& sources, const std::string& name, const std::filesystem::path& file);
+/// Writes the corpus or the predictions in the format of an annotation tool.
+void exportForTool(ExportSources& sources, const std::string& name, const std::string& format,
+                   const std::filesystem::path& out);
 
 }  // namespace tagscope

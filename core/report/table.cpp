@@ -27,11 +27,7 @@ std::string replaceCharacters(std::string_view text, const std::map<std::string_
 
 std::string csvField(const Table::Entry& entry) {
   if (entry.value) return fmt::format("{}", *entry.value);
-  if (entry.absent) return {};
-  std::string text = entry.text;
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  if (text.find_first_of("\",;\n\r") == std::string::npos) return text;
-  return '"' + replaceCharacters(text, {{"\"", "\"\""}}) + '"';
+  return entry.absent ? "" : csvCell(entry.text);
 }
 
 /// The header and then each row, with every entry passed through `convert(entry, column)`.

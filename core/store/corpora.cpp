@@ -32,11 +32,11 @@ void writeText(const SQLite::Database& database, std::int64_t split, const Text&
                   ifWritten(text.offsetsOf(i).begin), ifWritten(text.offsetsOf(i).end));
     }
   }
-  SQLite::Statement insertDocument(database, "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)");
+  SQLite::Statement insertDocument(database, "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   for (const auto& [index, document] : text.documents()) {
     if (index >= firstDocument && index < text.documentCount())
       sql::repeat(insertDocument, split, index + 1, document.id, document.text, toJsonText(document.metadata),
-                  document.fold, document.addition);
+                  document.fold, document.addition, document.standoff);
   }
   // A column may be new, and then the earlier tokens get its empty value.
   SQLite::Statement insertValue(database, "INSERT OR IGNORE INTO token_attributes VALUES (?, ?, ?, ?)");
@@ -67,11 +67,12 @@ Text readText(const SQLite::Database& database, std::int64_t split) {
   }
   text.endDocument();
   for (auto row = sql::query(
-           database, "SELECT document, name, text, metadata, fold, addition FROM documents WHERE split_id = ?", split);
+           database,
+           "SELECT document, name, text, metadata, fold, addition, standoff FROM documents WHERE split_id = ?", split);
        row.executeStep();) {
-    text.documents()[row.getColumn(0).getInt() - 1] = {row.getColumn(1).getString(), row.getColumn(2).getString(),
-                                                       nlohmann::json::parse(row.getColumn(3).getString()),
-                                                       row.getColumn(4).getInt(), row.getColumn(5).getInt()};
+    text.documents()[row.getColumn(0).getInt() - 1] = {
+        row.getColumn(1).getString(), row.getColumn(2).getString(), nlohmann::json::parse(row.getColumn(3).getString()),
+        row.getColumn(4).getInt(),    row.getColumn(5).getInt(),    row.getColumn(6).getString()};
   }
   for (auto row = sql::query(
            database, "SELECT name, value, item FROM token_attributes WHERE split_id = ? ORDER BY name, item", split);

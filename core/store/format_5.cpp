@@ -48,6 +48,7 @@ void sql::toFormat5(SQLite::Database& database) {
   database.exec(R"(
 ALTER TABLE corpora ADD COLUMN inputs TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE documents ADD COLUMN addition INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN standoff TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs RENAME COLUMN origin TO identity;
 ALTER TABLE runs ADD COLUMN origin TEXT NOT NULL DEFAULT 'imported';
 ALTER TABLE edits ADD COLUMN inherited INTEGER NOT NULL DEFAULT 0;

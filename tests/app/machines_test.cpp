@@ -89,7 +89,10 @@ TEST_F(Machines, AGridAboveTheLimitOfJobsIsSubmittedAsThereIsRoom) {
   EXPECT_EQ(cluster.submit(runs, {}), 0);
   EXPECT_EQ(held(), 4);
   mock.finishAll();
-  EXPECT_EQ(cluster.submit({}, {}), 3);
+  EXPECT_THAT([&] { cluster.submit({}, {.time = "99:00:00"}); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("MaxWall")));
+  EXPECT_EQ(cluster.submit({}, {.time = "1:00:00"}), 3);
+  EXPECT_THAT(mock.calls(), testing::HasSubstr("--time=1:00:00"));
   EXPECT_EQ(held(), 1);
   EXPECT_EQ(cluster.cancel(), 4);
   EXPECT_EQ(held(), 0);

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/strings.h"
 #include "context/command_tagger.h"
+#include "corpus/flowing_text.h"
 #include "corpus/io/corpus_reader.h"
 #include "corpus/io/plain_text.h"
 #include "corpus/io/predictions.h"
@@ -85,8 +86,16 @@ void fuzzText(const std::string& bytes) {
   if (text.tokenCount() == 0 || !isValidUtf8(bytes)) return;
   const Text again = tokenise(bytes, TokenHabits::of({.train = {text}}));
   std::string words;
-  for (const Range word : wordsBetweenBlanks(bytes)) words += partOf(bytes, word);
-  if (again.joined({0, again.tokenCount()}, "") != words) std::abort();
+  const FlowingText flowing(bytes, /*linesAreSentences=*/false);
+  for (const Range word : wordsBetweenBlanks(flowing.text())) words += partOf(flowing.text(), word);
+  std::string tokens = again.joined({0, again.tokenCount()}, "");
+  // Whether lines are sentences decides which hyphens and marks of quotation go.
+  for (std::string* each : {&words, &tokens}) {
+    for (const std::string_view mark : {"-", "\u2010", ">"}) {
+      for (std::size_t at = 0; (at = each->find(mark, at)) != std::string::npos;) each->erase(at, mark.size());
+    }
+  }
+  if (tokens != words) std::abort();
 }
 
 void fuzzEncoderFiles(const std::string& bytes) {

@@ -26,7 +26,13 @@ case "$*" in *--clusters=far*) echo 'CLUSTER: far'; [ -n "$SQUEUE_STATES" ] || e
   void limitTo(int tasks) const {
     add("sbatch", "limit=" + std::to_string(tasks) + R"sh(
 for word; do case $word in --array=0-*) last=${word#*0-} ;; esac; done
-if [ $(($(wc -l <"$here/queue") + last)) -ge $limit ]; then echo 'sbatch: error: AssocMaxSubmitJobLimit' >&2; exit 1; fi
+refuse() {
+  echo "sbatch: error: $1" >&2
+  echo "sbatch: error: Batch job submission failed: Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)" >&2
+  exit 1
+}
+case "$*" in *--time=99:00:00*) refuse QOSMaxWallDurationPerJobLimit ;; esac
+if [ $(($(wc -l <"$here/queue") + last)) -ge $limit ]; then refuse AssocMaxSubmitJobLimit; fi
 job=$(wc -l <"$here/calls")
 for i in $(seq 0 $last); do echo "${job}_$i PENDING" >>"$here/queue"; done
 echo $job)sh");

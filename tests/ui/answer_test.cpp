@@ -56,7 +56,7 @@ TEST_F(Window, CompareIsNarrowedToSomeCorporaAndItsMethodCopied) {
     importImperfect(*study, easyCorpus(Task::Ner, "other"), system, system[0] == 'o' ? 3 : 5);
   openStudy("Compare");
   waitForLabel("Finding", "on average");
-  chooseFromMenu("Corpora", "other");
+  chooseFromMenu("All corpora", "other");
   waitForLabel("Finding", "on other");
   click("Copy method");
   EXPECT_EQ(QApplication::clipboard()->text().toStdString(),

@@ -48,7 +48,12 @@ class Exports : public testing::Test {
       // And these a tagger that was trained here.
       if (name == "levers" || name == "data" || name == "precision-recall") continue;
       if (!withGates && (name == "gates" || name.starts_with("lambda"))) continue;
-      const std::string svg = exported(name, ".svg", request);
+      std::string svg;
+      if (const std::string refusal = refusalOf([&] { svg = exported(name, ".svg", request); }); svg.empty()) {
+        EXPECT_THAT(refusal, testing::ContainsRegex("no chart to export|has probabilities")) << name;
+        EXPECT_THAT(name, Not(testing::AnyOf("heatmap", "seeds", "gains")));
+        continue;
+      }
       EXPECT_GE(textsOf(svg).size(), 2) << name;
       for (const std::string& file : {svg, exported(name, ".csv", request)})
         EXPECT_THAT(file, Not(testing::ContainsRegex("[^a-zA-Z](nan|inf)[^a-zA-Z]"))) << name;

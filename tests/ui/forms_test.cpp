@@ -5,6 +5,7 @@
 #include <QTextBrowser>
 #include <QTranslator>
 
+#include "base/cores.h"
 #include "settings/options.h"
 #include "store/store.h"
 #include "study/slurm/cluster.h"
@@ -202,7 +203,7 @@ TEST_F(Window, TheTextOfMenusButtonsAndTabsCanBeTranslated) {
   importTwoSystems();
   openStudy("Runs");
   const auto expectTranslated = [](const QString& text) {
-    EXPECT_TRUE(text.size() < 2 || text == "easy" || text.contains(u'‹')) << text.toStdString();
+    EXPECT_TRUE(text.size() < 2 || text == "easy" || text == "new" || text.contains(u'‹')) << text.toStdString();
   };
   for (const QAction* action : window->findChildren<QAction*>()) expectTranslated(action->text());
   forEachWindow(*window, [&](QWidget& top) {

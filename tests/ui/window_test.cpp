@@ -55,7 +55,7 @@ TEST_F(Window, FromACellToItsExampleToAnExport) {
   type("Find", "no such words");
   EXPECT_TRUE(list->table().rows.empty());
   QTest::keyClick(heatmap, Qt::Key_Right);
-  waitForLabel("Cell", "eLen L (= 3)");
+  waitForLabel("Cell", "eLen XL (= 3)");
 }
 
 TEST_F(Window, HeadroomIsShownForAnySystemAndItsVoteCanBeAdded) {
@@ -290,6 +290,15 @@ TEST_F(Window, GatesAreFilteredAndTypedTextIsTagged) {
   window->showPage("Tag");
   QTest::keyClicks(find<QPlainTextEdit>("Text"), "Ann left Oslo");
   EXPECT_EQ(exportAs("Save tags", "gated as CoNLL…", "tags.conll"), "Ann B-PER\nleft O\nOslo B-LOC\n\n");
+
+  scratch.write("letters/a.txt", "Ann left Oslo");
+  click("Tag a folder…");
+  for (const char* name : {"letters", "spans.csv"}) {
+    type("fileNameEdit", (scratch / name).string());
+    QTest::keyClick(find<QLineEdit>("fileNameEdit"), Qt::Key_Return);
+  }
+  waitFor([&] { return std::filesystem::exists(scratch / "spans.csv"); }, "the spans");
+  EXPECT_THAT(readFile(scratch / "spans.csv"), testing::HasSubstr("1,a.txt,9,13,LOC,Oslo,"));
 }
 
 TEST_F(Window, EveryPageAndTabFitsASmallScreen) {

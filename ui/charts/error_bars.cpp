@@ -45,7 +45,7 @@ double drawBarRows(Canvas& canvas, double top, double width, const std::vector<B
 Figure barsOf(const SystemErrors& errors, const Table& table, const QString& caption,
               const std::function<BarRow(const Table::Row&)>& rowOf) {
   constexpr std::size_t kMostBars = 15;
-  if (table.rows.empty()) return explanation(qs(table.title), tr("There are none."));
+  if (table.rows.empty()) return explanation(qs(table.title), tr("The system has no errors to list here."));
   const auto rows = mapped<BarRow>(std::span(table.rows).first(std::min(kMostBars, table.rows.size())), rowOf);
   const auto body = [rows, number = errors.systemNumber](Canvas& canvas, double top, double width) {
     return drawBarRows(

@@ -1,6 +1,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 
+#include "base/cores.h"
 #include "study/taggers/asking.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/estimate_label.h"

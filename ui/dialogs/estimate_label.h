@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QLabel>
 
+#include "base/cores.h"
 #include "study/taggers/estimates.h"
 #include "ui/session.h"
 #include "ui/text.h"

@@ -1,3 +1,4 @@
+#include "base/cores.h"
 #include "base/strings.h"
 #include "report/lever_tables.h"
 #include "ui/dialogs/dialogs.h"

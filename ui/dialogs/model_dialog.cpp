@@ -2,6 +2,7 @@
 #include <QSpinBox>
 
 #include "analysis/statistics.h"
+#include "base/cores.h"
 #include "corpus/label_map.h"
 #include "settings/options.h"
 #include "study/runs/sweeps.h"

@@ -2,6 +2,7 @@
 #include <QDir>
 #include <QSpinBox>
 
+#include "base/cores.h"
 #include "study/taggers/applying.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form_dialog.h"

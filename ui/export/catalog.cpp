@@ -1,5 +1,5 @@
+#include "base/cores.h"
 #include "base/files.h"
-#include "base/job_queue.h"
 #include "report/exports.h"
 #include "study/taggers/explaining.h"
 #include "ui/application.h"
@@ -22,7 +22,9 @@ std::vector<std::string> exportByName(const std::shared_ptr<Study>& study, const
            },
        .span = [&](const RunRecord& run, const SpanPlace& place) { return explainer.explain(run, place); }});
 
-  if (!isDrawn(name, file)) {
+  if (!request.format.empty()) {
+    exportForTool(sources, name, request.format, file);
+  } else if (!isDrawn(name, file)) {
     writeFile(file, exportData(sources, name, file));
   } else if (name == kReportName) {
     CompareRequest all = request.compare;

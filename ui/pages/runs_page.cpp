@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/cores.h"
 #include "report/study_tables.h"
 #include "study/runs/editing.h"
 #include "study/taggers/applying.h"

@@ -3,12 +3,15 @@
 #include <QPlainTextEdit>
 #include <QTimer>
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
+#include "base/cores.h"
 #include "corpus/io/plain_text.h"
 #include "corpus/io/writers.h"
 #include "corpus/tokenising.h"
 #include "study/taggers/applying.h"
+#include "study/taggers/tag_files.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/tagged_text.h"
 #include "ui/pages/page.h"
@@ -24,6 +27,7 @@ struct TaggedInput {
   Task task = Task::Ner;
   std::vector<std::string> systems;
   std::vector<Prediction> predictions;
+  std::string warning;
 };
 
 Figure figureOf(const TaggedInput& tagged, const std::vector<std::string>& labels) {
@@ -34,6 +38,7 @@ Figure figureOf(const TaggedInput& tagged, const std::vector<std::string>& label
     content.lanes.push_back({qs(tagged.systems[i]), tagged.predictions[i].tagging.spansIn(content.labels)});
   content.sideBySide = true;
   QStringList notes;
+  if (!tagged.warning.empty()) notes << qformat("Warning: {}.", tagged.warning);
   if (content.lanes.size() > 1)
     notes << (content.lanes[0].spans == content.lanes[1].spans ? tr("The two systems agree throughout.")
                                                                : tr("Yellow marks where the two systems differ."));
@@ -65,9 +70,9 @@ class TagPage : public Page {
     auto* exportButton = new ExportButton(
         session(), [this] { return Exhibit{"tagged", tagged_.text ? output_->figure() : Figure()}; },
         [this] { return picker_->shownRuns(); });
-    setContent(columnOf(
-        {rowOf({picker_, Stretch(), makeButton(tr("Open text…"), [this] { openFile(); }), save_, exportButton}), input_,
-         4, output_}));
+    setContent(columnOf({rowOf({picker_, Stretch(), makeButton(tr("Open text…"), [this] { openFile(); }),
+                                makeButton(tr("Tag a folder…"), [this] { tagFolder(); }), save_, exportButton}),
+                         input_, 4, output_}));
 
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &Page::invalidate);
@@ -97,6 +102,9 @@ class TagPage : public Page {
           corpus.task};
       if (tagged.text->tokenCount() == 0) return TaggedInput();
       const Text respelt = habits.respelt(*tagged.text);
+      Spelling spelling;
+      spelling.add(respelt);
+      tagged.warning = spelling.unlike(habits.spelling);
       for (const RunRecord& run : runs) {
         tagged.systems.push_back(all.titleOf(run.system) + (usesFinalModel(all, run) ? ", final"
                                                             : corpus.folds > 0 && run.origin == Origin::Trained
@@ -153,6 +161,41 @@ class TagPage : public Page {
       file_ = files.front();
       invalidate();
     });
+  }
+
+  void tagFolder() {
+    const std::vector<RunRecord> runs = picker_->chosenRuns();
+    if (runs.empty()) return;
+    askForFiles(
+        this, {tr("A folder of texts"), QFileDialog::Directory},
+        [this, run = runs.front()](const QStringList& folders) {
+          const FileQuestion question{
+              qformat("Save the tags of {}", run.system), QFileDialog::AnyFile,
+              tr("A span a row (*.csv);;Documents with offsets (*.jsonl);;Label Studio (*.json);;CoNLL (*.conll)"),
+              "tagged.csv"};
+          askForFiles(this, question, [this, run, folder = folders.front()](const QStringList& files) {
+            tagInto(pathOf(files.front()), pathOf(folder), run);
+          });
+        });
+  }
+
+  void tagInto(const std::filesystem::path& file, const std::filesystem::path& folder, const RunRecord& run) {
+    TagRequest request{.paths = {folder}, .output = {file}};
+    const std::string extension = lowerCase(file.extension().string());
+    if (extension == ".jsonl") request.output.format = OutputFormat::Offsets;
+    if (extension == ".json") request.output.format = OutputFormat::LabelStudio;
+    const auto work = [request, run, study = session().study()](const Progress& progress) {
+      study->checkIsNot(request.output.file);
+      request.check();
+      std::ostringstream unused;
+      const TextTagger tagger = TextTagger::of(*study, run, {.execution = {.threads = availableCores()}}, {}, progress);
+      const ReadReport report = tagFiles(tagger, request, unused, progress);
+      QString message = qformat("Saved {}: {}.", request.output.file.string(), join(report.notes, "; "));
+      for (const std::string& warning : report.warnings) message += qformat(" Warning: {}.", warning);
+      return message;
+    };
+    session().start(tr("Tagging the folder"), this, work,
+                    [this](const QString& message) { Q_EMIT session().announced(message); });
   }
 
   void fillSaveMenu(QMenu* menu) {

@@ -221,6 +221,9 @@ void askForFiles(QWidget* parent, const FileQuestion& question, const std::funct
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(QFileInfo(question.suggestion).suffix());
     dialog->selectFile(question.suggestion);
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
+      dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
+    });
   }
   QObject::connect(dialog, &QDialog::accepted, parent, [dialog, then] {
     const QStringList files = dialog->selectedFiles();

@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include "base/cores.h"
 #include "base/strings.h"
 #include "study/taggers/tagging.h"
 #include "ui/text.h"

@@ -7,6 +7,7 @@
 
 #include "corpus/io/writers.h"
 #include "report/error_tables.h"
+#include "report/exports.h"
 #include "ui/widgets/export_button.h"
 
 namespace tagscope::ui {
@@ -114,6 +115,27 @@ void Reader::fillSaveMenu() {
                 [shown, task = corpus_->task] { return toConllDocuments(*shown, task); });
   addSaveAction(menu, session_, tr("As JSON Lines with offsets…"), stem + ".jsonl",
                 [shown, task = corpus_->task] { return toOffsetLines(shown->text, {shown->gold}, task); });
+  menu->addSeparator();
+  addToolAction(tr("All splits for brat…"), "brat", qformat("{}-brat", corpus_->name));
+  addToolAction(tr("All splits for Label Studio…"), "label-studio", qformat("{}.json", corpus_->name));
+  addToolAction(tr("All splits for doccano…"), "doccano", qformat("{}.jsonl", corpus_->name));
+}
+
+void Reader::addToolAction(const QString& text, const std::string& format, const QString& suggestion) {
+  const ExportRequest request{.compare = {.corpora = {corpus_->name}}, .split = "all", .format = format};
+  const auto save = [this, request](const QStringList& files) {
+    const auto work = [request, out = pathOf(files.front()), study = session_.study()](const Progress&) {
+      study->checkIsNot(out);
+      ExportSources sources(*study, request, {});
+      exportForTool(sources, "corpus", request.format, out);
+      sources.notes().insert(sources.notes().begin(), "Saved " + out.string());
+      return qs(join(sources.notes(), "; "));
+    };
+    session_.start(tr("Exporting"), this, work, [this](const QString& message) { Q_EMIT session_.announced(message); });
+  };
+  save_->menu()->addAction(text, this, [this, suggestion, save] {
+    askForFiles(this, {tr("Save"), QFileDialog::AnyFile, {}, suggestion}, save);
+  });
 }
 
 void Reader::showFirstDocument() {

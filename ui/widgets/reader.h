@@ -31,6 +31,7 @@ class Reader : public QWidget {
   const Text& text() const { return corpus_->split(splitName()).text; }
   void fillSystems(bool isNewCorpus);
   void fillSaveMenu();
+  void addToolAction(const QString& text, const std::string& format, const QString& suggestion);
   void showFirstDocument();
   /// Loads the chosen systems' predictions, and then shows `document_`, or else the first in their order.
   void load();

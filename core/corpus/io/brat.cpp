@@ -1,9 +1,11 @@
 // brat's standoff format: a text in NAME.txt, and its annotations in NAME.ann. Offsets count code points.
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
 #include "corpus/io/annotated.h"
+#include "corpus/io/output/standoff.h"
 
 namespace tagscope {
 namespace {
@@ -39,6 +41,7 @@ void addFragments(const LineReader& reader, std::string_view line, const std::ve
   if (++word != words.end()) mentions.back().quote = std::string(line.substr(word->data() - line.data()));
 }
 
+/// Its `standoff` has only the id of each mention, until `toBratRows` knows what the offsets count.
 AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const ReadOptions& options) {
   const std::filesystem::path textFile = std::filesystem::path(reader.name()).replace_extension(".txt");
   if (std::error_code ignored; !std::filesystem::exists(textFile, ignored))
@@ -48,7 +51,11 @@ AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const Rea
   std::vector<std::string_view> words;
   for (std::string_view line; reader.next(line);) {
     splitAtBlanks(line, words);
-    if (words.empty() || words[0][0] == '#') continue;
+    if (words.empty()) continue;
+    if (words[0][0] == '#') {
+      (document.about.standoff += trimBlanks(line)) += '\n';
+      continue;
+    }
     Mark* last = document.mentions.empty() ? nullptr : &document.mentions.back();
     if (!isBratId(words[0]) && last && last->quote && std::ssize(characters(*last->quote)) < last->end - last->begin) {
       (*last->quote += '\n') += line;  // Some tools leave a line break in the quote.
@@ -56,10 +63,32 @@ AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const Rea
     }
     if (!isBratId(words[0]))
       reader.fail(fmt::format("found {}, but expected a line that starts with an id such as T1", inQuotes(line)));
-    if (words[0][0] != 'T') continue;
-    addFragments(reader, line, words, document.mentions);
+    const bool isMention = words[0][0] == 'T';
+    (document.about.standoff += isMention ? words[0] : line.substr(words[0].data() - line.data())) += '\n';
+    if (isMention) addFragments(reader, line, words, document.mentions);
   }
   return document;
+}
+
+void completeStandoff(AnnotatedDocument& document) {
+  const OffsetMap map(document.about.text);
+  const std::string outline = std::exchange(document.about.standoff, {});
+  auto mark = document.mentions.begin();
+  for (const std::string_view line : splitAt(outline, '\n')) {
+    if (!line.starts_with('T')) {
+      if (!line.empty()) (document.about.standoff += line) += '\n';
+      continue;
+    }
+    Mention mention{.label = mark->label};
+    for (bool goesOn = true; goesOn; goesOn = mark++->goesOn) mention.fragments.push_back(mark->bytes());
+    document.about.standoff += standoffLine(line, mention, document.about.text, map);
+  }
+}
+
+TaggedRows toBratRows(std::vector<AnnotatedDocument> documents, ReadRequest& request, TaggedRows rows) {
+  rows.description += ", offsets in " + resolveOffsets(documents, {}, request.layout).describe();
+  std::ranges::for_each(documents, completeStandoff);
+  return toRows(std::move(documents), request, std::move(rows));
 }
 
 bool looksLikeBrat(const LineSample& sample, const ReadRequest& /*request*/) {
@@ -79,7 +108,7 @@ TaggedRows readOneBratFile(LineReader& reader, ReadRequest& request) {
   rows.description = "brat";
   AnnotatedDocuments documents;
   documents.add(readBratDocument(reader, std::filesystem::path(reader.name()).stem().string(), request.options));
-  return toRows(std::move(documents), {}, request, std::move(rows));
+  return toBratRows(std::move(documents), request, std::move(rows));
 }
 
 }  // namespace
@@ -98,7 +127,7 @@ TaggedRows readBratFolder(const std::filesystem::path& folder, const std::vector
   }
 
   rows.description = "brat, " + counted(std::ssize(documents), "document");
-  return toRows(std::move(documents), {}, request, std::move(rows));
+  return toBratRows(std::move(documents), request, std::move(rows));
 }
 
 Format bratFormat() {

@@ -7,6 +7,8 @@
 #include "base/strings.h"
 #include "corpus/io/folders.h"
 #include "corpus/io/foreign_formats.h"
+#include "corpus/io/records/csv_cells.h"
+#include "corpus/io/records/records.h"
 #include "corpus/offsets.h"
 #include "corpus/tokenising.h"
 
@@ -21,6 +23,46 @@ bool isPlainlyCorpus(LineReader& reader, const ReadRequest& request) {
   return !format.isNoProse || format.isNoProse(reader.sample(), options);
 }
 
+/// A table whose header has no name that corpora use shows only by its extension, or by the column that was asked for.
+bool isTableOfTexts(LineReader& reader, const ReadRequest& request) {
+  const Layout& layout = request.options.layout;
+  if (reader.sample().empty() || (!layout.format.isOpen() && *layout.format != "csv")) return false;
+  const std::string& header = reader.sample().front();
+  const std::filesystem::path file(lowerCase(reader.name()));
+  const std::filesystem::path extension = (file.extension() == ".gz" ? file.stem() : file).extension();
+  const ReadRequest unaided{.options = {.task = request.options.task}, .purpose = request.purpose};
+  const Format& format = formatOf(reader, unaided);
+  if (!format.isNoProse || format.isNoProse(reader.sample(), request.options)) {
+    if (format.name != "conll" || extension != ".csv") return false;
+  }
+  const auto namesColumn = [&](char delimiter) {
+    return std::ranges::count(trimmedCells(header, delimiter), *layout.tokens) > 0;
+  };
+  if (!layout.tokens->empty() && std::ranges::any_of(std::string_view(",\t;|"), namesColumn)) return true;
+  if (extension != ".csv" && extension != ".tsv" && layout.format.isOpen()) return false;
+  constexpr std::size_t kMostWordsInName = 3;
+  for (std::size_t begin = 0, end = 0; end != std::string::npos && layout.titleRows.isOpen(); begin = end + 1) {
+    end = header.find_first_of(",\t;|", begin);
+    const std::string name = header.substr(begin, end - begin);
+    if (wordsBetweenBlanks(name).size() > kMostWordsInName || name.ends_with('.') || name.ends_with(".\""))
+      throw InputError({reader.name(), 1}, "found no header, but expected a first line that names the columns",
+                       {{"add one, or to tag all its characters as prose, use", "format", "text"}});
+  }
+  return true;
+}
+
+TextPart tokenisedPart(Document document, std::string_view text, const TokenHabits& habits) {
+  TextPart part{tokenise(text, habits)};
+  document.text = text;
+  part.text.documents()[0] = std::move(document);
+  return part;
+}
+
+TokenHabits habitsFor(Task task, TokenHabits habits) {
+  habits.splitsCharacters = task == Task::Cws;
+  return habits;
+}
+
 TaggedRows readCorpusToTag(LineReader& reader, ReadRequest request) {
   try {
     return readRows(reader, request);
@@ -28,6 +70,13 @@ TaggedRows readCorpusToTag(LineReader& reader, ReadRequest request) {
     if (!request.options.layout.format.isOpen() || error.place().file != reader.name()) throw;
     throw error.withRemedy({"to tag all its characters as prose, use", "format", "text"});
   }
+}
+
+/// What brat keeps there, and the file that a shell has opened for our own output.
+bool isBesideTexts(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return file.extension() == ".ann" || file.extension() == ".conf" ||
+         std::filesystem::equivalent(file, "/dev/stdout", ignored);
 }
 
 /// Gathers short documents into parts, and cuts long ones where a paragraph or a sentence ends.
@@ -45,7 +94,9 @@ class PartMaker {
 
   void addLines(LineReader& reader, std::string id) {
     open_ = {.id = std::move(id)};
-    for (std::string_view line; reader.next(line);) {
+    int number = 1;
+    for (std::string_view line; reader.next(line); number = reader.lineNumber()) {
+      if (reader.lineNumber() > number && reader.lineHadMark()) addText("\uFEFF");
       addText(line);
       addText(reader.lineEnd());
     }
@@ -82,12 +133,15 @@ class PartMaker {
   }
 
   void addPart(std::size_t bytes) {
-    Text text = tokenise(std::string_view(open_.text).substr(0, bytes), habits_);
-    if (text.tokenCount() == 0) return;
-    text.documents()[0].id = open_.id;
-    text.documents()[0].metadata = open_.metadata;
+    const TextPart next = tokenisedPart({.id = open_.id, .metadata = open_.metadata},
+                                        std::string_view(open_.text).substr(0, bytes), habits_);
+    if (next.text.tokenCount() == 0) {
+      if (offset_ > 0 || bytes < open_.text.size()) return;
+      flush();
+      return take_(next);
+    }
     if (part_.text.tokenCount() == 0) part_.offset = offset_;
-    part_.text.append(text, {0, text.sentenceCount()});
+    part_.text.append(next.text, {0, next.text.sentenceCount()});
     bytes_ += bytes;
   }
 
@@ -108,10 +162,9 @@ class PartMaker {
 }  // namespace
 
 std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
-                                        const TokenHabits& habits, const std::function<void(const TextPart&)>& take) {
-  TokenHabits chosen = habits;
-  chosen.splitsCharacters = options.task == Task::Cws;
-  PartMaker parts(std::move(chosen), take);
+                                        const TokenHabits& habits, const std::function<void(const TextPart&)>& take,
+                                        const Progress& progress) {
+  PartMaker parts(habitsFor(options.task, habits), take);
   const ReadRequest request{.options = options, .purpose = Purpose::TokensOnly, .takeText = [&](Document document) {
                               parts.add(std::move(document));
                             }};
@@ -127,6 +180,13 @@ std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>
     refuseForeignBytes(file);
     LineReader reader(file, *options.layout.encoding);
     reader.allowLongLines();
+    if (isTableOfTexts(reader, request)) {
+      ReadRequest table = request;
+      table.layout.format = "csv";
+      table.layout.row.propose(RowKind::Standoff);
+      reader.allowLongLines(false);
+      return addRows(readCorpusToTag(reader, table));
+    }
     const bool isCorpus = isPlainlyCorpus(reader, request);
     reader.allowLongLines(!isCorpus);
     if (isCorpus) return addRows(readCorpusToTag(reader, request));
@@ -134,17 +194,24 @@ std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>
     return "plain text";
   };
 
+  // All are listed first, since the output may be written into one of them.
+  std::map<std::filesystem::path, FolderFiles> folders;
   for (const std::filesystem::path& path : paths) {
-    std::map<std::string, int> layouts;
-    if (std::error_code ignored; !std::filesystem::is_directory(path, ignored) || isParquet(path)) {
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored) && !isParquet(path))
+      folders.try_emplace(path, path);
+  }
+  for (const std::filesystem::path& path : paths) {
+    if (!folders.contains(path)) {
       const std::string layout = addFile(path, paths.size() > 1 ? path.string() : "");
       notes.push_back(path.string() + ": " + layout);
       continue;
     }
-    FolderFiles files(path);
-    for (const std::filesystem::path& file : files.all()) {
-      if (file.extension() == ".ann" || file.extension() == ".conf") {
-        files.passOver(file);  // brat keeps these beside its texts.
+    std::map<std::string, int> layouts;
+    FolderFiles& files = folders.at(path);
+    for (double done = 0; const std::filesystem::path& file : files.all()) {
+      progress.report(done++ / static_cast<double>(files.all().size()), files.nameOf(file));
+      if (isBesideTexts(file)) {
+        files.passOver(file);
       } else {
         ++layouts[addFile(file, paths.size() > 1 ? file.generic_string() : files.nameOf(file))];
       }
@@ -164,6 +231,24 @@ Text readTextToTag(const std::filesystem::path& path, const ReadOptions& options
   readPartsToTag({path}, options, habits,
                  [&](const TextPart& part) { all.append(part.text, {0, part.text.sentenceCount()}); });
   return all;
+}
+
+TextPart readRecordToTag(std::string_view line, const Place& place, const ReadOptions& options,
+                         const TokenHabits& habits) {
+  JsonValue record = atPlace(place, [&] { return parseJson(line); });
+  if (record.is_string()) record = {{"text", record}};
+  if (!record.is_object())
+    throw InputError(place, fmt::format("found a JSON {}, but expected an object with a text", record.type_name()));
+  std::optional<Document> found;
+  ReadRequest request{.options = options, .purpose = Purpose::TokensOnly, .takeText = [&](Document document) {
+                        found = std::move(document);
+                      }};
+  RecordReader records(place.file, request);
+  records.add(record, static_cast<int>(place.line));
+  TaggedRows rows = finished(records.finish("JSON Lines"), place.file, request);
+  if (found) return tokenisedPart(*found, found->text, habits);
+  if (rows.text.tokenCount() == 0) throw InputError(place, "found no text in this record");
+  return {std::move(rows.text)};
 }
 
 }  // namespace tagscope

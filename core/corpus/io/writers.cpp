@@ -59,6 +59,20 @@ std::string conllOf(const Text& text, const Tagging* gold, const Tagging* predic
 /// An id may be a file's name, which need not be UTF-8.
 std::string lineOf(const Json& record) { return record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
+/// With spaces where the text has any, or between all words if it has only tokens.
+std::string quoteOf(const Text& text, Range tokens, Task task) {
+  if (text.offsetsOf(tokens.begin).size() == 0 || task == Task::Cws)
+    return text.joined(tokens, task == Task::Cws ? "" : " ");
+  std::string quote = text.token(tokens.begin);
+  for (int i = tokens.begin + 1; i < tokens.end; ++i)
+    (quote += text.offsetsOf(i - 1).end < text.offsetsOf(i).begin ? " " : "") += text.token(i);
+  return quote;
+}
+
+Json headOf(const Document& document, const char* idKey) {
+  return document.id.empty() ? Json::object() : Json{{idKey, document.id}};
+}
+
 /// Of some sentences of the document that `passage` is, which starts at `offset` in a longer text.
 Json recordOf(const Text& text, const Prediction& prediction, Range sentences, const Passage& passage,
               const OffsetMap& map, std::int64_t offset) {
@@ -81,7 +95,7 @@ Json recordOf(const Text& text, const Prediction& prediction, Range sentences, c
   };
 
   const Document& document = text.document(index);
-  Json line = document.id.empty() ? Json::object() : Json{{"id", document.id}};
+  Json line = headOf(document, "id");
   if (offset + start > 0) line["offset"] = offset + start;
   line.update({{"text", partOf(passage.text, own)}, {"meta", document.metadata}, {"spans", Json::array()}});
   for (const Span& span : spansWithin(prediction.tagging.spans, tokens)) {
@@ -109,7 +123,8 @@ std::string toConll(const Text& text, const Tagging* gold, const Tagging& predic
 }
 
 std::string toConllWithIds(const Text& text, const Tagging& predicted, Task task) {
-  return conllOf(text, nullptr, &predicted, task, true);
+  return text.tokenCount() == 0 ? commentsOn(text.document(0), false) + '\n'
+                                : conllOf(text, nullptr, &predicted, task, true);
 }
 
 std::string toConllDocuments(const Split& split, Task task) {
@@ -119,12 +134,18 @@ std::string toConllDocuments(const Split& split, Task task) {
 
 std::string toJsonLines(const Text& text, const Prediction& prediction, Task task) {
   const TagColumn tags = encodeStacks(text, layersOf(prediction.tagging, false), writtenScheme(task));
+  const Json lists{{"tokens", Json::array()}, {"tags", Json::array()}, {"spans", Json::array()}};
+  if (text.tokenCount() == 0) {
+    Json line = headOf(text.document(0), "document");
+    line.update(lists);
+    return lineOf(line);
+  }
   std::string out;
   for (int sentence = 0; sentence < text.sentenceCount(); ++sentence) {
     const Range tokens = text.tokensOf(sentence);
     const Document& document = text.document(text.documentOf(sentence));
-    Json line = document.id.empty() || document.text.empty() ? Json::object() : Json{{"document", document.id}};
-    line.update({{"tokens", Json::array()}, {"tags", Json::array()}, {"spans", Json::array()}});
+    Json line = document.text.empty() ? Json::object() : headOf(document, "document");
+    line.update(lists);
     for (int i = tokens.begin; i < tokens.end; ++i) {
       line["tokens"].push_back(text.token(i));
       line["tags"].push_back(tags[i]);
@@ -134,7 +155,7 @@ std::string toJsonLines(const Text& text, const Prediction& prediction, Task tas
       line["spans"].push_back({{"start", span.begin - tokens.begin},
                                {"end", span.end - tokens.begin},
                                {"label", prediction.tagging.labels[span.label]},
-                               {"text", text.joined(span.tokens(), task == Task::Cws ? "" : " ")}});
+                               {"text", quoteOf(text, span.tokens(), task)}});
       if (!prediction.probabilities.empty())
         line["spans"].back()["probability"] = prediction.probabilities[&span - prediction.tagging.spans.data()];
     }
@@ -147,8 +168,14 @@ std::string toOffsetLines(const Text& text, const Prediction& prediction, Task t
   return toOffsetLinesFrom(0, text, prediction, task);
 }
 
-std::string toOffsetLinesFrom(std::int64_t offset, const Text& text, const Prediction& prediction, Task task) {
-  constexpr int kMostTokensInLine = 50'000;  // Well within the longest record that can be read.
+std::string toOffsetLinesFrom(std::int64_t offset, const Text& text, const Prediction& prediction, Task task,
+                              int mostTokens) {
+  if (text.tokenCount() == 0) {
+    Json line = headOf(text.document(0), "id");
+    line.update({{"text", text.document(0).text}, {"meta", text.document(0).metadata}});
+    for (const char* list : {"spans", "sents", "tokens"}) line[list] = Json::array();
+    return lineOf(line);
+  }
   std::string out;
   for (int index = 0; index < text.documentCount(); ++index, offset = 0) {
     const Range all = text.sentencesOf(index);
@@ -157,7 +184,7 @@ std::string toOffsetLinesFrom(std::int64_t offset, const Text& text, const Predi
     const Passage passage = passageOf(text, sentences, task, '\n');
     const OffsetMap map(passage.text);
     for (Range part{all.begin, all.begin}; part.end < all.end; part.begin = part.end) {
-      while (part.end < all.end && text.tokensOf(part).size() < kMostTokensInLine) ++part.end;
+      while (part.end < all.end && text.tokensOf(part).size() < mostTokens) ++part.end;
       out += lineOf(recordOf(text, prediction, part, passage, map, offset));
     }
   }

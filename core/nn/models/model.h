@@ -48,6 +48,8 @@ class Model : public Tagger {
   static Model fromTokenClassifier(const std::string& name, const Corpus& corpus, const LabelMap& map,
                                    const OptionValues& windows, const Execution& execution = {},
                                    const Progress& progress = {}, int seed = 1);
+  /// By its tags. Chunks pass for entities, which are tagged alike.
+  static Task taskOfClassifier(const std::string& name, const Progress& progress = {});
   ModelFiles files() const;
   /// As a token classifier of transformers. Throws an InputError unless it would give the same tags there.
   ModelFiles filesForTransformers() const;

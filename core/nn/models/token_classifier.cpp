@@ -45,6 +45,19 @@ void checkTagsFit(const std::vector<std::string>& tags, const Corpus& corpus, co
 
 }  // namespace
 
+Task Model::taskOfClassifier(const std::string& name, const Progress& progress) {
+  ModelSource source(name);
+  const std::vector<std::string> tags = readBertConfig(source, progress).tags;
+  const auto marksWords = [](const std::string& tag) {
+    return tag.size() == 1 && std::string_view("BIMES").find(tag) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(tags, marksWords)) return Task::Cws;
+  const auto marksSpans = [](const std::string& tag) {
+    return tag == "O" || tag.starts_with("B-") || tag.starts_with("I-") || tag.starts_with("LABEL_");
+  };
+  return std::ranges::any_of(tags, marksSpans) ? Task::Ner : Task::Pos;
+}
+
 Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, const LabelMap& map,
                                  const OptionValues& windows, const Execution& execution, const Progress& progress,
                                  int seed) {
@@ -53,7 +66,9 @@ Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, 
   ModelSource source(name);
   const std::vector<std::string> tags = mappedTags(readBertConfig(source, progress).tags, map, corpus.task);
   checkTagsFit(tags, corpus, map, source.placeOf("config.json"));
-  const PretrainedFiles files(source, progress);
+  PretrainedFiles files(source, progress);
+  Extras extras;
+  if (files.readWordsAsListed()) extras[kBareWordsExtra] = "true";
   Weights head = files.classifierWeights(), weights;
   if (head.contains("weight") && head["weight"].dim() == 2) head["weight"] = head["weight"].t().contiguous();
   addWithPrefix(head, "decoder.scores.", weights);
@@ -67,7 +82,8 @@ Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, 
     if (const auto seen = source.find(SeenText::kFile, progress))
       spec.seen = std::make_shared<SeenText>(SeenText::parse(readFile(*seen), source.placeOf(SeenText::kFile)));
   }
-  return {std::make_shared<Network>(std::move(spec), Parameters(std::move(weights), files.weightsPlace(), device),
+  return {std::make_shared<Network>(std::move(spec),
+                                    Parameters(std::move(weights), files.weightsPlace(), device, std::move(extras)),
                                     nullptr, progress),
           execution};
 }

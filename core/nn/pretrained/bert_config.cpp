@@ -41,7 +41,9 @@ const EncoderFamily& familyOf(const std::string& text) {
       std::ranges::find_if(encoderFamilies(), [&](const EncoderFamily& each) { return each.classes.contains(type); });
   if (family == encoderFamilies().end())
     refuseUnknownPart(type.empty() ? "no model_type" : "the model family " + inQuotes(type));
-  if (config.value("position_embedding_type", "absolute") != "absolute") refuseUnknownPart("relative positions");
+  // ModernBERT's code never reads this, though Ettin and mmBERT have it.
+  if (type != "modernbert" && config.value("position_embedding_type", "absolute") != "absolute")
+    refuseUnknownPart("relative positions");
   if (config.value("is_decoder", false)) refuseUnknownPart("a decoder");
   return *family;
 }

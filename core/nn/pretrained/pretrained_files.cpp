@@ -76,6 +76,8 @@ void PretrainedFiles::readTokenizer(bool isCached, const Progress& progress) {
   if (description.empty() && config.empty()) config = textOf(source_.find("tokenizer_config.json", progress));
   const std::string place = source_.placeOf("tokenizer_config.json");
   const nlohmann::json options = namingFile(place, [&] { return parseJson(config.empty() ? "{}" : config); });
+  if (const nlohmann::json adds = fieldOr(options, "add_prefix_space", nlohmann::json()); adds.is_boolean())
+    addsSpace_ = adds.get<bool>();
   // A list of pieces does not say whether words are lower-cased.
   if (description.empty() && !options.contains("do_lower_case"))
     description = textOf(source_.find("tokenizer.json", progress));
@@ -153,6 +155,18 @@ void PretrainedFiles::findWeights(const Progress& progress) {
                    "transformers, write it to a folder with save_pretrained, and name that folder");
 }
 
+bool PretrainedFiles::readWordsAsListed() {
+  if (texts_.pipeline.empty() || !familyOf(texts_.config).classes.contains("modernbert")) return false;
+  nlohmann::json description = parseJson(texts_.pipeline);
+  nlohmann::json& step = description["pre_tokenizer"];
+  if (fieldOr<std::string>(step, "type", "") != "ByteLevel" ||
+      addsSpace_.value_or(fieldOr(step, "add_prefix_space", true)))
+    return false;
+  step[kBareWordsKey] = true;
+  texts_.pipeline = description.dump();
+  return true;
+}
+
 std::string PretrainedFiles::weightsPlace() const { return source_.placeOf(kPretrainedWeights); }
 
 Weights PretrainedFiles::read(const std::function<std::string(const std::string&)>& rename) const {
@@ -175,7 +189,14 @@ Weights PretrainedFiles::read(const std::function<std::string(const std::string&
 }
 
 Weights PretrainedFiles::encoderWeights() const {
-  return read(std::bind_front(&EncoderFamily::ourName, familyOf(texts_.config)));
+  Weights weights = read(std::bind_front(&EncoderFamily::ourName, familyOf(texts_.config)));
+  // Of two tied weights, safetensors keeps either.
+  const std::string embeddings = fmt::format("{}embeddings.word_embeddings.weight", kEncoderPrefix);
+  if (!weights.contains(embeddings) && fieldOr(parseJson(texts_.config), "tie_word_embeddings", true))
+    weights.merge(read([&](const std::string& name) {
+      return name == "decoder.weight" || name.ends_with(".decoder.weight") ? embeddings : "";
+    }));
+  return weights;
 }
 
 Weights PretrainedFiles::classifierWeights() const {

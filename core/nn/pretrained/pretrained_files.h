@@ -1,11 +1,16 @@
 #pragma once
 
+#include <optional>
+
 #include "base/json_fwd.h"
 #include "base/sha256.h"
 #include "net/hub.h"
 #include "nn/pretrained/bert.h"
 
 namespace tagscope {
+
+/// Among the extras of a token classifier for which `readWordsAsListed` made a difference.
+inline constexpr const char* kBareWordsExtra = "encoder.bare-words";
 
 /// Needs config.json alone, so that an unusable model is refused before a long download.
 BertConfig readBertConfig(ModelSource& source, const Progress& progress);
@@ -15,6 +20,10 @@ class PretrainedFiles {
  public:
   /// A saved model that was made from vocab.txt asks `fromList`, and so reads the files that it read then.
   PretrainedFiles(ModelSource source, const Progress& progress, bool fromList = false);
+
+  /// For a token classifier: words are cut as transformers cuts a list of them, which is how it was trained. Returns
+  /// whether that differs from running text. It does for ModernBERT, whose tokenizer adds no space before a word.
+  bool readWordsAsListed();
 
   const ModelSource& source() const { return source_; }
   const BertTexts& texts() const { return texts_; }
@@ -43,6 +52,7 @@ class PretrainedFiles {
   ModelSource source_;
   BertTexts texts_;
   std::string note_;
+  std::optional<bool> addsSpace_;               ///< As tokenizer_config.json says.
   std::vector<std::filesystem::path> weights_;  ///< One file, or its shards.
 };
 

@@ -115,7 +115,7 @@ int Cluster::submit(const std::vector<RunPlan>& runs, const SlurmOptions& option
   std::vector<ArrayTask> tasks;
   const std::vector<TaskStatus> before = statuses();
   for (const TaskStatus& status : before) {
-    if (status.held()) tasks.push_back(status.task);
+    if (status.held()) tasks.emplace_back(status.task).options = options;
     if (!status.failed())
       taken.insert(status.task.run.title() + status.task.corpusFingerprint +
                    Json(status.task.run.settings.values()).dump());

@@ -17,8 +17,8 @@ std::string outputOf(const std::vector<std::string>& arguments, std::string_view
   if (result->status == 0) return result->output;
   const std::string& said = result->errors;
   const std::string cause = fmt::format("{} failed: {}", arguments[0], said.substr(0, said.find_last_not_of('\n') + 1));
-  if (said.find("SubmitJob") != std::string::npos || said.find("job submit limit") != std::string::npos)
-    throw OverLimit(cause);
+  // Slurm speaks of a "job submit limit" whichever rule of a QOS was broken, so only the name of the rule tells.
+  if (said.find("SubmitJob") != std::string::npos) throw OverLimit(cause);
   throw std::runtime_error(cause);
 }
 

@@ -127,17 +127,22 @@ TextTagger TextTagger::of(Study& study, const RunRecord& run, const ModelWish& w
   return {.run = taggerWith(model.files, study, run, use, progress),
           .task = contents.corpus(run.corpus).task,
           .habits = habitsOf(study, contents, run),
-          .note = model.note};
+          .note = model.note,
+          .name = run.system};
 }
 
-TextTagger TextTagger::load(const std::filesystem::path& folder, Task task, const Execution& execution,
+TextTagger TextTagger::load(const std::filesystem::path& folder, std::optional<Task> task, const Execution& execution,
                             const Progress& progress) {
   const ModelFiles files = savedModelIn(folder);
   const auto model = std::make_shared<Model>(
-      files.empty() ? Model::fromTokenClassifier(folder.string(), {.task = task}, LabelMap(), {}, execution, progress)
+      files.empty() ? Model::fromTokenClassifier(
+                          folder.string(), {.task = task ? *task : Model::taskOfClassifier(folder.string(), progress)},
+                          LabelMap(), {}, execution, progress)
                     : Model::fromFiles(files, folder.string(), execution, {}, progress));
   model->indexVectors(progress);
-  TextTagger tagger{.run = {model, model->system().window()->rule(model->seed())}, .task = model->task()};
+  TextTagger tagger{.run = {model, model->system().window()->rule(model->seed())},
+                    .task = model->task(),
+                    .name = (folder / "").parent_path().filename().string()};
   const std::filesystem::path habits = folder / kHabitsFile;
   if (std::error_code ignored; std::filesystem::exists(habits, ignored))
     tagger.habits = namingFile(habits, [&] { return TokenHabits::fromJson(parseJson(readFile(habits))); });

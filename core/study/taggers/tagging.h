@@ -81,12 +81,13 @@ struct TextTagger {
   Task task = Task::Ner;
   TokenHabits habits;
   std::string note;  ///< That of a working model.
+  std::string name;
 
   /// A run's working model, or its command.
   static TextTagger of(Study& study, const RunRecord& run, const ModelWish& wish, const GivenCommand& command = {},
                        const Progress& progress = {});
-  /// A saved model, or a token classifier for `task` from a folder or the hub.
-  static TextTagger load(const std::filesystem::path& folder, Task task, const Execution& execution,
+  /// A saved model, or a token classifier from a folder or the hub. Without a `task`, its tags tell which it has.
+  static TextTagger load(const std::filesystem::path& folder, std::optional<Task> task, const Execution& execution,
                          const Progress& progress = {});
 };
 

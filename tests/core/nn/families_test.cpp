@@ -83,6 +83,50 @@ TEST_P(Families, AreFineTunedAndGoOutAsTokenClassifiers) {
   }
 }
 
+/// A copy of the ModernBERT of the fixtures, with other files.
+class ModernBertCopy : public testing::Test {
+ protected:
+  ModernBertCopy() { std::filesystem::copy(TAGSCOPE_FIXTURES "/families/modernbert", scratch / "m"); }
+
+  void set(const std::string& file, const char* key, const nlohmann::json& value) {
+    nlohmann::json json = parseJson(readFile(scratch / "m" / file));
+    json[key] = value;
+    writeFile(scratch / "m" / file, json.dump());
+  }
+
+  std::vector<float> probabilities(bool throughFiles = false) {
+    const Model model = Model::fromTokenClassifier(scratch / "m", {}, LabelMap(), {});
+    const Text text = easyCorpus().test.text;
+    return (throughFiles ? Model::fromFiles(model.files(), "saved") : model).tag(text).probabilities;
+  }
+
+  Scratch scratch;
+  ScopedVariable cache{"XDG_CACHE_HOME", scratch / "cache"};
+};
+
+TEST_F(ModernBertCopy, AClassifierGetsSpacesOnlyIfItsTokenizerAddsThem) {
+  set("tokenizer_config.json", "add_prefix_space", true);
+  const std::vector<float> spaced = probabilities();
+  set("tokenizer_config.json", "add_prefix_space", false);
+  EXPECT_NE(probabilities(), spaced);
+  EXPECT_EQ(probabilities(/*throughFiles=*/true), probabilities());
+  PretrainedFiles files(ModelSource(scratch / "m"), {});
+  const auto piecesOfWord = [&] { return Tokenizer(parseJson(files.texts().pipeline)).split("q").size(); };
+  EXPECT_EQ(piecesOfWord(), 2);
+  EXPECT_TRUE(files.readWordsAsListed());
+  EXPECT_EQ(piecesOfWord(), 1);
+}
+
+TEST_F(ModernBertCopy, IsTheSameWithEttinsKeyAndWithTiedEmbeddings) {
+  const std::vector<float> before = probabilities();
+  ASSERT_FALSE(before.empty());
+  set("config.json", "position_embedding_type", "sans_pos");
+  Weights weights = fromSafetensors(readFile(scratch / "m/model.safetensors"));
+  weights["decoder.weight"] = weights.extract("model.embeddings.tok_embeddings.weight").mapped();
+  writeFile(scratch / "m/model.safetensors", toSafetensors(weights));
+  EXPECT_EQ(probabilities(), before);
+}
+
 INSTANTIATE_TEST_SUITE_P(, Families, testing::Values("deberta", "distilbert", "electra", "modernbert", "roberta"),
                          [](const auto& each) { return each.param; });
 

@@ -49,6 +49,12 @@ TEST(Tokenizer, BytePairsMergeInTheirOrderAfterASpace) {
   EXPECT_THAT(tokenizer.split("é's"), ElementsAre(2, 8, 9, 12));
 }
 
+TEST(Tokenizer, BytePairsFallBackOnBytesAndFuseWhatIsLeft) {
+  const Tokenizer tokenizer = tokenizerWith(R"("model": {"byte_fallback": true, "fuse_unk": true, "unk_token": "?",
+      "vocab": {"?": 2, "a": 3, "<0xC3>": 4, "<0xA9>": 5}, "merges": []})");
+  EXPECT_THAT(tokenizer.split("aéxüa"), ElementsAre(3, 4, 5, 2, 3));
+}
+
 TEST(Tokenizer, UnigramTakesTheLikeliestPiecesAndFusesUnknownOnes) {
   const Tokenizer tokenizer =
       tokenizerWith(R"("normalizer": {"type": "Sequence", "normalizers": [{"type": "NFKC"}, {"type": "Lowercase"},

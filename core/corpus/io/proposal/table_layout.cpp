@@ -43,7 +43,9 @@ std::optional<Dialect> dialectWithHeader(const LineSample& sample, const Layout&
       if (line == first && names.size() > widest) std::tie(widestFirst, widest) = std::pair(dialect, names.size());
     }
   }
-  return layout.format.isOpen() ? std::nullopt : widestFirst;
+  if (layout.format.isOpen()) return std::nullopt;
+  // A table of texts may have just that column.
+  return widestFirst || *layout.row != RowKind::Standoff ? widestFirst : Dialect{Comma, first, true};
 }
 
 /// As the CoNLL row "Ann B-name,B-forename" does before its comma.

@@ -181,8 +181,8 @@ class JsonSource {
   void add(const JsonValue& value) {
     if (value.is_array()) return addList(value);
     if (!value.is_object()) reader_.fail(fmt::format("found a JSON {}, but expected an object", value.type_name()));
-    if (value.empty() || (std::exchange(isAlone_, false) && request_.layout.records->empty() && addTable(value)))
-      return;
+    if (value.empty()) return request_.takeText ? pass(value) : void();
+    if (std::exchange(isAlone_, false) && request_.layout.records->empty() && addTable(value)) return;
     if (isRecord(value) || !addWrapped(value)) pass(value);
   }
 

@@ -37,7 +37,7 @@ RecordReader::RecordReader(std::string file, ReadRequest& request)
 
 void RecordReader::add(const JsonValue& record, int line) {
   place_.line = line;
-  records_ += record.is_null() ? 0 : 1;
+  records_ += record.empty() ? 0 : 1;
   if (isLabelStudioTask(record)) return add((--records_, tools_.flattened(record, place_)), line);
   if (sink_) return pass(record, line, records_);
   held_.push_back({record, line, records_});
@@ -51,7 +51,7 @@ void RecordReader::settle(bool mayGrow) {
   Place first{place_.file};
   for (const Held& held : held_) {
     if (sample.empty()) first.line = held.line;
-    if (!held.record.is_null()) sample.push_back(held.record);
+    if (!held.record.empty()) sample.push_back(held.record);
   }
   const Layout before = request_.layout;
   proposePackedFields(sample, request_);
@@ -74,7 +74,11 @@ void RecordReader::settle(bool mayGrow) {
 
 void RecordReader::pass(const JsonValue& record, int line, int number) {
   place_.line = line;
-  if (!record.is_null() && !tools_.keeps(record, place_)) return;
+  if (record.empty()) {
+    const bool isRow = !record.is_null() && request_.takeText && *request_.layout.row == RowKind::Standoff;
+    return isRow ? request_.takeText({}) : sink_->add(nullptr, place_, number);
+  }
+  if (!tools_.keeps(record, place_)) return;
   if (!hasPackedFields(request_.layout)) return sink_->add(record, place_, number);
   sink_->add(unpacked(record, request_), place_, number);
 }

@@ -26,7 +26,7 @@ class RecordReader {
  public:
   RecordReader(std::string file, ReadRequest& request);
 
-  /// Takes an object, or null for a gap.
+  /// Takes an object, or null for a gap. An empty object is a gap too, but among texts to tag it is a row.
   void add(const JsonValue& record, int line);
   /// `container` is what held the records, such as "JSON Lines".
   TaggedRows finish(const std::string& container);

@@ -101,8 +101,10 @@ class SpanRecords : public RecordSink {
   void add(const JsonValue& record, const Place& place, int number) override {
     if (record.is_null()) return;
     open_ = {.place = place, .record = number};
-    if (!layout_.text->empty() && !memberOf(record, *layout_.text).is_string())
-      open_.fail({}, "found no text in " + inQuotes(*layout_.text));
+    if (const JsonValue& text = memberOf(record, *layout_.text); !layout_.text->empty() && !text.is_string()) {
+      if (!request_.takeText || text.is_structured()) open_.fail({}, "found no text in " + inQuotes(*layout_.text));
+      if (text.is_null()) rows_.count(place, "record", "had no text in " + inQuotes(*layout_.text));
+    }
     open_.about = {
         .id = layout_.document->empty() ? firstText(record, {"id"}) : scalarText(memberOf(record, *layout_.document)),
         .text = textOfRecord(record, *layout_.text, *layout_.tokens)};

@@ -64,9 +64,10 @@ class TransformerEncoder : public Encoder {
   void makeFrozen(const Blueprint& blueprint) {
     Parameters& parameters = blueprint.parameters;
     const bool known = parameters.extras().contains("encoder.fingerprint");
-    const PretrainedFiles files(
+    PretrainedFiles files(
         ModelSource(blueprint.settings.model.encoder(), known ? parameters.extra("encoder.revision") : ""),
         blueprint.progress, known && !parameters.extras().contains("encoder.tokenizer-file"));
+    if (parameters.extras().contains(kBareWordsExtra)) files.readWordsAsListed();
     if (!files.texts().pipeline.empty()) parameters.setExtra("encoder.tokenizer-file", "tokenizer.json");
     if (!files.note().empty()) parameters.setExtra(kNoteExtra, files.note());
     const ModelConfig& model = blueprint.settings.model;

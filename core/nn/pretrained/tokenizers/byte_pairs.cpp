@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <map>
 #include <queue>
 
+#include "base/range.h"
 #include "base/strings.h"
 #include "nn/pretrained/tokenizers/parts.h"
 
@@ -10,9 +12,11 @@ namespace {
 /// Starts from characters, and merges neighbours in the order in which the merges were learnt.
 class BytePairs : public PieceModel {
  public:
-  explicit BytePairs(const nlohmann::json& entry) : takesWholeWords_(fieldOr(entry, "ignore_merges", false)) {
-    for (const char* setting :
-         {"dropout", "continuing_subword_prefix", "end_of_word_suffix", "byte_fallback", "fuse_unk"}) {
+  explicit BytePairs(const nlohmann::json& entry)
+      : takesWholeWords_(fieldOr(entry, "ignore_merges", false)),
+        fallsBackOnBytes_(fieldOr(entry, "byte_fallback", false)),
+        fusesUnknown_(fieldOr(entry, "fuse_unk", false)) {
+    for (const char* setting : {"dropout", "continuing_subword_prefix", "end_of_word_suffix"}) {
       const nlohmann::json value = entry.value(setting, nlohmann::json());
       if (!value.is_null() && value != nlohmann::json("") && value != false && value != 0)
         refuseUnknownPart("BPE with " + inQuotes(setting));
@@ -35,10 +39,7 @@ class BytePairs : public PieceModel {
   void addPieces(std::string_view part, std::vector<int>& ids) const override {
     if (takesWholeWords_ && idOf(part) >= 0) return ids.push_back(idOf(part));
     std::map<int, int> pieces;  // By their place.
-    for (const std::string_view character : characters(part)) {
-      if (idOf(character) >= 0 || hasUnknown_)
-        pieces.emplace(pieces.size(), idOf(character) >= 0 ? idOf(character) : unknown());
-    }
+    for (const int id : piecesOfCharacters(part)) pieces.emplace(pieces.size(), id);
     const auto mergeAt = [&](auto left) {
       const bool hasPair = left != pieces.end() && std::next(left) != pieces.end();
       return hasPair ? merges_.find({left->second, std::next(left)->second}) : merges_.end();
@@ -69,7 +70,24 @@ class BytePairs : public PieceModel {
     int result = 0;
   };
 
+  std::vector<int> piecesOfCharacters(std::string_view part) const {
+    std::vector<int> ids;
+    bool followsUnknown = false;
+    for (const std::string_view character : characters(part)) {
+      std::vector<int> own{idOf(character)};
+      if (own[0] < 0 && fallsBackOnBytes_)
+        own = mapped<int>(character, [&](unsigned char byte) { return idOf(fmt::format("<0x{:02X}>", byte)); });
+      const bool isUnknown = std::ranges::min(own) < 0;
+      if (!isUnknown) ids.insert(ids.end(), own.begin(), own.end());
+      if (isUnknown && hasUnknown_ && !(fusesUnknown_ && followsUnknown)) ids.push_back(unknown());
+      followsUnknown = isUnknown;
+    }
+    return ids;
+  }
+
   bool takesWholeWords_;
+  bool fallsBackOnBytes_;
+  bool fusesUnknown_;
   bool hasUnknown_ = false;
   std::map<std::pair<int, int>, Merge> merges_;
 };

@@ -57,6 +57,9 @@ std::unique_ptr<PieceModel> makeWordPieces(const nlohmann::json& entry);
 std::unique_ptr<PieceModel> makeBytePairs(const nlohmann::json& entry);
 std::unique_ptr<PieceModel> makeUnigram(const nlohmann::json& entry);
 
+/// A key of our own for a byte-level pre-tokenizer: words get no space before them.
+inline constexpr const char* kBareWordsKey = "tagscope_bare_words";
+
 /// SentencePiece's table of replacements.
 Normalizer makeCharacterMap(const std::string& base64);
 /// The character that stands for each byte in a byte-level vocabulary.

@@ -28,8 +28,8 @@ PreTokenizer byteLevel(const nlohmann::json& entry) {
           ? fmt::format(R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{{L}}+| ?\p{{N}}+| ?[^{0}\p{{L}}\p{{N}}]+|{0}+(?![^{0}])|{0}+)",
                         kSpace)
           : "(?s).+");
-  return [split](const std::string& text) {
-    Parts parts = split(text.starts_with(' ') ? text : ' ' + text);
+  return [split, isBare = fieldOr(entry, kBareWordsKey, false)](const std::string& text) {
+    Parts parts = split(isBare || text.starts_with(' ') ? text : ' ' + text);
     for (std::string& part : parts) part = bytesAsCharacters(part);
     return parts;
   };
