@@ -7,7 +7,6 @@
 
 #include "app/commands.h"
 #include "app/program.h"
-#include "base/files.h"
 #include "report/exports.h"
 
 namespace tagscope::cli {
@@ -27,12 +26,12 @@ int runQuickCommand(int argc, char** argv) {
         addExamples, addErrors, addFind, addGold, addSuspects, addRecurrenceCommands, addMeasures, addGates})
     add(app);
   addExport(app, [argv](const auto& study, const auto& name, const auto& request, const auto& file) {
-    if (isDrawn(name, file)) becomeFullProgram(argv);
+    if (request.format.empty() && isDrawn(name, file)) becomeFullProgram(argv);
     study->checkIsNot(file);
     ExportSources sources(*study, request,
                           {.gain = [argv](auto&&...) -> ExplainedGain { becomeFullProgram(argv); },
                            .span = [argv](auto&&...) -> Explanation { becomeFullProgram(argv); }});
-    writeFile(file, exportData(sources, name, file));
+    exportData(sources, name, request.format, file);
     return sources.notes();
   });
 

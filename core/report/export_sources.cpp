@@ -266,8 +266,9 @@ MarkedCorpus ExportSources::markedGold() {
   const CorpusRecord& record = *corpora_.front();
   noteCorpus(record.name, corpora_.size());
   shown_.systems = {""};
+  const std::shared_ptr<Study> original = study_.against(Gold::Original);
   const std::shared_ptr<const Corpus> now = study_.corpus(record),
-                                      asRead = study_.against(Gold::Original)->corpus(record);
+                                      asRead = original->corpus(original->contents().corpus(record.name));
   MarkedCorpus marked;
   bool leavesOut = false;
   for (const SplitName name : kSplitNames) {

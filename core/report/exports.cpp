@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/files.h"
 #include "base/json.h"
 #include "base/strings.h"
 #include "corpus/io/output/tagged_output.h"
@@ -35,6 +36,18 @@ std::string jsonText(Json object, const std::vector<std::string>& provenance) {
   return object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+void exportForTool(ExportSources& sources, const std::string& name, const std::string& format,
+                   const std::filesystem::path& out) {
+  const OutputFormat tool = parseOutputFormat(format, /*ofTools=*/true);
+  if (name != "corpus" && name != "predictions")
+    throw InputError("only the corpus and the predictions go to annotation tools", {{"leave out", "format"}});
+  const OutputChoice choice = OutputChoice{out, tool}.settled();
+  const MarkedCorpus marked = name == "corpus" ? sources.markedGold() : sources.markedPredictions();
+  sources.provenance();
+  std::ranges::move(writeForTool(tool, marked.documents, marked.system, choice.file),
+                    std::back_inserter(sources.notes()));
+}
+
 }  // namespace
 
 std::vector<std::string> exportNames() {
@@ -62,7 +75,9 @@ bool isDrawn(const std::string& name, const std::filesystem::path& file) {
                    fmt::format("found the extension {}, but expected {}", inQuotes(extension), listed(drawn, "or")));
 }
 
-std::string exportData(ExportSources& sources, const std::string& name, const std::filesystem::path& file) {
+void exportData(ExportSources& sources, const std::string& name, const std::string& format,
+                const std::filesystem::path& file) {
+  if (!format.empty()) return exportForTool(sources, name, format, file);
   const std::string extension = extensionOf(file);
   std::string data;
   if (const auto* whole = std::ranges::find(kFileExports, name, &FileExport::name); whole != kFileExports.end()) {
@@ -76,19 +91,7 @@ std::string exportData(ExportSources& sources, const std::string& name, const st
     data = extension == ".json" ? jsonText(jsonOf(result), sources.provenance())
                                 : tableAs(extension, result.table, sources.provenance());
   });
-  return data;
-}
-
-void exportForTool(ExportSources& sources, const std::string& name, const std::string& format,
-                   const std::filesystem::path& out) {
-  const OutputFormat tool = parseOutputFormat(format, /*ofTools=*/true);
-  if (name != "corpus" && name != "predictions")
-    throw InputError("only the corpus and the predictions go to annotation tools", {{"leave out", "format"}});
-  const OutputChoice choice = OutputChoice{out, tool}.settled();
-  const MarkedCorpus marked = name == "corpus" ? sources.markedGold() : sources.markedPredictions();
-  sources.provenance();
-  std::ranges::move(writeForTool(tool, marked.documents, marked.system, choice.file),
-                    std::back_inserter(sources.notes()));
+  writeFile(file, data);
 }
 
 }  // namespace tagscope

@@ -142,7 +142,7 @@ TEST_F(Commands, TheVerdictKnowsItsBasisItsControlAndWhatElseDiffers) {
   EXPECT_EQ(result["corpora"]["c"]["control"]["system"], "c");
   EXPECT_EQ(result["corpora"]["c"]["undertrained_runs"], 2);
   EXPECT_THAT(result["notes"].dump(), HasSubstr("clip (from 5 to 1)"));
-  ASSERT_EQ(run("export s report --out r.html"), 0) << errors;
+  ASSERT_EQ(run("export s report --baseline a --out r.html"), 0) << errors;
   const std::string untypeset = replaced(replaced(readFile(scratch / "r.html"), "−", "-"), "\u00A0", " ");
   EXPECT_THAT(untypeset, testing::AllOf(HasSubstr(result["findings"]["ner"]), HasSubstr("c (control) against a")));
   EXPECT_EQ(jsonOf("compare s --baseline a --candidate c")["candidate"], "c");

@@ -86,7 +86,7 @@ TEST_F(AtWork, EachToolsFileIsReadBackWithTheSameMentions) {
       "\n"
       R"({"id": "b", "text": "Nothing here.", "spans": []})");
   ASSERT_EQ(run("corpus add study c --task ner --test gold.jsonl"), 0) << errors;
-  ASSERT_EQ(run("import study gold.jsonl --corpus c --system s"), 0) << errors;
+  ASSERT_EQ(run("import study gold.jsonl --corpus c --name s"), 0) << errors;
   for (const auto& [format, file] : {std::pair("brat", "files"), {"label-studio", "t.json"}, {"doccano", "d.jsonl"}}) {
     ASSERT_EQ(run(fmt::format("export study corpus --format {} --out {}", format, file)), 0) << errors;
     EXPECT_EQ(mentionsIn(file), mentionsIn("gold.jsonl")) << format;

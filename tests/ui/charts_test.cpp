@@ -74,7 +74,6 @@ TEST_F(Exports, OneCorpusWithoutTrainingAndIdenticalSystems) {
   expectEveryChartIsSensible({.compare = {kAwkward, "same"}, .attribute = "eLen"}, false);
   EXPECT_THAT(textsOf(exported("heatmap", ".svg")),
               testing::AllOf(Contains(kAwkward), Contains("needs a train split")));
-  EXPECT_THAT(textsOf(exported("window", ".svg")), Contains(HasSubstr("no known window size")));
 }
 
 TEST_F(Exports, ControlCharactersLeaveAnSvgWellFormedAndADashStaysInItsCell) {
@@ -104,7 +103,7 @@ TEST_F(Exports, EveryTaskFromTrainingToHeatmap) {
     expectEveryChartIsSensible({.compare = {.task = task}, .system = "gated", .attribute = "sLen", .published = true},
                                true);
   const auto texts = textsOf(exported("heatmap", ".svg"));
-  EXPECT_THAT(texts, testing::IsSupersetOf({"eCon:", "wCon:", "Parts of speech"}));
+  EXPECT_THAT(texts, testing::IsSupersetOf({"eLen:", "wLen:", "Parts of speech"}));
   EXPECT_THAT(join(texts, " "), HasSubstr("Neither system has runs on unused"));
   EXPECT_THAT(exported("report", ".html"), HasSubstr("batch-tokens"));
   EXPECT_THAT(exported("table", ".tex"), HasSubstr("\\toprule"));

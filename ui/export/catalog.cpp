@@ -22,10 +22,8 @@ std::vector<std::string> exportByName(const std::shared_ptr<Study>& study, const
            },
        .span = [&](const RunRecord& run, const SpanPlace& place) { return explainer.explain(run, place); }});
 
-  if (!request.format.empty()) {
-    exportForTool(sources, name, request.format, file);
-  } else if (!isDrawn(name, file)) {
-    writeFile(file, exportData(sources, name, file));
+  if (!request.format.empty() || !isDrawn(name, file)) {
+    exportData(sources, name, request.format, file);
   } else if (name == kReportName) {
     CompareRequest all = request.compare;
     all.grouped = all.baseline.empty();

@@ -127,7 +127,7 @@ void Reader::addToolAction(const QString& text, const std::string& format, const
     const auto work = [request, out = pathOf(files.front()), study = session_.study()](const Progress&) {
       study->checkIsNot(out);
       ExportSources sources(*study, request, {});
-      exportForTool(sources, "corpus", request.format, out);
+      exportData(sources, "corpus", request.format, out);
       sources.notes().insert(sources.notes().begin(), "Saved " + out.string());
       return qs(join(sources.notes(), "; "));
     };

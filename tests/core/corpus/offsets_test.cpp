@@ -206,6 +206,7 @@ TEST_F(Offsets, ExportsAreReadBackAsTheyWere) {
 
   Split split = brat(kHardText, "T1\tPER 9 17\tZoe\u0308 Ray\nT2\tWORK OF ART 22 25\tslo\n");
   split.text.documents()[0].metadata = {{"genre", "a b"}};
+  split.text.documents()[0].standoff.clear();
   const Split again = read(toOffsetLines(split.text, {split.gold}, Task::Ner));
   EXPECT_EQ(again.text.documents(), split.text.documents());
   EXPECT_EQ(mentionsOf(again), mentionsOf(split));

@@ -75,8 +75,7 @@ TEST(Tokenizer, UnknownPartsAreRefusedByName) {
   EXPECT_THAT(refusal(R"("pre_tokenizer": {"type": "UnicodeScripts"})" + model),
               testing::HasSubstr("\"UnicodeScripts\""));
   EXPECT_THAT(refusal(R"("model": {"type": "WordLevel", "vocab": {}})"), testing::HasSubstr("\"WordLevel\""));
-  EXPECT_THAT(refusal(R"("model": {"type": "BPE", "byte_fallback": true, "vocab": {}})"),
-              testing::HasSubstr("\"byte_fallback\""));
+  EXPECT_THAT(refusal(R"("model": {"type": "BPE", "dropout": 0.1, "vocab": {}})"), testing::HasSubstr("\"dropout\""));
   EXPECT_THAT(refusal(R"("normalizer": {"type": "Precompiled", "precompiled_charsmap": "/////w=="})" + model),
               testing::HasSubstr("damaged"));
 }
