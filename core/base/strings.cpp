@@ -74,6 +74,10 @@ std::string lowerCase(std::string_view text) {
   return toUtf8(icu::UnicodeString::fromUTF8(text).toLower(icu::Locale::getRoot()));
 }
 
+std::string upperCase(std::string_view text) {
+  return toUtf8(icu::UnicodeString::fromUTF8(text).toUpper(icu::Locale::getRoot()));
+}
+
 std::string capitalised(std::string_view text) {
   if (text.empty()) return {};
   std::size_t rest = 0;

@@ -19,6 +19,7 @@ std::string composed(std::string_view text);
 /// In the normal form NFKC, which also has full-width letters and digits as plain ones.
 std::string compatibilityForm(std::string_view text);
 std::string lowerCase(std::string_view text);
+std::string upperCase(std::string_view text);
 /// The first letter in upper case and the rest in lower case.
 std::string capitalised(std::string_view text);
 /// Lower case, with every digit replaced by 0.

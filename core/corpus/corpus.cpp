@@ -95,6 +95,10 @@ void Text::respell(const std::function<std::string(std::string_view)>& spelling)
   for (int& token : tokens_) token = types[token];
 }
 
+void Text::respell(Range tokens, const std::function<std::string(std::string_view)>& spelling) {
+  for (int i = tokens.begin; i < tokens.end; ++i) tokens_[i] = types_.add(spelling(token(i)));
+}
+
 void Text::startSentencesAt(const std::vector<int>& tokens) {
   std::vector<int> starts;
   std::ranges::set_union(sentenceStarts_, tokens, std::back_inserter(starts));

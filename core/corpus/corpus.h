@@ -68,6 +68,7 @@ class Text {
   /// Adds sentences of another text, as documents of their own.
   void append(const Text& other, Range sentences);
   void respell(const std::function<std::string(std::string_view)>& spelling);
+  void respell(Range tokens, const std::function<std::string(std::string_view)>& spelling);
   /// Each of these tokens, which are in order, then starts a sentence.
   void startSentencesAt(const std::vector<int>& tokens);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/random.h"
 #include "base/strings.h"
 
 namespace tagscope {
@@ -68,6 +69,17 @@ std::string Spelling::unlike(const Spelling& learnt) const {
   if (isKnown && lacks(learnt, *this, &Spelling::withCapital))
     return "the text has capitals, but the tagger learnt from text in lower case";
   return {};
+}
+
+Split recased(Split split, double share) {
+  Text& text = split.text;
+  for (int sentence = 0; share > 0 && sentence < text.sentenceCount(); ++sentence) {
+    std::uint64_t hash = 0;
+    for (const unsigned char byte : text.joined(text.tokensOf(sentence))) hash = Random(hash + byte).next();
+    if (const double draw = Random(hash).uniform(); draw < share)
+      text.respell(text.tokensOf(sentence), 3 * draw < share ? upperCase : lowerCase);
+  }
+  return split;
 }
 
 }  // namespace tagscope

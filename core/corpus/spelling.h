@@ -21,4 +21,8 @@ struct Spelling {
   std::string unlike(const Spelling& learnt) const;
 };
 
+/// With about this share of its sentences in lower case or, one in three of them, in capitals. A sentence's words
+/// decide, so that all seeds, folds and shares of train agree, and share their frozen features.
+Split recased(Split split, double share);
+
 }  // namespace tagscope

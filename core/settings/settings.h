@@ -179,6 +179,9 @@ struct TrainingConfig {
       .most = 0.95, .use = Use::Lookup, .advanced = true, .formerly = "0"}};
   Field<double> maskWords{0.1, {.name = "mask-words", .label = "Mask words", .help = "The same for any other word",
       .most = 0.95, .use = Use::Lookup, .advanced = true, .formerly = "0"}};
+  Field<double> recase{0, {.name = "recase", .label = "Recased sentences",
+      .help = "The share of train's sentences that it learns from in lower case or in capitals",
+      .most = 1, .advanced = true, .formerly = "0"}};
   Field<double> vectorRate{0.1, {.name = "vector-rate", .label = "Vector rate",
       .help = "The learning rate of pretrained word vectors, as a share of the usual one",
       .most = 1, .use = Use::Vectors, .advanced = true, .formerly = "1"}};

@@ -10,6 +10,7 @@
 #include "base/stopwatch.h"
 #include "base/strings.h"
 #include "corpus/io/fingerprints.h"
+#include "corpus/spelling.h"
 #include "nn/compute/compute_scope.h"
 #include "nn/models/network.h"
 #include "nn/pretrained/safetensors.h"
@@ -67,7 +68,8 @@ std::shared_ptr<Network> freshNetwork(const Corpus& corpus, const Settings& sett
   for (const SplitName split : {SplitName::Train, SplitName::Dev})
     spec.fingerprints[nameOf(split)] = fingerprintOf(corpus.split(split), corpus.task);
   spec.seen = std::make_shared<SeenText>(SeenText::of(corpus));
-  const TrainingData data{corpus.train, vectors};
+  const Split train = recased(corpus.train, settings.training.recase());
+  const TrainingData data{train, vectors};
   auto network = std::make_shared<Network>(std::move(spec), Parameters(seed, device), &data, progress);
   if (listener.onStart)
     listener.onStart({.coverage = vectorCoverage(*network, corpus.train.text),
@@ -83,9 +85,9 @@ class Trainer {
   Trainer(const Network& network, const Split& split, const Progress& progress, int plannedEpochs = 0)
       : network_(network),
         settings_(network.spec().settings),
-        windows_(trainingWindows(network.spec(), split.text)),
-        encoded_(network.prepare(split.text, windows_, progress)),
-        split_(split),
+        split_(recased(split, settings_.training.recase())),
+        windows_(trainingWindows(network.spec(), split_.text)),
+        encoded_(network.prepare(split_.text, windows_, progress)),
         optimizer_(settings_.training, network.weights(), network.groups(),
                    static_cast<double>(batches().size()) *
                        std::max({settings_.training.epochs(), fewestEpochs_, plannedEpochs})) {}
@@ -135,9 +137,9 @@ class Trainer {
 
   const Network& network_;
   const Settings& settings_;
+  Split split_;
   Windows windows_;
   EncodedText encoded_;
-  const Split& split_;
   int fewestEpochs_ = settings_.training.fewestEpochs(static_cast<double>(batches().size()));
   Optimizer optimizer_;
 };
