@@ -45,6 +45,9 @@ Comparison ExportSources::comparisonOver(std::string_view onlyAttribute) {
     notes_.push_back("the candidate is " + request.candidate + "; --candidate chooses another");
   }
   if (!onlyAttribute.empty()) request.options.attributes = {std::string(onlyAttribute)};
+  // A page has no room for the panels of several tasks with many corpora.
+  constexpr std::size_t kMostCorporaOfAllTasks = 6;
+  if (!request_.width.empty() && corpora_.size() > kMostCorporaOfAllTasks) request.task = task();
   Comparison comparison = compareOrRefuse(study_, request);
   shown_ = {comparison.corpusNames(), {request.baseline, request.candidate}};
   return comparison;
@@ -93,9 +96,13 @@ std::vector<Evidence> ExportSources::evidence() {
 
 GainAgainstMeasure ExportSources::gainAgainstMeasure() {
   const Evidence own = evidence().front();
-  const std::string& system = request_.system.empty() ? request_.compare.candidate : request_.system;
-  if (system.empty() || request_.attribute.empty()) throw InputError("a scatter plot needs --system and --attribute");
-  return {own, system, attributeNamed(own.task, request_.attribute).name};
+  std::string system = request_.system.empty() ? request_.compare.candidate : request_.system;
+  if (system.empty() && own.systems.empty()) throw InputError("this needs two systems with runs on the same corpus");
+  if (system.empty())
+    notes_.push_back("the system is " + (system = own.systems.front()) + "; --system chooses another");
+  if (!request_.attribute.empty()) return {own, system, attributeNamed(own.task, request_.attribute).name};
+  notes_.push_back("the measure is " + own.attributes.front() + "; --attribute chooses another");
+  return {own, system, own.attributes.front()};
 }
 
 std::pair<std::string, std::string> ExportSources::oneSystem() {
@@ -217,6 +224,7 @@ std::vector<GateSummary> ExportSources::gateSummaries() {
 
 GatedSentences ExportSources::gatedSentences() {
   constexpr std::size_t kUsualSentences = 4;
+  constexpr int kUsualTokens = 100;
   const GatedRuns gated = gatedRuns();
   const GatedRun& run = *gated.front();
   const int count = run.profile->text().sentenceCount();
@@ -227,9 +235,16 @@ GatedSentences ExportSources::gatedSentences() {
     --sentence;
   }
   if (sentences.empty()) {
-    sentences = sentencesByLambda(run, request_.gateFilter.apply(run));
-    sentences.resize(std::min(sentences.size(), kUsualSentences));
-    notes_.emplace_back("these are the sentences with the lowest λ; --sentences chooses others");
+    int room = kUsualTokens;
+    const std::vector<int> ranked = sentencesByLambda(run, request_.gateFilter.apply(run));
+    for (const int sentence : ranked) {
+      const int length = run.profile->text().tokensOf(sentence).size();
+      if (length > room || sentences.size() == kUsualSentences) continue;
+      sentences.push_back(sentence);
+      room -= length;
+    }
+    if (sentences.empty() && !ranked.empty()) sentences = {ranked.front()};
+    notes_.emplace_back("these are the sentences with the lowest λ that fit a page; --sentences chooses others");
   }
   return {gated, sentences};
 }

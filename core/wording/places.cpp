@@ -69,14 +69,14 @@ std::vector<StandOut> standOutsOfCorpora(const Comparison& comparison) {
   return found;
 }
 
-std::vector<StandOut> standOutsOf(const Comparison& comparison) {
+std::vector<StandOut> standOutsOfMeans(const Comparison& comparison) {
   std::vector<StandOut> found;
   for (const Panel& panel : comparison.bucketMeans()) {
     for (const Cell& cell : panel.cells) {
       if (cell.standsOut) found.push_back({panel.attribute.get(), cell, cell.contrast});
     }
   }
-  return found.empty() ? standOutsOfCorpora(comparison) : found;
+  return found;
 }
 
 /// On the strongest few that lie above the rest, or below it. Empty if there is none.
@@ -142,12 +142,16 @@ std::string whereTheGainLies(const Comparison& comparison) {
   if (shown == 0) return {};
   const std::string stars = fmt::format(" Of {}, {} a star", counted(shown, "bucket"),
                                         starred == 0 ? "none has" : counted(starred, "has", "have"));
-  const std::vector<StandOut> places = standOutsOf(comparison);
-  if (places.empty()) return stars + ", and none stands out from the rest.";
+  const std::vector<StandOut> ofMeans = standOutsOfMeans(comparison), ofCorpora = standOutsOfCorpora(comparison);
+  if (ofMeans.empty() && ofCorpora.empty()) return stars + ", and none stands out from the rest.";
+  const auto placesThatLie = [&](bool above, std::size_t most) {
+    const std::string inMeans = describePlaces(comparison, ofMeans, above, most);
+    return inMeans.empty() ? describePlaces(comparison, ofCorpora, above, most) : inMeans;
+  };
   // Buckets that go further in the overall direction say more than those that lag behind.
   const bool gains = comparison.mean().delta >= 0;
-  const std::string leading = describePlaces(comparison, places, gains, kMostPlaces);
-  return (leading.empty() ? describePlaces(comparison, places, !gains, kMostPlaces) : leading) + stars + ".";
+  const std::string leading = placesThatLie(gains, kMostPlaces);
+  return leading + placesThatLie(!gains, leading.empty() ? kMostPlaces : 1) + stars + ".";
 }
 
 }  // namespace tagscope

@@ -255,7 +255,8 @@ class HeatmapPainter {
     constexpr double kPale = 0.35;
     const QString value = gainLabel(cell.delta, std::abs(cell.delta) < (isCompact_ ? 9.95 : 99.95) ? 1 : 0);
     if (cell.tooSmall()) return drawTooSmall(canvas_, box, value);
-    const QColor fill = canvas_.theme().diverging((cell.significant() ? 1 : kPale) * cell.delta / scale_);
+    const QColor fill =
+        canvas_.theme().diverging((cell.significant() ? 1 : kPale) * std::clamp(cell.delta / scale_, -1.0, 1.0));
     canvas_.box(box, fill, 3);
     if (cell.standsOut)
       drawStandsOut(canvas_, box.topLeft() + (isCompact_ ? QPointF(4, 3.6) : QPointF(5, 5)), cell.contrast > 0,
@@ -278,15 +279,21 @@ class HeatmapPainter {
   double left_ = 0;
 };
 
+/// Where buckets have stars, the others do not count: one noisy cell would leave them all pale.
 double colourScaleOf(const Comparison& comparison) {
+  double starred = 0;
   double largest = 1;
   for (const CorpusComparison& row : comparison.corpora) {
     if (!row.overall.tooSmall()) largest = std::max(largest, std::abs(row.overall.delta));
     for (const Panel& panel : row.panels) {
       if (panel.isIdle) continue;
-      for (const Cell& cell : panel.cells) largest = std::max(largest, cell.tooSmall() ? 0 : std::abs(cell.delta));
+      for (const Cell& cell : panel.cells) {
+        largest = std::max(largest, cell.tooSmall() ? 0 : std::abs(cell.delta));
+        if (cell.significant()) starred = std::max({starred, std::abs(cell.delta), std::abs(row.overall.delta)});
+      }
     }
   }
+  if (starred > 0) largest = starred;
   const double step = std::max(1.0, roundStep(largest / 10));
   return std::ceil(largest / step) * step;
 }

@@ -64,7 +64,7 @@ Plot::Plot(Canvas& canvas, const QRectF& rect, Axis x, Axis y)
     std::erase_if(axis->ticks, [&](const Axis::Tick& tick) { return tick.value < std::min(axis->least, axis->most); });
   double labels = y_.ticks.empty() ? 0 : 24;
   for (const Axis::Tick& tick : y_.ticks) labels = std::max(labels, textWidth(tick.label, 11));
-  const double left = std::min(labels, rect.width() * 0.4) + 7 + (y_.title.isEmpty() ? 0 : 18);
+  const double left = std::min(labels, rect.width() * 0.48) + 7 + (y_.title.isEmpty() ? 0 : 18);
   area_ = QRectF(rect.adjusted(left, 2, -6, -(x_.ticks.empty() ? 4 : 19) - (x_.title.isEmpty() ? 0 : 17)).toRect());
   drawAxes();
 }

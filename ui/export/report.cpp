@@ -12,8 +12,8 @@
 #include "study/runs/provenance.h"
 #include "study/taggers/explaining.h"
 #include "ui/charts/charts.h"
-#include "ui/charts/export.h"
 #include "ui/charts/tagged_text.h"
+#include "ui/export/inline_svg.h"
 #include "ui/text.h"
 #include "wording/verdict.h"
 
@@ -208,14 +208,6 @@ void addRuns(Report& report, const Contents& contents, const std::vector<const C
   report.sections.push_back(std::move(section));
 }
 
-/// Every SVG numbers its clip paths from the start, so in one page they need prefixes.
-std::string inlineSvg(const Figure& figure, int number) {
-  QString svg = qs(toSvg(figure));
-  const QString prefix = qformat("f{}-", number);
-  svg.replace(" id=\"", " id=\"" + prefix).replace("=\"url(#", "=\"url(#" + prefix);
-  return svg.sliced(svg.indexOf("<svg")).toStdString();
-}
-
 }  // namespace
 
 Report collectReport(const Study& study, CompareRequest request, const Progress& progress) {
@@ -255,14 +247,14 @@ Report collectReport(const Study& study, CompareRequest request, const Progress&
 
 std::string toHtml(const Report& report) {
   std::string contents, body;
-  int figures = 0;
+  InlineSvgs figures;
   for (std::size_t i = 0; i < report.sections.size(); ++i) {
     const Report::Section& section = report.sections[i];
     contents += fmt::format("<li><a href=\"#s{}\">{}</a></li>\n", i, escapeHtml(section.heading));
     body += fmt::format("<h2 id=\"s{}\">{}</h2>\n", i, escapeHtml(section.heading));
     for (const std::string& paragraph : section.paragraphs) body += "<p>" + escapeHtml(paragraph) + "</p>\n";
     for (const Exhibit& exhibit : section.exhibits) {
-      if (exhibit.hasFigure()) body += "<figure>" + inlineSvg(exhibit.figure, ++figures) + "</figure>\n";
+      if (exhibit.hasFigure()) body += "<figure>" + figures.add(exhibit.figure) + "</figure>\n";
       if (exhibit.table.rows.empty()) continue;
       const std::string table = "<div class=\"scroll\">" + exhibit.table.toHtml() + "</div>\n";
       body += exhibit.hasFigure() ? "<details><summary>Numbers</summary>" + table + "</details>\n" : table;
@@ -274,7 +266,7 @@ std::string toHtml(const Report& report) {
       "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n<p class=\"note\">A study report by "
       "Tagscope {2}</p>\n"
       "<ul>\n{3}</ul>\n{4}</body>\n</html>\n",
-      escapeHtml(report.title), kReportStyle, TAGSCOPE_VERSION, contents, body);
+      escapeHtml(report.title), kReportStyle + figures.style(), TAGSCOPE_VERSION, contents, body);
 }
 
 }  // namespace tagscope::ui
