@@ -44,7 +44,7 @@ requirements:
     - reproc-cpp >=14.2,<15
     - libarrow >=21,<26
     - libparquet >=21,<26
-    - python 3.10.*
+    - python 3.11.*
     - python-abi3
     - pip
     - setuptools >=77

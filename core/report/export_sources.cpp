@@ -224,7 +224,7 @@ std::vector<GateSummary> ExportSources::gateSummaries() {
 
 GatedSentences ExportSources::gatedSentences() {
   constexpr std::size_t kUsualSentences = 4;
-  constexpr int kUsualTokens = 100;
+  constexpr int kUsualTokens = 70;
   const GatedRuns gated = gatedRuns();
   const GatedRun& run = *gated.front();
   const int count = run.profile->text().sentenceCount();

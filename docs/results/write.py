@@ -7,6 +7,7 @@ The README's picture needs xvfb-run and ImageMagick.
 import json
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,9 +17,8 @@ from typing import Any
 DOCS = Path(__file__).resolve().parents[1]
 TAGSCOPE = str(DOCS.parent / "build/bin/tagscope")
 STUDY = sys.argv[1]
-ENCODERS = ["roberta-base", "xlm-roberta-base", "bert-base-chinese"]
 TASKS = {"ner": "Entities", "chunk": "Chunks", "pos": "Parts of speech", "cws": "Words"}
-STRONG = ["--baseline", "roberta-base sentence", "--candidate", "roberta-base mentions k=all"]
+STRONG = ["--baseline", "RoBERTa sentence", "--candidate", "RoBERTa document"]
 
 Json = dict[str, Any]
 
@@ -37,11 +37,9 @@ def compare(baseline: str, candidate: str) -> Json:
     return tagscope("compare", "--baseline", baseline, "--candidate", candidate)
 
 
-def at_chosen_k(family: str) -> str:
-    """Its sweep, or its one system if every corpus chose the same k."""
-    if f"{family} best k" in CONTENTS["sweeps"]:
-        return f"{family} best k"
-    return str(next(each["name"] for each in CONTENTS["systems"] if each["name"].startswith(f"{family} k=")))
+def mean_score(system: str, split: str) -> float:
+    """Of a system that ran on one corpus."""
+    return float(statistics.mean(run[split] for run in CONTENTS["runs"] if run["system"] == system))
 
 
 def signed(value: float) -> str:
@@ -62,10 +60,15 @@ def by_task(name: str) -> int:
     return list(TASKS).index(CORPORA[name]["task"])
 
 
+def tokens_of(corpus: str, split: str) -> str:
+    tokens = CORPORA[corpus]["splits"][split]["tokens"]
+    return f"{tokens:,}" if tokens else "folds"
+
+
 def corpora_table() -> str:
     rows = [
         [name, TASKS[CORPORA[name]["task"]]]
-        + [f"{CORPORA[name]['splits'][split]['tokens']:,}" for split in ("train", "dev", "test")]
+        + [tokens_of(name, split) for split in ("train", "dev", "test")]
         + [str(CORPORA[name]["splits"]["test"]["documents"])]
         for name in sorted(CORPORA, key=by_task)
     ]
@@ -73,42 +76,74 @@ def corpora_table() -> str:
 
 
 def strong_table() -> str:
-    results = [compare(f"{encoder} sentence", f"{encoder} mentions k=all") for encoder in ENCODERS]
+    results = [compare(f"{name} sentence", f"{name} document") for name in ("RoBERTa", "Spans", "XLM-R", "BERT")]
     cells = {name: {**row["overall"], **row} for result in results for name, row in result["corpora"].items()}
     named = [(name, cells[name]) for name in sorted(cells, key=by_task)]
     named += [(f"Mean of English {TASKS[task].lower()}", mean) for task, mean in results[0]["verdicts"].items()]
+    named.append(("Mean of nested mentions", results[1]["verdicts"]["ner"]))
     rows = [
-        [name, f"{cell['baseline']:.2f}", f"{cell['candidate']:.2f}", gain(cell), gain(cell["over_control"])]
+        [name, f"{cell['baseline']:.2f}", f"{cell['candidate']:.2f}", gain(cell)]
+        + [gain(cell["over_control"]) if "over_control" in cell else ""]
         for name, cell in named
     ]
     return table(["Corpus"], ["Sentence", "Document", "Gain", "Gain over the control"], rows)
 
 
+def sizes_table() -> str:
+    results = [compare(f"RoBERTa sentence{share}", f"RoBERTa document{share}") for share in (", quarter", ", half", "")]
+    rows = [[name] + [gain(each["corpora"][name]["overall"]) for each in results] for name in results[0]["corpora"]]
+    return table(["Corpus"], ["A quarter of train", "Half", "All 20,000 tokens"], rows)
+
+
+def paper_table(entries: list[tuple[str, str, float]]) -> str:
+    """Each entry has a system, its baseline if it has one, and its score in the paper."""
+    published = {system: score for system, _, score in entries}
+    rows = []
+    for system, baseline, score in entries:
+        rows.append([f"`{system}`", f"{mean_score(system, 'test'):.2f}", "", f"{score:.2f}", ""])
+        if baseline:
+            (row,) = compare(baseline, system)["corpora"].values()
+            rows[-1][2], rows[-1][4] = gain(row["overall"]), signed(score - published[baseline])
+    return table(["System"], ["F1", "Gain", "F1 in the paper", "Gain in the paper"], rows)
+
+
 def aggregators_table() -> str:
-    results = [compare("sentence", at_chosen_k(family))["corpora"] for family in ("seq", "bow", "graph")]
-    pretrained = {
-        name: row
-        for encoder in ("roberta-base", "bert-base-chinese")
-        for name, row in compare(f"{encoder} sentence", at_chosen_k(f"{encoder} seq"))["corpora"].items()
-    }
-    rows = [
-        [name, str(results[0][name]["k"]), f"{results[0][name]['overall']['baseline']:.2f}"]
-        + [gain(result[name]["overall"]) for result in [*results, pretrained]]
-        for name in sorted(results[0], key=by_task)
-    ]
-    return table(["Corpus"], ["k", "`sentence`", "Gain of `seq`", "Of `bow`", "Of `graph`", "Of cPre-seq"], rows)
+    k = CONTENTS["sweeps"]["seq best k"]["conll03"]["k"]
+    return paper_table(
+        [
+            ("sentence", "", 90.46),
+            (f"seq k={k}", "sentence", 90.32),
+            (f"bow k={k}", "sentence", 90.07),
+            (f"graph k={k}", "sentence", 91.93),
+            ("cPre sentence", "", 90.77),
+            (f"cPre seq k={k}", "cPre sentence", 91.49),
+        ]
+    )
+
+
+def windows_table() -> str:
+    rows = []
+    for split in ("dev", "test"):
+        means = {k: mean_score(f"seq k={k}", split) for k in (3, 5, 10)}
+        best = max(means, key=lambda k: means[k])
+        chosen = compare("sentence", f"seq k={best}")["corpora"]["conll03"]["overall"]
+        rows.append([split, *(f"{score:.2f}" for score in means.values()), str(best), gain(chosen)])
+    return table(["Split"], ["F1 at k = 3", "5", "10", "Its best k", "Gain on test at that k"], rows)
 
 
 def decoders_table() -> str:
-    rows = []
-    for baseline, suffix in (("sentence", ""), ("crf without characters", " without characters")):
-        results = [compare(baseline, decoder + suffix)["corpora"] for decoder in ("shared", "fip", "jtd")]
-        rows += [
-            [name + suffix, f"{results[0][name]['overall']['baseline']:.2f}"]
-            + [gain(result[name]["overall"]) for result in results]
-            for name in sorted(results[0], key=by_task)
+    return paper_table(
+        [
+            ("sentence", "", 90.94),
+            ("shared", "sentence", 90.57),
+            ("fip", "sentence", 90.62),
+            ("jtd", "sentence", 91.22),
+            ("crf, words only", "", 88.83),
+            ("jtd, words only", "crf, words only", 90.20),
+            ("crf, Chinese", "", 88.17),
+            ("jtd, Chinese", "crf, Chinese", 90.79),
         ]
-    return table(["Corpus"], ["`crf`", "Gain of `shared`", "Of `fip`", "Of `jtd`"], rows)
+    )
 
 
 def measures_table() -> str:
@@ -120,10 +155,13 @@ def measures_table() -> str:
     return table([""], list(cells), rows)
 
 
+TABLES = [corpora_table, strong_table, sizes_table, measures_table, aggregators_table, windows_table, decoders_table]
+
+
 def write_tables() -> None:
     page = DOCS / "results.md"
     text = page.read_text(encoding="utf-8")
-    for make in (corpora_table, strong_table, aggregators_table, decoders_table, measures_table):
+    for make in TABLES:
         mark = f"<!-- {make.__name__} -->\n\n"
         before, after = text.split(mark)
         text = before + mark + make() + "\n" + re.sub(r"\A(\|.*\n)*\n*", "", after)
@@ -132,8 +170,8 @@ def write_tables() -> None:
 
 def write_charts() -> None:
     for chart, choices in (
-        ("heatmap", [*STRONG, "--task", "ner", "--attributes", "eCon,eFre,eLen,sLen"]),
-        ("spider", ["--task", "ner"]),
+        ("heatmap", [*STRONG, "--task", "ner", "--attributes", "eCon,eLen,sLen,mDist"]),
+        ("spider", ["--task", "ner", "--width", "full"]),
         ("lambda-by-tag", ["--corpus", "conll03", "--system", "jtd"]),
     ):
         subprocess.run([TAGSCOPE, "export", STUDY, chart, *choices, "--out", DOCS / f"results/{chart}.svg"], check=True)

@@ -94,6 +94,8 @@ void addComparison(Report& report, const Study& study, CompareRequest request, c
                       exhibitOf<"heatmap">(comparison), exhibitOf<"length">(compare(study, request, progress))};
   if (Exhibit calibration = exhibitOf<"calibration">(comparison); calibration.hasTable())
     section.exhibits.push_back(std::move(calibration));
+  // What a control changes is noise, and worth no examples.
+  if (study.contents().isControl(request.candidate)) return report.sections.push_back(std::move(section));
   for (const CorpusComparison& row : comparison.corpora) {
     section.exhibits.push_back(exhibitOf<"confusions">({comparison, row.corpus().name}));
     addClearestChanges(section, comparison, row);

@@ -6,8 +6,8 @@
 
 namespace tagscope {
 
-inline constexpr const char* kPublicBaseline = "roberta-base sentence";
-inline constexpr const char* kPublicCandidate = "roberta-base mentions k=all";
+inline constexpr const char* kPublicBaseline = "RoBERTa sentence";
+inline constexpr const char* kPublicCandidate = "RoBERTa document";
 
 struct PublicStudyRequest {
   std::string mirror;

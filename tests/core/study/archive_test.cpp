@@ -114,8 +114,11 @@ TEST_F(Archive, ThePublicStudyHasEveryRunOfItsPlan) {
   // A system that exists keeps its settings, so this shows whether the defaults have moved since.
   for (const PlannedSystem& system : plan.systems) {
     if (!system.windowFrom.empty()) continue;
-    for (const int k : system.ownWindows())
-      EXPECT_EQ(contents.system(system.nameAt(k)).values(), Settings::from(system.optionsAt(k)).values());
+    for (const int k : system.ownWindows()) {
+      OptionValues planned = Settings::from(system.optionsAt(k)).values();
+      if (planned.contains("vectors")) planned["vectors"] = std::filesystem::path(planned["vectors"]).filename();
+      EXPECT_EQ(contents.system(system.nameAt(k)).values(), planned);
+    }
   }
 }
 
