@@ -163,6 +163,7 @@ Advice advise(const Evidence& study) {
                                 : "From this study's own runs, with the gains and stars of each system's comparison."};
   advice.items = adviceFromGains(study, "On average over the corpora", study.means);
   for (const MeasuredCorpus& corpus : study.corpora) {
+    if (corpus.hasOwnBaseline) continue;  // Its own runs say more than a guess from other corpora.
     if (!corpus.tested.empty()) {
       std::ranges::copy(
           adviceFromGains(study, "On " + corpus.name + (study.means.empty() ? "" : " by itself"), corpus.tested),

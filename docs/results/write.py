@@ -90,7 +90,7 @@ def strong_table() -> str:
 
 
 def sizes_table() -> str:
-    results = [compare(f"RoBERTa sentence{share}", f"RoBERTa document{share}") for share in (", quarter", ", half", "")]
+    results = [compare(f"RoBERTa sentence{share}", f"RoBERTa document{share}") for share in (" (quarter)", " (half)", "")]
     rows = [[name] + [gain(each["corpora"][name]["overall"]) for each in results] for name in results[0]["corpora"]]
     return table(["Corpus"], ["A quarter of train", "Half", "All 20,000 tokens"], rows)
 
@@ -138,10 +138,10 @@ def decoders_table() -> str:
             ("shared", "sentence", 90.57),
             ("fip", "sentence", 90.62),
             ("jtd", "sentence", 91.22),
-            ("crf, words only", "", 88.83),
-            ("jtd, words only", "crf, words only", 90.20),
-            ("crf, Chinese", "", 88.17),
-            ("jtd, Chinese", "crf, Chinese", 90.79),
+            ("crf (words only)", "", 88.83),
+            ("jtd (words only)", "crf (words only)", 90.20),
+            ("crf (Chinese)", "", 88.17),
+            ("jtd (Chinese)", "crf (Chinese)", 90.79),
         ]
     )
 

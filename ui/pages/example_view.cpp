@@ -93,17 +93,17 @@ void ExampleView::showHelper() {
 
 void ExampleView::explain() {
   const bool hasCommand = !run_.system.empty() && !session_.contents().system(run_.system).command().empty();
-  const bool waits = !session_.unconfirmedCommand(run_.system).empty(),
-             canRun = run_.hasModel || (hasCommand && !waits);
+  const bool waits = !session_.unconfirmedCommand(run_.system).empty();
+  canRun_ = run_.hasModel || (hasCommand && !waits);
   action_->setText(tr("Run its command…"));
   action_->setVisible(waits);
-  why_->setText(canRun ? tr("Finding out which sentences matter…") : "");
-  const auto work = [explainer = canRun ? session_.explainer(run_.system) : nullptr, run = run_,
-                     span = shown_.example.span, held = shown_.row->pairing](const Progress& progress) {
+  why_->setText(canRun_ ? tr("Finding out which sentences matter…") : "");
+  const auto work = [explainer = canRun_ ? session_.explainer(run_.system) : nullptr, run = run_,
+                     span = shown_.example.span, held = shown_.row->pairing, study = session_.study()](const Progress& progress) {
     const Profile& profile = *held->profile;
     return std::pair(
         explainer ? std::optional(explainer->explain(run, span.tokens(), held->labels[span.label], progress))
-                  : std::nullopt,
+                  : storedExplanation(*study, run, span.tokens(), held->labels[span.label]),
         profile.hasTraining()
             ? describeInTrain(MentionIndex(profile.trainSplitAt(span.begin)).labelsOf(profile.text(), span.tokens()))
             : "");
@@ -138,7 +138,7 @@ void ExampleView::act() {
 }
 
 void ExampleView::switchSentence(int sentence) {
-  if (!explanation_) return;
+  if (!explanation_ || !canRun_) return;
   if (std::erase(off_, sentence) == 0) off_.push_back(sentence);
   const auto work = [explainer = session_.explainer(run_.system), run = run_, span = *explanation_,
                      off = off_](const Progress& progress) { return explainer->readWithout(run, span, off, progress); };
@@ -166,7 +166,7 @@ TaggedText ExampleView::contentOf(Range sentences) const {
   content.selectable = correct_->isChecked();
   if (!explanation_) return content;
 
-  content.switchable = !content.selectable;
+  content.switchable = canRun_ && !content.selectable;
   content.off = off_;
   for (const SentenceEffect& other : explanation_->others)
     content.effects[other.sentence] = explanation_->effectOf(other);
@@ -198,7 +198,7 @@ void ExampleView::draw() {
   if (!shown_.read.empty())
     notes.push_back("blue bar: what the candidate read" +
                     (hidden == 0 ? "" : fmt::format(", with {} not shown", counted(hidden, "sentence"))));
-  if (explanation_ && !explanation_->others.empty()) notes.emplace_back("click a sentence to switch it off");
+  if (canRun_ && explanation_ && !explanation_->others.empty()) notes.emplace_back("click a sentence to switch it off");
   legend_->setText(qs(join(notes, " · ")) + tr(" · N and P step through"));
   if (!explanation_) return;
   why_->setText(reading_ ? qformat("Without {}, its probability is {:.2f} and not {:.2f}, and the candidate {} it.",

@@ -51,6 +51,7 @@ class ExampleView : public QWidget {
   std::optional<Reading> reading_;  ///< With those off.
 
   QLabel* why_ = makeLabel({}, "", true);
+  bool canRun_ = false;  ///< Or else its explanation can only be a stored one.
   QPushButton* action_ = makeButton(tr("Switch all on"), [this] { act(); });
   FigureView* document_ = new FigureView;
   QLabel* legend_ = makeLabel({}, "muted", true);

@@ -37,6 +37,12 @@ void GainToExplain::add(const Example& example, Explanation explanation) {
   gain.items.push_back({example, std::move(explanation)});
 }
 
+std::optional<Explanation> storedExplanation(const Study& study, const RunRecord& run, Range tokens, const std::string& label) {
+  std::optional<Explanation> found;
+  study.read([&](const Store& store) { found = store.loadExplanation(run.id, tokens, label); });
+  return found;
+}
+
 ExplainedGain storedGain(const Study& study, const CompareRequest& request) {
   GainToExplain work(study, request);
   std::vector<std::optional<Explanation>> results = work.stored(study);

@@ -31,4 +31,7 @@ struct GainToExplain {
 /// What the study has kept of a gain: the largest sample that is whole. No tagger is run.
 ExplainedGain storedGain(const Study& study, const CompareRequest& request);
 
+/// Nothing unless that span has been explained before, here or in an archive.
+std::optional<Explanation> storedExplanation(const Study& study, const RunRecord& run, Range tokens, const std::string& label);
+
 }  // namespace tagscope
