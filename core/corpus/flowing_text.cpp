@@ -41,8 +41,13 @@ std::vector<WrittenLine> linesOfText(std::string_view text) {
   return lines;
 }
 
-std::string_view firstWordOf(std::string_view text) { return text.substr(0, text.find_first_of(" \t")); }
-std::string_view lastWordOf(std::string_view text) { return text.substr(text.find_last_of(" \t") + 1); }
+std::string_view firstWordOf(std::string_view line) {
+  std::size_t end = 0;
+  for (std::size_t next = 0; next < line.size() && !isBlank(nextCodePoint(line, next));) end = next;
+  return line.substr(0, end);
+}
+
+std::string_view lastWordOf(std::string_view line) { return partOf(line, wordsBetweenBlanks(line).back()); }
 
 bool startsItem(std::string_view line) {
   const std::string_view word = firstWordOf(line);
@@ -53,8 +58,11 @@ bool startsItem(std::string_view line) {
 
 /// Lists and tables have none.
 bool hasSentenceEnd(std::string_view line) {
-  return line.find(". ") != std::string_view::npos || line.find(", ") != std::string_view::npos ||
-         u_hasBinaryProperty(lastCodePoint(line), UCHAR_S_TERM) || line.find("。") != std::string_view::npos;
+  const auto endsClause = [&](Range word) {
+    const int last = lastCodePoint(partOf(line, word));
+    return last == ',' || u_hasBinaryProperty(last, UCHAR_S_TERM);
+  };
+  return std::ranges::any_of(wordsBetweenBlanks(line), endsClause) || line.find("。") != std::string_view::npos;
 }
 
 void markFullLines(std::string_view text, std::span<WrittenLine> paragraph, bool linesAreSentences) {
@@ -172,8 +180,9 @@ bool startsSentencesSmall(std::string_view text) {
 
 }  // namespace
 
-FlowingText::FlowingText(std::string_view written, bool linesAreSentences)
-    : isLowerCase_(startsSentencesSmall(written)) {
+FlowingText::FlowingText(std::string_view given, bool linesAreSentences) : isLowerCase_(startsSentencesSmall(given)) {
+  std::string written(given);
+  if (written.find('\n') == std::string::npos) std::ranges::replace(written, '\r', '\n');
   text_.reserve(written.size());
   origins_.reserve(written.size());
   std::vector<WrittenLine> lines = linesOfText(written);

@@ -12,7 +12,7 @@ namespace tagscope {
 class FlowingText {
  public:
   /// Where lines are meant as sentences, it takes more evidence to call them wrapped.
-  FlowingText(std::string_view written, bool linesAreSentences);
+  FlowingText(std::string_view given, bool linesAreSentences);
 
   const std::string& text() const { return text_; }
   /// The bytes of the written text that these came from. There must be some.

@@ -39,16 +39,7 @@ bool isTableOfTexts(LineReader& reader, const ReadRequest& request) {
     return std::ranges::count(trimmedCells(header, delimiter), *layout.tokens) > 0;
   };
   if (!layout.tokens->empty() && std::ranges::any_of(std::string_view(",\t;|"), namesColumn)) return true;
-  if (extension != ".csv" && extension != ".tsv" && layout.format.isOpen()) return false;
-  constexpr std::size_t kMostWordsInName = 3;
-  for (std::size_t begin = 0, end = 0; end != std::string::npos && layout.titleRows.isOpen(); begin = end + 1) {
-    end = header.find_first_of(",\t;|", begin);
-    const std::string name = header.substr(begin, end - begin);
-    if (wordsBetweenBlanks(name).size() > kMostWordsInName || name.ends_with('.') || name.ends_with(".\""))
-      throw InputError({reader.name(), 1}, "found no header, but expected a first line that names the columns",
-                       {{"add one, or to tag all its characters as prose, use", "format", "text"}});
-  }
-  return true;
+  return extension == ".csv" || extension == ".tsv" || !layout.format.isOpen();
 }
 
 TextPart tokenisedPart(Document document, std::string_view text, const TokenHabits& habits) {

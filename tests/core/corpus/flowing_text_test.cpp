@@ -27,6 +27,7 @@ TEST(FlowingText, JoinsFullLinesButNoHeadlineOrList) {
 
 TEST(FlowingText, DropsOnlyTheHyphensThatBreakAWord) {
   EXPECT_EQ(flowed("in Den-\nmark and NOR-\nWAY, Fin\u00AD\nland"), "in Denmark and NORWAY, Finland");
+  EXPECT_EQ(flowed("in\u00A0Den-\rmark"), "in\u00A0Denmark");
   EXPECT_EQ(flowed("Baden-\nBaden, Oslo-\nbased, 3-\nday, editor-\nin-chief"),
             "Baden-Baden, Oslo-based, 3-day, editor-in-chief");
   EXPECT_EQ(flowed("an e-mail or e-\nmail, pre-\nand post-war"), "an e-mail or e-mail, pre- and post-war");
@@ -72,6 +73,7 @@ TEST(TablesToTag, GiveOneDocumentForEachRow) {
   const auto rows = testing::ElementsAre("Ann left Oslo.", "", "Bob, too.");
   EXPECT_THAT(texts("a.csv", "stars,review\n1,Ann left Oslo.\n,\n3,\"Bob, too.\"\n\n"), rows);
   EXPECT_THAT(texts("b.CSV", "Stars;Review\r\n1;Ann left Oslo.\r\n2;\r\n3;Bob, too.\r\n"), rows);
+  EXPECT_THAT(texts("t.csv", "sep=,\nReviews of May,\n\n,review\n0,Ann left Oslo.\n \n1,\n2,\"Bob, too.\"\n"), rows);
   EXPECT_THAT(texts("c.csv", "review\nAnn left Oslo.\n\"\"\n\"Bob, too.\"\n"), rows);
   EXPECT_THAT(texts("d.txt", "note\tsaid\nA far longer note than that\tAnn left Oslo.\nx\t\ny\tBob, too.\n",
                     {.layout = {.tokens = "said"}}),

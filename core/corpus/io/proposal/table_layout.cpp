@@ -43,9 +43,7 @@ std::optional<Dialect> dialectWithHeader(const LineSample& sample, const Layout&
       if (line == first && names.size() > widest) std::tie(widestFirst, widest) = std::pair(dialect, names.size());
     }
   }
-  if (layout.format.isOpen()) return std::nullopt;
-  // A table of texts may have just that column.
-  return widestFirst || *layout.row != RowKind::Standoff ? widestFirst : Dialect{Comma, first, true};
+  return layout.format.isOpen() ? std::nullopt : widestFirst;
 }
 
 /// As the CoNLL row "Ann B-name,B-forename" does before its comma.
@@ -79,6 +77,34 @@ std::optional<Dialect> dialectWithoutHeader(const LineSample& sample, const Layo
     if (tagged.share() > kFewestTagged && tagged.fitting > titles) return dialect;
   }
   return std::nullopt;
+}
+
+bool couldNameColumn(const std::string& cell) {
+  constexpr std::ptrdiff_t kMostSpaces = 2;
+  return !cell.empty() && std::ranges::count(cell, ' ') <= kMostSpaces && !cell.ends_with('.') &&
+         !parseNumber<double>(cell);
+}
+
+/// Texts to tag may stand under any names, so their header is the first row that is as wide as the table.
+std::optional<Dialect> dialectOfTexts(const LineSample& sample, const Layout& layout) {
+  using enum Separator;
+  for (const Separator separator : separatorsToTry(layout, {Tab, Comma, Semicolon, Bar})) {
+    const auto isWide = [&](const std::string& line) { return filledCells(line, separator).size() > 1; };
+    const auto header = std::find_if(sample.begin(), sample.end(), isWide);
+    if (header == sample.end() || header - sample.begin() > kMostTitleRows) continue;
+    const Cells names = filledCells(*header, separator);
+    const auto fits = [&](const std::string& line) {
+      return line.empty() || line.find('"') != std::string::npos ||
+             line.find(characterOf(separator)) != std::string::npos;
+    };
+    // pandas leaves its index without a name.
+    if (std::all_of(names.begin() + 1, names.end(), couldNameColumn) &&
+        (names[0].empty() || couldNameColumn(names[0])) &&
+        2 * std::count_if(header + 1, sample.end(), fits) > sample.end() - header - 1)
+      return Dialect{separator, static_cast<int>(header - sample.begin()), true};
+  }
+  const bool isOneName = sample.front().find_first_of("\t,;| ") == std::string::npos && couldNameColumn(sample.front());
+  return isOneName ? std::optional(Dialect{Comma, 0, true}) : std::nullopt;
 }
 
 std::optional<Dialect> dialectOf(const LineSample& sample, const Layout& layout) {
@@ -139,7 +165,12 @@ bool looksLikeTable(const LineSample& sample, const ReadOptions& /*options*/) {
 void proposeTableLayout(LineReader& reader, ReadRequest& request) {
   Layout& layout = request.layout;
   const LineSample& sample = reader.sample();
-  const std::optional<Dialect> dialect = dialectOf(sample, layout);
+  const bool isOfTexts =
+      request.takeText && *layout.row == RowKind::Standoff && layout.titleRows.isOpen() && !sample.empty();
+  const std::optional<Dialect> dialect = isOfTexts ? dialectOfTexts(sample, layout) : dialectOf(sample, layout);
+  if (!dialect && isOfTexts)
+    throw InputError({reader.name(), 1}, "found no header, but expected a line that names the columns",
+                     {{"add one, or to tag all its characters as prose, use", "format", "text"}});
   if (!dialect)
     throw InputError({reader.name(), *layout.titleRows + 1},
                      "found no header, but expected one such as sentence,word,tag");

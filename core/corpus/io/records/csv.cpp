@@ -32,7 +32,10 @@ class CsvReader {
       }
       Cells cells = cellsOf(line);
       if (std::ranges::all_of(cells, [](const std::string& cell) { return trimBlanks(cell).empty(); })) {
-        records.add(line.empty() && names_.size() > 1 ? JsonValue() : JsonValue::object(), number);
+        records.add(trimBlanks(line).empty() && line.find(delimiter_) == std::string::npos && names_.size() > 1
+                        ? JsonValue()
+                        : JsonValue::object(),
+                    number);
       } else if (!std::ranges::equal(cells, header_, {}, trimBlanks)) {  // Files that were joined repeat their header.
         for (std::size_t i = 0; i < cells.size(); ++i) *values[i] = std::move(cells[i]);
         records.add(record, number);
