@@ -22,7 +22,7 @@ struct MeasuredCorpus {
   std::map<std::string, double> gains;     ///< By system.
   std::map<std::string, Cell> tested;      ///< The same with their uncertainty. Empty for a paper's.
   std::string sameTextAs;                  ///< An earlier corpus that shares its test text, if there is one.
-  bool hasOwnBaseline = false;  ///< It has results, but none of this baseline.
+  bool hasOwnBaseline = false;             ///< It has results, but none of this baseline.
 };
 
 struct ScatterPoint {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/calibration.h"
 #include "analysis/published.h"
 #include "base/strings.h"
 #include "corpus/io/layout/keys.h"
 #include "corpus/io/writers.h"
 #include "report/lever_tables.h"
 #include "report/paper_table.h"
+#include "report/why_tables.h"
 #include "study/compare/pairs.h"
 #include "study/runs/editing.h"
 

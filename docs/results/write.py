@@ -90,7 +90,9 @@ def strong_table() -> str:
 
 
 def sizes_table() -> str:
-    results = [compare(f"RoBERTa sentence{share}", f"RoBERTa document{share}") for share in (" (quarter)", " (half)", "")]
+    results = [
+        compare(f"RoBERTa sentence{share}", f"RoBERTa document{share}") for share in (" (quarter)", " (half)", "")
+    ]
     rows = [[name] + [gain(each["corpora"][name]["overall"]) for each in results] for name in results[0]["corpora"]]
     return table(["Corpus"], ["A quarter of train", "Half", "All 20,000 tokens"], rows)
 

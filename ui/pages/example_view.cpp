@@ -99,7 +99,8 @@ void ExampleView::explain() {
   action_->setVisible(waits);
   why_->setText(canRun_ ? tr("Finding out which sentences matter…") : "");
   const auto work = [explainer = canRun_ ? session_.explainer(run_.system) : nullptr, run = run_,
-                     span = shown_.example.span, held = shown_.row->pairing, study = session_.study()](const Progress& progress) {
+                     span = shown_.example.span, held = shown_.row->pairing,
+                     study = session_.study()](const Progress& progress) {
     const Profile& profile = *held->profile;
     return std::pair(
         explainer ? std::optional(explainer->explain(run, span.tokens(), held->labels[span.label], progress))

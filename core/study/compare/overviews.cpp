@@ -126,9 +126,10 @@ Evidence evidence(const Study& study, CompareRequest request, Task task, const P
     result.corpora.push_back({.name = record.name,
                               .measures = measuresOf(*study.profile(record)),
                               .sameTextAs = corpora[group] == &record ? "" : corpora[group]->name});
-    result.corpora.back().hasOwnBaseline =
-        contents.finishedRuns(record.name, request.baseline).empty() &&
-        std::ranges::any_of(contents.runs, [&](const RunRecord& run) { return run.corpus == record.name && run.finished(); });
+    result.corpora.back().hasOwnBaseline = contents.finishedRuns(record.name, request.baseline).empty() &&
+                                           std::ranges::any_of(contents.runs, [&](const RunRecord& run) {
+                                             return run.corpus == record.name && run.finished();
+                                           });
   }
 
   std::vector<Comparison> comparisons;

@@ -37,7 +37,8 @@ void GainToExplain::add(const Example& example, Explanation explanation) {
   gain.items.push_back({example, std::move(explanation)});
 }
 
-std::optional<Explanation> storedExplanation(const Study& study, const RunRecord& run, Range tokens, const std::string& label) {
+std::optional<Explanation> storedExplanation(const Study& study, const RunRecord& run, Range tokens,
+                                             const std::string& label) {
   std::optional<Explanation> found;
   study.read([&](const Store& store) { found = store.loadExplanation(run.id, tokens, label); });
   return found;

@@ -32,6 +32,7 @@ struct GainToExplain {
 ExplainedGain storedGain(const Study& study, const CompareRequest& request);
 
 /// Nothing unless that span has been explained before, here or in an archive.
-std::optional<Explanation> storedExplanation(const Study& study, const RunRecord& run, Range tokens, const std::string& label);
+std::optional<Explanation> storedExplanation(const Study& study, const RunRecord& run, Range tokens,
+                                             const std::string& label);
 
 }  // namespace tagscope

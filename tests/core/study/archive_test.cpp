@@ -1,7 +1,7 @@
 #include "study/runs/archive.h"
 
 #include "base/strings.h"
-#include "study/plans/grid.h"
+#include "study/plans/plan.h"
 #include "study/sample/public_study.h"
 #include "study/taggers/explaining.h"
 #include "tests/support/studies.h"
@@ -108,18 +108,22 @@ TEST_F(Archive, ThePublicStudyHasEveryRunOfItsPlan) {
   const Contents contents =
       rebuildPublicStudy(scratch / "public", {.mirror = mirrorOfRealData(scratch)}).study->contents();
   const Plan plan = Plan::load("results");
-  const Grid grid = gridOf(contents, plan);
-  EXPECT_EQ(grid.finished.size(), grid.size()) << grid.summary();
-  EXPECT_EQ(contents.runs.size(), grid.size());
-  // A system that exists keeps its settings, so this shows whether the defaults have moved since.
+  std::size_t planned = 0;
   for (const PlannedSystem& system : plan.systems) {
-    if (!system.windowFrom.empty()) continue;
-    for (const int k : system.ownWindows()) {
-      OptionValues planned = Settings::from(system.optionsAt(k)).values();
-      if (planned.contains("vectors")) planned["vectors"] = std::filesystem::path(planned["vectors"]).filename();
-      EXPECT_EQ(contents.system(system.nameAt(k)).values(), planned);
+    const bool takesBestWindow = !system.windowFrom.empty();
+    for (const int k : takesBestWindow ? std::vector{10} : system.ownWindows()) {
+      // The archive names the file of vectors without its folder.
+      OptionValues values = Settings::from(system.optionsAt(k)).values();
+      if (values.contains("vectors")) values["vectors"] = std::filesystem::path(values["vectors"]).filename();
+      EXPECT_EQ(contents.system(system.nameAt(k)).values(), values) << "a default has moved";
+      for (const PlacedName& corpus : system.corpora) {
+        EXPECT_EQ(contents.finishedRuns(corpus.name, system.nameAt(k)).size(), plan.seeds.size());
+        planned += plan.seeds.size();
+      }
     }
   }
+  EXPECT_EQ(contents.runs.size(), planned);
+  EXPECT_TRUE(std::ranges::all_of(contents.runs, &RunRecord::current));
 }
 
 }  // namespace
