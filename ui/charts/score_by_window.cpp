@@ -119,11 +119,12 @@ Figure draw(const Result<"window">& result) {
       top = drawSweeps(canvas, top, width, sweep) + (&sweep == &sweeps.back() ? 0 : 14);
     return top;
   };
-  const QString caption =
-      tr("Marks are means, and bars span the seeds. A line joins systems that differ only in k.") +
-      (leavesOut ? qformat(" Groups of systems with fewer than {} are left out.", counted(fewest, "size")) : "") +
-      (most == 1 ? tr(" Train another k to see a trend.")
-                 : tr(" The ring marks the best system on dev, which is the one to choose."));
+  const QString caption = tr("Marks are means, and bars span the seeds. A line joins systems that differ only in k.") +
+                          (leavesOut ? qformat(" Groups of systems with fewer than {} are left out.",
+                                               counted(static_cast<int>(fewest), "size"))
+                                     : "") +
+                          (most == 1 ? tr(" Train another k to see a trend.")
+                                     : tr(" The ring marks the best system on dev, which is the one to choose."));
   return {title, caption, body, sweeps.front().overview.corpora.size() == 1 ? 720.0 : 1100.0};
 }
 

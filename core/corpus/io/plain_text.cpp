@@ -150,6 +150,27 @@ class PartMaker {
   std::size_t bytes_ = 0;
 };
 
+/// Says how the file was read.
+std::string readFileToTag(const std::filesystem::path& file, const std::string& id, const ReadRequest& request,
+                          PartMaker& parts, const std::function<std::string(TaggedRows)>& addRows) {
+  if (isParquet(file)) return addRows(readRows(file, request));
+  refuseForeignBytes(file);
+  LineReader reader(file, *request.options.layout.encoding);
+  reader.allowLongLines();
+  if (isTableOfTexts(reader, request)) {
+    ReadRequest table = request;
+    table.layout.format = "csv";
+    table.layout.row.propose(RowKind::Standoff);
+    reader.allowLongLines(false);
+    return addRows(readCorpusToTag(reader, table));
+  }
+  const bool isCorpus = isPlainlyCorpus(reader, request);
+  reader.allowLongLines(!isCorpus);
+  if (isCorpus) return addRows(readCorpusToTag(reader, request));
+  parts.addLines(reader, id);
+  return "plain text";
+}
+
 }  // namespace
 
 std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>& paths, const ReadOptions& options,
@@ -166,23 +187,8 @@ std::vector<std::string> readPartsToTag(const std::vector<std::filesystem::path>
     if (rows.text.tokenCount() > 0) take({std::move(rows.text)});
     return rows.description;
   };
-  const auto addFile = [&](const std::filesystem::path& file, const std::string& id) -> std::string {
-    if (isParquet(file)) return addRows(readRows(file, request));
-    refuseForeignBytes(file);
-    LineReader reader(file, *options.layout.encoding);
-    reader.allowLongLines();
-    if (isTableOfTexts(reader, request)) {
-      ReadRequest table = request;
-      table.layout.format = "csv";
-      table.layout.row.propose(RowKind::Standoff);
-      reader.allowLongLines(false);
-      return addRows(readCorpusToTag(reader, table));
-    }
-    const bool isCorpus = isPlainlyCorpus(reader, request);
-    reader.allowLongLines(!isCorpus);
-    if (isCorpus) return addRows(readCorpusToTag(reader, request));
-    parts.addLines(reader, id);
-    return "plain text";
+  const auto addFile = [&](const std::filesystem::path& file, const std::string& id) {
+    return readFileToTag(file, id, request, parts, addRows);
   };
 
   // All are listed first, since the output may be written into one of them.

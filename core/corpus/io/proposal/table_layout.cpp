@@ -90,7 +90,7 @@ std::optional<Dialect> dialectOfTexts(const LineSample& sample, const Layout& la
   using enum Separator;
   for (const Separator separator : separatorsToTry(layout, {Tab, Comma, Semicolon, Bar})) {
     const auto isWide = [&](const std::string& line) { return filledCells(line, separator).size() > 1; };
-    const auto header = std::find_if(sample.begin(), sample.end(), isWide);
+    const auto header = std::ranges::find_if(sample, isWide);
     if (header == sample.end() || header - sample.begin() > kMostTitleRows) continue;
     const Cells names = filledCells(*header, separator);
     const auto fits = [&](const std::string& line) {
