@@ -1,7 +1,7 @@
 """Writes the tables and pictures of docs/results.md, and the README's picture, from the public study.
 
 Usage: write.py STUDY, after `tagscope demo STUDY --public` with CoNLL-2003.
-The README's picture needs xvfb-run and ImageMagick.
+The README's picture needs xvfb-run, xdotool and ImageMagick.
 """
 
 import json
@@ -181,8 +181,9 @@ def write_charts() -> None:
 
 def write_screenshot() -> None:
     """With settings of its own, the window opens on Compare."""
-    script = '"$0" "$1" & sleep 15; import -window root "$2"; kill $!'
-    screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1200x24"]
+    fill_screen = "xdotool search --onlyvisible --name Tagscope windowsize 100% 100%"
+    script = f'"$0" "$1" & sleep 10; {fill_screen}; sleep 10; import -window root "$2"; kill $!'
+    screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1245x24"]
     with tempfile.TemporaryDirectory() as settings:
         subprocess.run(
             [*screen, "sh", "-c", script, TAGSCOPE, STUDY, DOCS / "images/compare.png"],
