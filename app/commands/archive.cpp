@@ -21,7 +21,7 @@ void runSaveArchive(ArchiveArguments& arguments) {
   study->checkIsNot(arguments.file);
   std::string archive;
   withProgress("Archiving", [&](const Progress& progress) { archive = archiveOf(*study, progress); });
-  writeFile(arguments.file, archive);
+  writeFile(arguments.file, arguments.file.extension() == ".gz" ? gzipped(archive) : archive);
   const std::ptrdiff_t runs = std::ranges::count(archive, '\n') - 1;
   if (arguments.json) return print(Json{{"file", arguments.file.string()}, {"runs", runs}});
   printParagraph(fmt::format("wrote {} to {}", counted(runs, "run"), arguments.file.string()));
@@ -59,7 +59,7 @@ void addArchiveCommands(CLI::App& app) {
       *app.add_subcommand("archive", "Share a study's runs without the text of its corpora")->require_subcommand(1);
   const Command save(archive, "save", "Write the runs' predictions and curves to a file",
                      "archive save my.tagscope runs.jsonl", runSaveArchive);
-  save.app.add_option("file", save->file, "The archive")->required();
+  save.app.add_option("file", save->file, "The archive; gzipped if its name ends in .gz")->required();
   addOriginalGold(save.app, *save.arguments);
   const Command load(archive, "load", "Add those runs to a study that has the same corpora",
                      "archive load yours.tagscope runs.jsonl", runLoadArchive);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <zlib.h>
 
 #include <cstdlib>
 #include <random>
@@ -55,6 +56,24 @@ void NewFile::commit() {
   check();
   if (written_ != path_) std::filesystem::rename(written_, path_);
   written_ = path_;
+}
+
+std::string gzipped(std::string bytes) {
+  constexpr int kWindowBitsWithGzipHeader = MAX_WBITS + 16;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, kWindowBitsWithGzipHeader, MAX_MEM_LEVEL,
+                   Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> open(&stream, deflateEnd);
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  if (deflate(&stream, Z_FINISH) != Z_STREAM_END || stream.total_in != bytes.size())
+    throw std::length_error("more than 4 GB cannot be gzipped at once");
+  packed.resize(stream.total_out);
+  return packed;
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes) {

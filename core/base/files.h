@@ -38,6 +38,8 @@ class NewFile {
   std::ofstream out_;
 };
 
+std::string gzipped(std::string bytes);
+
 /// Any number of writers may meet.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 std::string readFile(const std::filesystem::path& path);

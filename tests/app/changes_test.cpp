@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "base/input_file.h"
 #include "base/strings.h"
 #include "tests/support/program.h"
 
@@ -338,8 +339,9 @@ TEST_F(Changes, AnArchiveHasAppliedModelsAndFitsTheOriginalFilesAfterAnEdit) {
   const json before = jsonOf("list s")["runs"];
   jsonOf("gold s --corpus c --set 1:0:2=LOC");
   jsonOf("gold s --corpus c --split dev --set 2:0:1=O");
-  jsonOf("archive save s runs.jsonl");
-  jsonOf("archive load yours runs.jsonl");
+  jsonOf("archive save s runs.jsonl.gz");
+  EXPECT_TRUE(InputFile(scratch / "runs.jsonl.gz").isGzipped());
+  jsonOf("archive load yours runs.jsonl.gz");
   const json after = jsonOf("list yours")["runs"];
   ASSERT_EQ(after.size(), 2);
   for (const char* key : {"system", "origin", "dev", "test", "current"}) EXPECT_EQ(after[1][key], before[1][key]);
