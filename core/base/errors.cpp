@@ -30,6 +30,12 @@ InputError InputError::within(Place outer) const {
 
 InputError InputError::withoutPlace() const { return {kind(), details_->cause, details_->remedies}; }
 
+InputError InputError::withoutRemedies() const {
+  Details details = *details_;
+  details.remedies.clear();
+  return InputError(std::move(details));
+}
+
 InputError InputError::withRemedy(Remedy remedy) const {
   Details details = *details_;
   details.remedies.push_back(std::move(remedy));

@@ -45,6 +45,7 @@ class InputError : public std::runtime_error {
   /// The same error within a larger input, such as the plan that named a file.
   InputError within(Place outer) const;
   InputError withoutPlace() const;
+  InputError withoutRemedies() const;
   InputError withRemedy(Remedy remedy) const;
   /// Lines that the command line prints below the message, such as the layouts to choose from.
   InputError withAppendix(std::string lines) const;

@@ -25,6 +25,11 @@ SentenceSet SentenceSet::fromBytes(std::string_view bytes) {
   return set;
 }
 
+void SentenceSet::add(const SentenceSet& other) {
+  sentences_.insert(sentences_.end(), other.sentences_.begin(), other.sentences_.end());
+  std::ranges::sort(sentences_, {}, &Sentence::hash);
+}
+
 std::string SentenceSet::bytes() const {
   auto hashes = mapped<std::uint64_t>(sentences_,
                                       [](const Sentence& each) { return boost::endian::native_to_little(each.hash); });

@@ -20,6 +20,7 @@ class SentenceSet {
   /// Takes what `bytes` gives. It does not know how long its sentences are, so it has no shares of its own.
   static SentenceSet fromBytes(std::string_view bytes);
 
+  void add(const SentenceSet& other);
   /// Eight for each distinct sentence, the lowest byte first.
   std::string bytes() const;
   bool contains(std::uint64_t hash) const;

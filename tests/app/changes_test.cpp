@@ -169,6 +169,23 @@ TEST_F(Changes, AModelKnowsItsTrainingTextInAnyStudyAndFormat) {
   }
 }
 
+TEST_F(Changes, AFineTunedEncoderPassesOnItsTrainingText) {
+  addSmall();
+  jsonOf("train s --corpus c --name a --finetune --decoder mlp --epochs 1 --encoder '" TAGSCOPE_FIXTURES
+         "/families/roberta'");
+  jsonOf("model save s --corpus c --system a --out tuned --format transformers");
+  documents("more", 200, 10);
+  jsonOf("corpus add other leaky --task ner --train more --dev dev --test train");
+  EXPECT_EQ(run("train other --corpus leaky --name b --epochs 1 --encoder tuned"), 2);
+  EXPECT_THAT(errors, AllOf(HasSubstr("the encoder"), HasSubstr("100% of the test split"),
+                            testing::Not(HasSubstr("allow-overlap"))));
+
+  jsonOf("corpus add other apart --task ner --train more --dev dev --test test");
+  jsonOf("train other --corpus apart --name c --epochs 1 --encoder tuned");
+  EXPECT_EQ(run("model apply other --corpus apart --system c --to leaky --name d"), 2);
+  EXPECT_THAT(errors, HasSubstr("100% of the test split"));
+}
+
 TEST_F(Changes, NewDocumentsJoinTrainAndTheEarlierRunsStayComparable) {
   addSmall();
   train("--name a");

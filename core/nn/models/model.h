@@ -32,6 +32,8 @@ ModelFiles withChecksums(ModelFiles files);
 
 /// The key in the config.json of a token classifier that names the file with its `SeenText`.
 inline constexpr const char* kSeenTextKey = "tagscope_seen_text";
+/// Nothing unless the checkpoint is one that Tagscope fine-tuned.
+std::shared_ptr<const SeenText> seenTextOfCheckpoint(const std::string& name, const Progress& progress);
 
 /// A trained network of ours, or a token classifier.
 class Model : public Tagger {

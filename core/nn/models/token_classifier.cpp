@@ -58,6 +58,13 @@ Task Model::taskOfClassifier(const std::string& name, const Progress& progress) 
   return std::ranges::any_of(tags, marksSpans) ? Task::Ner : Task::Pos;
 }
 
+std::shared_ptr<const SeenText> seenTextOfCheckpoint(const std::string& name, const Progress& progress) {
+  ModelSource source(name);
+  if (!parseJson(PretrainedFiles(source, progress).texts().config).contains(kSeenTextKey)) return nullptr;
+  const auto file = source.find(SeenText::kFile, progress);
+  return file ? std::make_shared<SeenText>(SeenText::parse(readFile(*file), source.placeOf(SeenText::kFile))) : nullptr;
+}
+
 Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, const LabelMap& map,
                                  const OptionValues& windows, const Execution& execution, const Progress& progress,
                                  int seed) {
@@ -78,10 +85,7 @@ Model Model::fromTokenClassifier(const std::string& name, const Corpus& corpus, 
   settings.makePathsAbsolute();
   NetworkSpec spec{
       corpus.task, std::move(settings), seed, tags, 0, {corpus.task, {}, {}}, {{"encoder", files.fingerprint()}}, true};
-  if (parseJson(files.texts().config).contains(kSeenTextKey)) {
-    if (const auto seen = source.find(SeenText::kFile, progress))
-      spec.seen = std::make_shared<SeenText>(SeenText::parse(readFile(*seen), source.placeOf(SeenText::kFile)));
-  }
+  spec.seen = seenTextOfCheckpoint(name, progress);
   return {std::make_shared<Network>(std::move(spec),
                                     Parameters(std::move(weights), files.weightsPlace(), device, std::move(extras)),
                                     nullptr, progress),

@@ -44,6 +44,22 @@ Windows trainingWindows(const NetworkSpec& spec, const Text& text) {
                                                   : whole;
 }
 
+/// An encoder that was fine-tuned as a tagger remembers its text, and so does a model on top of it.
+SeenText seenAfterTraining(const Corpus& corpus, const Settings& settings, const Progress& progress) {
+  SeenText seen = SeenText::of(corpus);
+  const std::shared_ptr<const SeenText> earlier =
+      settings.model.hasEncoder() ? seenTextOfCheckpoint(settings.model.encoder(), progress) : nullptr;
+  if (!earlier) return seen;
+  try {
+    earlier->checkApartFrom(corpus);
+  } catch (const InputError& error) {
+    throw error.withoutRemedies().within({"the encoder " + inQuotes(settings.model.encoder())});
+  }
+  seen.train.add(earlier->train);
+  seen.dev.add(earlier->dev);
+  return seen;
+}
+
 std::shared_ptr<Network> freshNetwork(const Corpus& corpus, const Settings& settings, int seed, c10::Device device,
                                       const TrainingListener& listener, const Progress& progress) {
   WordVectors vectors{.dimensions = corpus.task == Task::Cws ? std::min(settings.model.wordDim(), kLargestCwsLookup)
@@ -67,7 +83,7 @@ std::shared_ptr<Network> freshNetwork(const Corpus& corpus, const Settings& sett
                    fingerprintsOf(settings, progress)};
   for (const SplitName split : {SplitName::Train, SplitName::Dev})
     spec.fingerprints[nameOf(split)] = fingerprintOf(corpus.split(split), corpus.task);
-  spec.seen = std::make_shared<SeenText>(SeenText::of(corpus));
+  spec.seen = std::make_shared<SeenText>(seenAfterTraining(corpus, settings, progress));
   const Split train = recased(corpus.train, settings.training.recase());
   const TrainingData data{train, vectors};
   auto network = std::make_shared<Network>(std::move(spec), Parameters(seed, device), &data, progress);
