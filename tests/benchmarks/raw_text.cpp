@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/strings.h"
+#include "corpus/flowing_text.h"
 #include "corpus/io/corpus_reader.h"
 #include "corpus/tokenising.h"
 #include "report/table.h"
@@ -16,7 +17,7 @@
 namespace tagscope::benchmarks {
 namespace {
 
-/// Labelled stretches of the characters other than blanks, so that two ways to cut a text can be compared.
+/// Labelled stretches of the visible characters, so that two ways to cut a text can be compared.
 using Stretches = std::set<std::tuple<int, int, std::string>>;
 
 struct Tagged {
@@ -29,7 +30,8 @@ struct Tagged {
     std::vector<int> edges{0};
     for (int i = 0; i < split.text.tokenCount(); ++i) {
       int end = edges.back();
-      for (const Range word : wordsBetweenBlanks(split.text.token(i))) end += word.size();
+      const FlowingText visible(split.text.token(i), /*linesAreSentences=*/true);
+      for (const Range word : wordsBetweenBlanks(visible.text())) end += word.size();
       tokens.emplace(edges.back(), end, "");
       edges.push_back(end);
     }
