@@ -60,7 +60,7 @@ Task Model::taskOfClassifier(const std::string& name, const Progress& progress) 
 
 std::shared_ptr<const SeenText> seenTextOfCheckpoint(const std::string& name, const Progress& progress) {
   ModelSource source(name);
-  if (!parseJson(PretrainedFiles(source, progress).texts().config).contains(kSeenTextKey)) return nullptr;
+  if (!parseJson(configText(source, progress)).contains(kSeenTextKey)) return nullptr;
   const auto file = source.find(SeenText::kFile, progress);
   return file ? std::make_shared<SeenText>(SeenText::parse(readFile(*file), source.placeOf(SeenText::kFile))) : nullptr;
 }

@@ -20,12 +20,6 @@ constexpr const char* kShardIndex = "model.safetensors.index.json";
 
 std::string textOf(const std::optional<std::filesystem::path>& file) { return file ? readFile(*file) : ""; }
 
-std::string configText(ModelSource& source, const Progress& progress) {
-  const std::optional<std::filesystem::path> file = source.find("config.json", progress);
-  if (!file) throw InputError({source.placeOf("config.json")}, "is missing");
-  return readFile(*file);
-}
-
 /// One file, or its shards. Empty if the source has neither.
 std::vector<std::filesystem::path> safetensorsOf(ModelSource& source, const Progress& progress) {
   if (source.cached(kPretrainedWeights) || !source.cached(kShardIndex)) {
@@ -49,6 +43,12 @@ std::vector<std::filesystem::path> safetensorsOf(ModelSource& source, const Prog
 }
 
 }  // namespace
+
+std::string configText(ModelSource& source, const Progress& progress) {
+  const std::optional<std::filesystem::path> file = source.find("config.json", progress);
+  if (!file) throw InputError({source.placeOf("config.json")}, "is missing");
+  return readFile(*file);
+}
 
 BertConfig readBertConfig(ModelSource& source, const Progress& progress) {
   return BertConfig::parse(configText(source, progress), source.placeOf("config.json"));

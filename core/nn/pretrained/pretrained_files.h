@@ -12,6 +12,7 @@ namespace tagscope {
 /// Among the extras of a token classifier for which `readWordsAsListed` made a difference.
 inline constexpr const char* kBareWordsExtra = "encoder.bare-words";
 
+std::string configText(ModelSource& source, const Progress& progress);
 /// Needs config.json alone, so that an unusable model is refused before a long download.
 BertConfig readBertConfig(ModelSource& source, const Progress& progress);
 
