@@ -21,8 +21,9 @@ void runSaveArchive(ArchiveArguments& arguments) {
   study->checkIsNot(arguments.file);
   std::string archive;
   withProgress("Archiving", [&](const Progress& progress) { archive = archiveOf(*study, progress); });
-  writeFile(arguments.file, arguments.file.extension() == ".gz" ? gzipped(archive) : archive);
   const std::ptrdiff_t runs = std::ranges::count(archive, '\n') - 1;
+  if (arguments.file.extension() == ".gz") archive = gzipped(std::move(archive));
+  writeFile(arguments.file, archive);
   if (arguments.json) return print(Json{{"file", arguments.file.string()}, {"runs", runs}});
   printParagraph(fmt::format("wrote {} to {}", counted(runs, "run"), arguments.file.string()));
 }
