@@ -35,6 +35,9 @@ CLI::Option* addCommand(CLI::App& app, GivenCommand& command, const std::string&
       ->check(CLI::PositiveNumber)
       ->capture_default_str()
       ->needs(option);
+  app.add_option("--parallel", command.parallel, "Copies of the command to run at once, for one that calls a server")
+      ->check(CLI::Range(1, GivenCommand::kMostCopies))
+      ->needs(option);
   return option;
 }
 

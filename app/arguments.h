@@ -61,7 +61,7 @@ Enum parseKind(std::string_view what, std::string name, const std::array<const c
 CLI::Option* addTask(CLI::App& app, const std::function<void(Task)>& take);
 /// All of them, or `only` those of these names.
 void addReadOptions(CLI::App& app, ReadOptions& options, const std::vector<std::string>& only = {});
-/// --command and --timeout.
+/// --command, --timeout and --parallel.
 CLI::Option* addCommand(CLI::App& app, GivenCommand& command, const std::string& help);
 void addLabelMap(CLI::App& app, std::string& map);
 /// An option that takes NAME=VALUE.

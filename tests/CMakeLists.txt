@@ -42,6 +42,7 @@ tagscope_tests(data
     core/base/errors_test.cpp
     core/base/job_queue_test.cpp
     core/context/windows_test.cpp
+    core/corpus/answers_test.cpp
     core/corpus/content_test.cpp
     core/corpus/copies_test.cpp
     core/corpus/flowing_text_test.cpp
@@ -89,6 +90,7 @@ tagscope_tests(study
     app/run_script_test.cpp
     app/tag_test.cpp
     app/why_commands_test.cpp
+    app/window_sizes_test.cpp
     app/workbench_test.cpp
     core/report/table_test.cpp
     core/store/store_test.cpp

@@ -39,9 +39,10 @@ inline std::filesystem::path pathOf(const QString& text) { return text.toStdStri
 /// A setting's name, as the forms label it.
 inline QString settingLabel(const std::string& setting) {
   static const std::map<std::string, std::string> labels{
-      {"labels", "Numbered tags"},        {"name", "System name"},     {"append", "If it has runs here"},
-      {"replace", "If it has runs here"}, {"map", "Label map"},        {"k", "Window size k"},
-      {"token-column", "Token field"},    {"tag-column", "Tag field"}, {"layout", "More about reading"}};
+      {"labels", "Numbered tags"},           {"name", "System name"},     {"append", "If it has runs here"},
+      {"replace", "If it has runs here"},    {"map", "Label map"},        {"k", "Window size k"},
+      {"token-column", "Token field"},       {"tag-column", "Tag field"}, {"layout", "More about reading"},
+      {"skip-flawed", "Skip flawed records"}};
   return qs(labels.contains(setting) ? labels.at(setting) : capitalised(setting)).replace('-', ' ');
 }
 

@@ -32,6 +32,11 @@ void addImport(CLI::App& app) {
       ->allow_extra_args(false);
   command.app.add_option("--k", request.k,
                          "The window that the system read, so that systems named like \"flair k=3\" form a sweep");
+  command.app
+      .add_option_function<std::string>(
+          "--words", [&request](const std::string& words) { request.k = words + " words"; },
+          "The same, for a window that was measured in words")
+      ->excludes("--k");
   command.app.add_flag_callback(
       "--append", [&request] { request.ifPresent = ImportRequest::IfPresent::Append; },
       "Add to the system's seeds on this corpus");

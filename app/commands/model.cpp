@@ -3,8 +3,11 @@
 #include "app/console.h"
 #include "base/cores.h"
 #include "base/strings.h"
+#include "report/cost_tables.h"
+#include "report/result_json.h"
 #include "settings/options.h"
-#include "study/taggers/applying.h"
+#include "study/compare/sizing.h"
+#include "study/taggers/command_runs.h"
 #include "study/taggers/estimates.h"
 
 namespace tagscope::cli {
@@ -17,6 +20,7 @@ struct ModelArguments : StudyArguments {
   std::string format = "tagscope";
   std::vector<std::string> models;
   GivenCommand command;
+  bool replace = false;
 };
 
 void runWithNotes(const Study& study, const ModelArguments& arguments, const std::string& title,
@@ -29,7 +33,11 @@ void runWithNotes(const Study& study, const ModelArguments& arguments, const std
         wholeDocumentNote(contents.corpus(run.corpus), *contents.system(run.system).window(), nullptr);
     if (!note.empty()) tell(note);
   }
-  printRuns(study, runs, arguments.json);
+  const WindowCosts costs = windowCosts(study, runs.front().corpus, runs.back().system);
+  if (costs.sizes.size() < 2) return printRuns(study, runs, arguments.json);
+  if (arguments.json) return print(Json{{"runs", toJson(runs)}, {"sweep", toJson(costs)}});
+  printRuns(study, runs, false);
+  print(costsTable(costs));
 }
 
 void runModelSave(ModelArguments& arguments) {
@@ -52,7 +60,10 @@ void runModelLoad(ModelArguments& arguments) {
   runWithNotes(*study, arguments, arguments.models.size() == 1 ? arguments.models.front() : arguments.use.system,
                [&](const Progress& progress) {
                  if (arguments.models.empty())
-                   return runCommand(*study, arguments.command, sweepOf(arguments.use), progress);
+                   return runCommand(*study,
+                                     {arguments.command, sweepOf(arguments.use), arguments.replace,
+                                      [](const std::string& note) { tell(note); }},
+                                     progress);
                  return loadModels(*study, {arguments.models.begin(), arguments.models.end()}, sweepOf(arguments.use),
                                    progress);
                });
@@ -72,8 +83,16 @@ void addModelUse(const Command<ModelArguments>& command, const std::string& corp
   const auto taking = [&windows](const char* name) {
     return [&windows, name](const std::string& text) { windows[name] = text; };
   };
+  const auto addingSizes = [&windows](const char* unit) {
+    return [&windows, unit](const std::string& list) {
+      for (const std::string_view size : splitAt(list, ','))
+        windows["k"] += fmt::format("{}{}{}", windows["k"].empty() ? "" : ",", size, unit);
+    };
+  };
   command.app.add_option_function<std::string>(
-      "--k", taking("k"), "Sentences in a window, or all, in place of the model's own; 1,3,all makes a sweep");
+      "--k", addingSizes(""), "Sentences in a window, or all, in place of the model's own; 1,3,all makes a sweep");
+  command.app.add_option_function<std::string>(
+      "--words", addingSizes(" words"), "The most tokens in a window of whole sentences; 128,256,384 makes a sweep");
   command.app.add_option_function<std::string>("--window", taking("window"),
                                                listed(optionNamed("window").choices, "or") + ", likewise");
   command.app.add_option_function<std::string>("--precision", taking("precision"), optionNamed("precision").help);
@@ -113,6 +132,8 @@ void addModelCommands(CLI::App& app) {
                   "seeds of one system.")
       ->excludes(program);
   addModelUse(load, "--corpus");
+  load.app.add_flag("--replace", load->replace, "Ask the command anew, and replace the runs that it has made")
+      ->needs(program);
 
   const Command apply(group, "apply", "Run a model of this study on another corpus",
                       "model apply my.tagscope --corpus news --system wide --to web --name from-news", runModelApply);

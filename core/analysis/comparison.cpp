@@ -6,6 +6,7 @@
 #include "analysis/jackknife.h"
 #include "analysis/own_attributes.h"
 #include "analysis/statistics.h"
+#include "analysis/window_places.h"
 #include "base/strings.h"
 
 namespace tagscope {
@@ -248,7 +249,10 @@ CorpusComparison compareOnCorpus(std::shared_ptr<const Pairing> pairing, const C
 
   const Profile& profile = *row.pairing->profile;
   const Outcomes tokens(*row.pairing, true);
-  for (const SharedAttribute& attribute : attributesOf(profile.corpus())) {
+  std::vector<SharedAttribute> attributes = attributesOf(profile.corpus());
+  if (const std::optional<WindowRule>& windows = row.pairing->windows; windows && windows->k > 1)
+    attributes.push_back(windowPlaceAttribute(profile.text(), *windows));
+  for (const SharedAttribute& attribute : attributes) {
     Panel& panel = row.panels.emplace_back(attribute, attribute->availableFor(profile));
     if (!panel.available) continue;
     progress.throwIfStopped();

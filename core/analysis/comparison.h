@@ -115,7 +115,8 @@ struct CorpusComparison {
   int unfinishedRuns = 0;                    ///< Of both systems: their best dev score was at their last epoch.
   std::vector<Difference> differences;
   std::optional<OwnSuggestions> suggestions;
-  std::string outdated;  ///< A sentence on its runs that are not current. Empty if all are.
+  std::string outdated;              ///< A sentence on its runs that are not current. Empty if all are.
+  std::vector<std::string> onSizes;  ///< Sentences on which size to choose, and on where a tagger stops reading.
 
   const Corpus& corpus() const { return pairing->profile->corpus(); }
   bool byDocument() const { return pairing->profile->evidence().byDocument(); }

@@ -183,10 +183,12 @@ std::vector<int> SystemErrors::errorsIn(const WeakBucket& bucket) const {
 }
 
 SystemErrors analyseErrors(std::shared_ptr<const Profile> profile, const std::vector<Tagging>& seeds,
-                           const BucketOptions& buckets, const Progress& progress) {
+                           const BucketOptions& buckets, const Progress& progress,
+                           const std::optional<WindowRule>& windows) {
   // The gain over a tagger that finds nothing is the score itself, so a comparison gives its interval.
-  SystemErrors result{.pairing = std::make_shared<Pairing>(std::move(profile), std::vector<Tagging>(1), seeds),
-                      .bucketOptions = buckets};
+  const auto pairing = std::make_shared<Pairing>(std::move(profile), std::vector<Tagging>(1), seeds);
+  pairing->windows = windows;
+  SystemErrors result{.pairing = pairing, .bucketOptions = buckets};
   addErrorsAndGains(result);
   addGroups(result);
   for (const Panel& panel : compareOnCorpus(result.pairing, {.buckets = buckets, .fixed = true}, progress).panels) {

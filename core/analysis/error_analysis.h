@@ -8,6 +8,7 @@
 #include "analysis/comparison.h"
 #include "analysis/examples.h"
 #include "analysis/scores.h"
+#include "analysis/window_places.h"
 
 namespace tagscope {
 
@@ -66,6 +67,8 @@ struct SystemErrors {
   std::vector<std::string> notes;
   std::shared_ptr<const Pairing> pairing;  ///< The system is its candidate.
   BucketOptions bucketOptions;
+  Flaws flaws;  ///< In its answers for the test split, summed over the seeds.
+  std::optional<ReadingLimit> limit;
 
   Score overall;
   std::vector<TaggingError> errors;  ///< Those that most seeds make first.
@@ -81,6 +84,7 @@ struct SystemErrors {
 };
 
 SystemErrors analyseErrors(std::shared_ptr<const Profile> profile, const std::vector<Tagging>& seeds,
-                           const BucketOptions& buckets = {}, const Progress& progress = {});
+                           const BucketOptions& buckets = {}, const Progress& progress = {},
+                           const std::optional<WindowRule>& windows = {});
 
 }  // namespace tagscope

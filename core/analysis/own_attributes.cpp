@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/buckets.h"
+#include "analysis/window_places.h"
 #include "base/strings.h"
 
 namespace tagscope {
@@ -69,7 +70,7 @@ std::vector<double> categorise(const TagColumn& column, std::vector<std::string>
 
 SharedAttribute attributeOf(const std::string& name, const TagColumn& column, const char* meaning, Task task) {
   auto attribute = std::make_shared<Attribute>();
-  const bool isTaken = findAttribute(task, name) || name == "all" || name == "none";
+  const bool isTaken = findAttribute(task, name) || name == kWindowPlace || name == "all" || name == "none";
   attribute->name = isTaken ? "own-" + name : name;
   attribute->meaning = meaning;
   attribute->isOwn = true;

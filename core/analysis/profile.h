@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <vector>
 
 #include "analysis/jackknife.h"
 #include "analysis/training_counts.h"
+#include "context/window_rules.h"
 #include "corpus/corpus.h"
 #include "corpus/overlap.h"
 
@@ -80,6 +82,9 @@ struct Pairing {
   /// What stands for the trained models behind the runs. Empty if that is not known.
   std::set<std::string> baselineModels;
   std::set<std::string> candidateModels;
+
+  /// Of a tagger that was not trained here. They make a span's place in its window an attribute.
+  std::optional<WindowRule> windows;
 
   bool hasSameWeights() const { return !baselineModels.empty() && baselineModels == candidateModels; }
   bool sharesWeightsWith(const Pairing& other) const;

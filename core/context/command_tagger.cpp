@@ -1,153 +1,169 @@
 #include "context/command_tagger.h"
 
 #include <algorithm>
+#include <thread>
 
-#include "base/json.h"
+#include "base/stopwatch.h"
 #include "base/strings.h"
-#include "corpus/alignment.h"
-#include "corpus/io/tag_spelling.h"
+#include "context/command_protocol.h"
 
 namespace tagscope {
 namespace {
-
-int numberOf(const Window& window) { return window.targetSentences().front() + 1; }
 
 std::string outOfStep(const std::string& surplus) {
   return fmt::format("printed more than one line for a window, so its answers are out of step; it went on with {}",
                      inQuotes(isValidUtf8(surplus) ? surplus.substr(0, surplus.find('\n')) : "…"));
 }
 
-void addTags(const nlohmann::json& lists, const Text& text, const Window& window, Task task, Prediction& prediction) {
-  if (!lists.is_array() || lists.size() != window.sentences.size())
-    throw InputError(fmt::format("has {}, but the window has {}",
-                                 counted(std::ssize(lists), "list of tags", "lists of tags"),
-                                 counted(std::ssize(window.sentences), "sentence")));
-  Text targets;
-  TagColumn tags;
-  std::vector<int> tokens;
-  for (int i = 0; i < std::ssize(lists); ++i) {
-    const Range own = text.tokensOf(window.sentences[i]);
-    if (!lists[i].is_array() || std::ssize(lists[i]) != own.size())
-      throw InputError(fmt::format("has {} for sentence {}, which has {}", counted(std::ssize(lists[i]), "tag"),
-                                   window.sentences[i] + 1, counted(own.size(), "token")));
-    for (int token = own.begin; window.targets.contains(i) && token < own.end; ++token) {
-      tags.add(trimTag(lists[i][token - own.begin].get_ref<const std::string&>()));
-      targets.addToken(text.token(token));
-      tokens.push_back(token);
-    }
-    targets.endSentence();
-  }
-  const RespelledTags respelled = task == Task::Pos ? RespelledTags{tags} : respellSpanTags(tags);
-  tags = respelled.column;
-  for (const std::string& tag : tags.tags.strings()) {
-    if (tag.empty() || tag.find_first_of("\t\n\r") != std::string::npos)
-      throw InputError("has the tag " + inQuotes(tag));
-  }
-  std::vector<TagColumn> layers = respelled.inner;
-  layers.push_back(std::move(tags));
-  for (const TagColumn& layer : layers) {
-    for (const Span& span : decodeTags(targets, layer, task == Task::Pos ? Scheme::Plain : Scheme::Bio)
-                                .tagging.spansIn(prediction.tagging.labels))
-      prediction.tagging.spans.push_back({tokens[span.begin], tokens[span.end - 1] + 1, span.label});
-  }
-}
-
-void addSpans(const nlohmann::json& list, const Text& text, const Window& window, Task task, Prediction& prediction) {
-  const Passage passage = passageOf(text, window.sentences, task, ' ');
-  const OffsetMap map(passage.text);
-  std::vector<std::pair<Range, const nlohmann::json*>> found;
-  for (const nlohmann::json& entry : list.get_ref<const nlohmann::json::array_t&>()) {
-    const std::optional<int> begin = map.byteAt(entry.at("start")), end = map.byteAt(entry.at("end"));
-    if (!begin || !end || *begin > *end)
-      throw InputError(fmt::format("has the span {}, but the text has {}", inQuotes(entry.dump()),
-                                   counted(map.length(), "code point")));
-    found.emplace_back(Range{*begin, *end}, &entry);
-  }
-  std::vector<int> tokens;
-  for (const int sentence : window.sentences) {
-    for (int token = text.tokensOf(sentence).begin; token < text.tokensOf(sentence).end; ++token)
-      tokens.push_back(token);
-  }
-  for (const auto& [bytes, entry] : found) {
-    const std::optional<Span> span = spanAt(bytes, passage);
-    if (!span) continue;
-    const int begin = tokens[span->begin], sentence = text.sentenceOf(begin),
-              room = text.tokensOf(sentence).end - begin;
-    if (std::ranges::count(window.targetSentences(), sentence) == 0) continue;
-    const std::string label = task == Task::Cws ? "" : entry->at("label").get<std::string>();
-    if (task != Task::Cws && (label.empty() || label.find_first_of("\t\n\r") != std::string::npos))
-      throw InputError("has the label " + inQuotes(label));
-    prediction.tagging.spans.push_back({begin, begin + std::min(span->size(), room),
-                                        prediction.tagging.labels.add(label), span->lead,
-                                        span->size() > room ? std::int16_t{-1} : span->trail});
-    if (const auto score = entry->find("score"); score != entry->end() && score->is_number())
-      prediction.probabilities.push_back(static_cast<float>(std::clamp(score->get<double>(), 0.0, 1.0)));
-  }
-}
-
 }  // namespace
 
-std::string requestFor(const Text& text, const Window& window, Task task) {
-  Json request{{"window", numberOf(window)},
-               {"sentences", Json::array()},
-               {"text", passageOf(text, window.sentences, task, ' ').text}};
-  for (const int sentence : window.sentences) {
-    Json& tokens = request["sentences"].emplace_back();
-    for (int token = text.tokensOf(sentence).begin; token < text.tokensOf(sentence).end; ++token)
-      tokens.push_back(text.token(token));
+/// Gets the answers for some windows, from the log or from the program's copies.
+class CommandTagger::Round {
+ public:
+  Round(const CommandTagger& tagger, const Text& text, const Windows& windows)
+      : tagger_(tagger), text_(text), windows_(windows), lines_(windows.size()), answers_(windows.size()) {
+    for (std::size_t i = 0; i < windows.size(); ++i) {
+      const std::optional<TimedLine> kept = tagger.log_ ? tagger.log_->find(requestAt(i)) : std::nullopt;
+      kept ? take(i, *kept) : open_.push_back(i);
+    }
   }
-  return request.dump(-1, ' ', true);  // ASCII, whatever the program's locale.
-}
 
-void addAnswer(std::string_view line, const Text& text, const Window& window, Task task, Prediction& prediction) {
-  try {
-    const nlohmann::json answer = parseJson(line);
-    if (answer.contains("window") && answer["window"] != numberOf(window))
-      throw InputError(fmt::format("is for window {}, and not for {}", answer["window"].dump(), numberOf(window)));
-    if (answer.contains("tags")) return addTags(answer["tags"], text, window, task, prediction);
-    if (task == Task::Pos || !answer.contains("spans"))
-      throw InputError(task == Task::Pos ? "has no \"tags\"" : "has neither \"tags\" nor \"spans\"");
-    addSpans(answer["spans"], text, window, task, prediction);
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError("is not as expected: " + causeOf(error));
+  std::size_t openWindows() const { return open_.size(); }
+
+  /// After a failure, the windows that are in flight still get their answers, since those are paid for.
+  void askAll(std::vector<Copy>& copies, const Progress& progress) {
+    {
+      std::vector<std::jthread> others;
+      for (std::size_t i = 1; i < copies.size(); ++i)
+        others.emplace_back([&, i] { serve(copies[i], {progress.stop}); });
+      if (!copies.empty()) serve(copies[0], progress);
+    }
+    if (failure_) std::rethrow_exception(failure_);
   }
-}
+
+  Prediction prediction() {
+    Prediction all;
+    for (WindowAnswer& answer : answers_) {
+      Prediction& part = answer.prediction;
+      part.sortSpans();
+      all.append(part, {0, text_.tokenCount()}, 0);
+      all.effort += part.effort;
+    }
+    all.effort.seconds = seconds();
+    all.sortSpans();
+    return all;
+  }
+
+ private:
+  std::string requestAt(std::size_t i) const { return requestFor(text_, windows_[i], tagger_.task_); }
+
+  void take(std::size_t i, const TimedLine& line) {
+    lines_[i] = line;
+    answers_[i] = readAnswer(line.line, text_, windows_[i], tagger_.task_, tagger_.log_ != nullptr);
+    tagger_.keepsProtocol_ = tagger_.keepsProtocol_ || answers_[i].fault.empty();
+  }
+
+  /// A first answer counts with the pace of the others, or loading a model would be charged to the first size.
+  double seconds() const {
+    double all = 0, later = 0, tokens = 0, laterTokens = 0;
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      all += lines_[i].seconds;
+      tokens += windows_[i].tokens;
+      later += lines_[i].includesStart ? 0 : lines_[i].seconds;
+      laterTokens += lines_[i].includesStart ? 0 : windows_[i].tokens;
+    }
+    return laterTokens > 0 ? later * tokens / laterTokens : all;
+  }
+
+  std::optional<std::size_t> nextWindow() {
+    const std::scoped_lock lock(mutex_);
+    return failure_ || asked_ == open_.size() ? std::nullopt : std::optional(asked_++);
+  }
+
+  void serve(Copy& copy, const Progress& progress) {
+    try {
+      while (const std::optional<std::size_t> next = nextWindow()) {
+        progress.report(static_cast<double>(*next) / static_cast<double>(open_.size()), "tagging");
+        ask(copy, open_[*next], progress);
+      }
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      if (!failure_) failure_ = std::current_exception();
+    }
+  }
+
+  void ask(Copy& copy, std::size_t i, const Progress& progress) {
+    const std::string request = requestAt(i);
+    TimedLine answer{.includesStart = !std::exchange(copy.hasAnswered, true)};
+    try {
+      const Stopwatch watch;
+      answer.line = copy.program->ask(request, tagger_.command_.timeout, progress);
+      answer.seconds = watch.seconds();
+      accept(i, request, answer, copy.program->surplus(false));
+    } catch (const Subprocess::Broken& error) {
+      fail(copy, i, error.what());
+    } catch (const InputError& error) {
+      fail(copy, i,
+           fmt::format("gave the answer {}, which {}", inQuotes(isValidUtf8(answer.line) ? answer.line : "…"),
+                       error.what()));
+    }
+  }
+
+  void accept(std::size_t i, const std::string& request, const TimedLine& answer, const std::string& surplus) {
+    constexpr std::size_t kMostFaultsAtFirst = 3;
+    const std::scoped_lock lock(mutex_);
+    AnswerLog* const log = tagger_.log_;
+    if (!surplus.empty() && log) log->discard();
+    isOutOfStep_ = isOutOfStep_ || !surplus.empty();
+    if (!surplus.empty()) throw Subprocess::Broken(outOfStep(surplus));
+    take(i, answer);
+    if (!tagger_.keepsProtocol_ && ++faults_ >= std::min(kMostFaultsAtFirst, open_.size()))
+      throw InputError(answers_[i].fault);
+    if (log && tagger_.keepsProtocol_ && !isOutOfStep_) log->add(request, answer);
+  }
+
+  [[noreturn]] void fail(Copy& copy, std::size_t i, const std::string& cause) const {
+    const int sentence = windows_[i].targetSentences().front();
+    const std::string errors = copy.program->recentErrors();
+    throw InputError(fmt::format("at window {} of {}, from sentence {} ({}), the command {}{}", i + 1, windows_.size(),
+                                 sentence + 1, inQuotes(text_.joined(text_.tokensOf(sentence))), cause,
+                                 errors.empty() ? "" : "\nIts last messages were:\n" + errors));
+  }
+
+  const CommandTagger& tagger_;
+  const Text& text_;
+  const Windows& windows_;
+  std::vector<TimedLine> lines_;
+  std::vector<WindowAnswer> answers_;
+  std::vector<std::size_t> open_;  ///< The windows that the log lacks.
+  std::mutex mutex_;
+  std::size_t asked_ = 0;
+  std::size_t faults_ = 0;
+  bool isOutOfStep_ = false;
+  std::exception_ptr failure_;
+};
 
 Prediction CommandTagger::tagWindows(const Text& text, const Windows& windows, const Progress& progress) const {
   const std::scoped_lock lock(mutex_);
-  // Any failure ends the program, since its answers would no longer be in step.
-  std::unique_ptr<Subprocess> program = program_ ? std::move(program_) : std::make_unique<Subprocess>(command_);
-  Prediction prediction;
-  for (std::size_t i = 0; i < windows.size(); ++i) {
-    progress.report(static_cast<double>(i) / static_cast<double>(windows.size()), "tagging");
-    const auto fail = [&](const std::string& cause) {
-      const int sentence = windows[i].targetSentences().front();
-      const std::string errors = program->recentErrors();
-      throw InputError(fmt::format("at window {} of {}, from sentence {} ({}), the command {}{}", i + 1, windows.size(),
-                                   sentence + 1, inQuotes(text.joined(text.tokensOf(sentence))), cause,
-                                   errors.empty() ? "" : "\nIts last messages were:\n" + errors));
-    };
-    std::string answer;
-    try {
-      answer = program->ask(requestFor(text, windows[i], task_), timeout_, progress);
-      addAnswer(answer, text, windows[i], task_, prediction);
-      if (const std::string more = program->surplus(false); !more.empty()) throw Subprocess::Broken(outOfStep(more));
-    } catch (const Subprocess::Broken& error) {
-      fail(error.what());
-    } catch (const InputError& error) {
-      fail(fmt::format("gave the answer {}, which {}", inQuotes(isValidUtf8(answer) ? answer : "…"), error.what()));
-    }
-  }
-  program_ = std::move(program);
-  prediction.sortSpans();
-  return prediction;
+  Round round(*this, text, windows);
+  // Any failure ends the copies, since their answers would no longer be in step. They start on this thread, because
+  // each ends with the thread that started it.
+  std::vector<Copy> copies = std::exchange(copies_, {});
+  while (copies.size() < std::min<std::size_t>(command_.parallel, round.openWindows()))
+    copies.push_back({std::make_unique<Subprocess>(command_.line)});
+  round.askAll(copies, progress);
+  copies_ = std::move(copies);
+  return round.prediction();
 }
 
 void CommandTagger::finish() const {
   const std::scoped_lock lock(mutex_);
-  const std::unique_ptr<Subprocess> program = std::move(program_);
-  if (const std::string more = program ? program->surplus(true) : ""; !more.empty())
+  for (const Copy& copy : std::exchange(copies_, {})) {
+    const std::string more = copy.program->surplus(true);
+    if (more.empty()) continue;
+    if (log_) log_->discard();
     throw InputError("the command " + outOfStep(more));
+  }
 }
 
 }  // namespace tagscope

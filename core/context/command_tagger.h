@@ -3,34 +3,44 @@
 #include <mutex>
 
 #include "base/subprocess.h"
+#include "context/answer_log.h"
 #include "context/tagger.h"
 
 namespace tagscope {
 
+/// A program that the user has given, or confirmed, just now. A command that is stored in a study never becomes one.
+struct GivenCommand {
+  static constexpr int kMostCopies = 64;
+
+  std::string line;
+  double timeout = 300;  ///< The most seconds for one answer. The first includes the program's start.
+  int parallel = 1;      ///< How many copies of it may run, each with one window at a time.
+};
+
 /// The user's own program as a tagger. It starts at the first window, and serves all that follow.
 class CommandTagger : public Tagger {
  public:
-  static constexpr double kUsualTimeout = 300;
+  /// A log, which must outlive it, is for the answers of a run. Those are scored, so invented mentions count as wrong.
+  CommandTagger(GivenCommand command, Task task, AnswerLog* log = nullptr)
+      : command_(std::move(command)), task_(task), log_(log) {}
 
-  /// `timeout` is the most seconds for one answer. The first includes the program's start.
-  CommandTagger(std::string command, Task task, double timeout = kUsualTimeout)
-      : command_(std::move(command)), task_(task), timeout_(timeout) {}
-
-  /// Throws an InputError with the window's place if the program dies, hangs or answers wrongly.
+  /// Throws an InputError with the window's place if the program dies, hangs, or does not keep to the protocol.
   Prediction tagWindows(const Text& text, const Windows& windows, const Progress& progress) const override;
   void finish() const override;
 
  private:
-  std::string command_;
-  Task task_;
-  double timeout_;
-  mutable std::mutex mutex_;
-  mutable std::unique_ptr<Subprocess> program_;
-};
+  struct Copy {
+    std::unique_ptr<Subprocess> program;
+    bool hasAnswered = false;
+  };
+  class Round;
 
-/// The line that asks a program to tag a window. It numbers the window by its first target sentence, from 1.
-std::string requestFor(const Text& text, const Window& window, Task task);
-/// Adds the spans that an answer has for the window's targets. Throws an InputError if it is no such answer.
-void addAnswer(std::string_view line, const Text& text, const Window& window, Task task, Prediction& prediction);
+  GivenCommand command_;
+  Task task_;
+  AnswerLog* log_;
+  mutable std::mutex mutex_;
+  mutable std::vector<Copy> copies_;
+  mutable bool keepsProtocol_ = false;  ///< Whether any answer has, so that later faults are flaws of single answers.
+};
 
 }  // namespace tagscope

@@ -4,6 +4,15 @@
 
 namespace tagscope {
 
+std::string windowSizeText(int k) {
+  if (wordsOfWindow(k) > 0) return std::to_string(wordsOfWindow(k)) + " words";
+  return k == kWholeDocument ? "all" : std::to_string(k);
+}
+
+std::string windowSizeName(int k) {
+  return wordsOfWindow(k) > 0 ? "words=" + std::to_string(wordsOfWindow(k)) : "k=" + windowSizeText(k);
+}
+
 const std::vector<WindowKind>& windowKinds() {
   static const std::vector<WindowKind> all{{"blocks", blockWindows},
                                            {"shuffled", shuffledWindows, true},

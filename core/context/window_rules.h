@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "context/window.h"
 
 namespace tagscope {
@@ -10,7 +12,18 @@ inline constexpr int kWholeDocument = kLargestWindow + 1;
 /// A document of more tokens than this is cut into equal parts.
 inline constexpr int kLongestWholeDocument = 5000;
 
-inline std::string windowSizeText(int k) { return k == kWholeDocument ? "all" : std::to_string(k); }
+inline constexpr int kMostWordsInWindow = 1'000'000;
+
+/// A size may also be a number of words. Those follow "all", so that any size is one number.
+inline int windowOfWords(int words) { return kWholeDocument + words; }
+/// Zero for a size in sentences.
+inline int wordsOfWindow(int k) { return std::max(0, k - kWholeDocument); }
+/// For sorting: sentences, then words, then whole documents.
+inline int orderOfWindowSize(int k) { return k == kWholeDocument ? windowOfWords(kMostWordsInWindow + 1) : k; }
+/// "3", "all" or "128 words".
+std::string windowSizeText(int k);
+/// As it stands in a system's name: "k=3", "k=all" or "words=128".
+std::string windowSizeName(int k);
 
 /// How a system chooses its windows.
 struct WindowRule {

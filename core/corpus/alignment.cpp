@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "base/strings.h"
@@ -13,11 +12,11 @@ namespace tagscope {
 namespace {
 
 /// The documents of `text` in the order in which `model` has their ids, or else in their own.
-std::vector<int> documentsOrderedAs(const Text& text, const Text& model) {
-  std::vector<int> own(text.documentCount()), order;
-  std::iota(own.begin(), own.end(), 0);
-  std::multimap<std::string_view, int> byId;
-  for (const int document : own) byId.emplace(text.document(document).id, document);
+std::vector<Range> documentsOrderedAs(const Text& text, const Text& model) {
+  std::vector<Range> own, order;
+  std::multimap<std::string_view, Range> byId;
+  for (int document = 0; document < text.documentCount(); ++document)
+    byId.emplace(text.document(document).id, own.emplace_back(text.sentencesOf(document)));
   for (int document = 0; document < model.documentCount(); ++document) {
     const auto found = byId.lower_bound(model.document(document).id);
     if (found == byId.end() || found->first != model.document(document).id) return own;
@@ -43,9 +42,9 @@ std::int16_t clamped(int count) {
 
 }  // namespace
 
-CharacterAlignment::Stream::Stream(const Text& text, const std::vector<int>& documents) : ofToken(text.tokenCount()) {
-  for (const int document : documents) {
-    const Range tokens = text.tokensOf(text.sentencesOf(document));
+CharacterAlignment::Stream::Stream(const Text& text, const std::vector<Range>& stretches) : ofToken(text.tokenCount()) {
+  for (const Range sentences : stretches) {
+    const Range tokens = text.tokensOf(sentences);
     for (int token = tokens.begin; token < tokens.end; ++token) {
       const auto begin = static_cast<int>(characters.size());
       for (std::size_t position = 0; position < text.token(token).size();) {
@@ -60,7 +59,11 @@ CharacterAlignment::Stream::Stream(const Text& text, const std::vector<int>& doc
 }
 
 CharacterAlignment::CharacterAlignment(const Text& from, const Text& to)
-    : target_(to), from_(from, documentsOrderedAs(from, to)), to_(to, documentsOrderedAs(to, to)) {}
+    : CharacterAlignment(from, documentsOrderedAs(from, to), to, documentsOrderedAs(to, to)) {}
+
+CharacterAlignment::CharacterAlignment(const Text& from, const std::vector<Range>& ofFrom, const Text& to,
+                                       const std::vector<Range>& ofTo)
+    : target_(to), from_(from, ofFrom), to_(to, ofTo) {}
 
 std::optional<CharacterAlignment::Difference> CharacterAlignment::difference() const {
   if (from_.characters == to_.characters) return std::nullopt;

@@ -19,6 +19,9 @@ class CharacterAlignment {
   };
 
   CharacterAlignment(const Text& from, const Text& to);
+  /// Of these stretches of sentences alone, in this order.
+  CharacterAlignment(const Text& from, const std::vector<Range>& ofFrom, const Text& to,
+                     const std::vector<Range>& ofTo);
 
   /// Where the texts first differ.
   std::optional<Difference> difference() const;
@@ -31,7 +34,7 @@ class CharacterAlignment {
     std::vector<Range> ofToken;
     std::vector<int> tokenAt;
 
-    Stream(const Text& text, const std::vector<int>& documents);
+    Stream(const Text& text, const std::vector<Range>& stretches);
   };
 
   const Text& target_;

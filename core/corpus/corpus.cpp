@@ -204,6 +204,13 @@ std::vector<std::string> Corpus::labels() const {
   return {all.begin(), all.end()};
 }
 
+Effort& Effort::operator+=(const Effort& other) {
+  if (other.seconds) seconds = seconds.value_or(0) + *other.seconds;
+  if (other.cost) cost = cost.value_or(0) + *other.cost;
+  flaws += other.flaws;
+  return *this;
+}
+
 void Prediction::sortSpans() {
   Spans& spans = tagging.spans;
   if (probabilities.size() != spans.size()) probabilities.clear();

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 
 #include "base/range.h"
 #include "base/vocabulary.h"
+#include "corpus/flaws.h"
 #include "corpus/spans.h"
 
 namespace tagscope {
@@ -182,10 +184,21 @@ struct Gates {
   std::vector<Gate> tokens;
 };
 
+/// What it took to get an outside system's answers for a split, and what was amiss in them.
+struct Effort {
+  std::optional<double> seconds;
+  std::optional<double> cost;  ///< In the system's own unit, such as dollars or tokens.
+  Flaws flaws;
+
+  Effort& operator+=(const Effort& other);
+  bool operator==(const Effort&) const = default;
+};
+
 struct Prediction {
   Tagging tagging;
   Gates gates;
   std::vector<float> probabilities;  ///< One a span, or none at all from a tagger that gives none.
+  Effort effort;
 
   /// Into text order, with each span once. The probabilities go unless every span has one.
   void sortSpans();

@@ -40,6 +40,11 @@ std::optional<int> OffsetMap::byteAt(std::int64_t offset) const {
   return bytes_[offset];
 }
 
+std::optional<Range> OffsetMap::bytesAt(std::int64_t begin, std::int64_t end) const {
+  const std::optional<int> first = byteAt(begin), last = byteAt(end);
+  return first && last && *first <= *last ? std::optional(Range{*first, *last}) : std::nullopt;
+}
+
 int OffsetMap::offsetAt(int byte) const {
   return static_cast<int>(std::ranges::lower_bound(bytes_, byte) - bytes_.begin());
 }

@@ -30,6 +30,7 @@ class OffsetMap {
   int length() const { return static_cast<int>(bytes_.size()) - 1; }
   /// Nothing if the offset lies outside the text, or within a code point.
   std::optional<int> byteAt(std::int64_t offset) const;
+  std::optional<Range> bytesAt(std::int64_t begin, std::int64_t end) const;
   int offsetAt(int byte) const;
 
  private:

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "report/why_tables.h"
+#include "wording/sizes.h"
 
 namespace tagscope {
 namespace {
@@ -31,6 +32,22 @@ std::pair<std::string, std::string> contextOf(const Corpus& corpus, const Text& 
           wordsAt(corpus, text, {tokens.end, std::min(sentence.end, tokens.end + reach)})};
 }
 
+std::string describeCostliest(const SystemErrors& errors) {
+  const Task task = errors.profile().task();
+  const std::string score =
+      fmt::format("{} scores {} {}", errors.system, decimal(errors.overall.f1, 2), describe(task).score);
+  if (errors.errors.empty()) return score + ", and makes no error.";
+  const std::vector<ErrorKind> kinds = kindsByGain(errors);
+  if (kinds.size() == 1)
+    return fmt::format("{}. “{}” costs most, with {} errors.", score, errors.strings.front().text,
+                       Entry::count(errors.strings.front().count).text);
+  constexpr std::array kPlurals{"wrong labels", "wrong boundaries", "spans with a wrong label and boundary",
+                                "missed spans", "spurious spans"};
+  const auto first = static_cast<std::size_t>(kinds.front());
+  return fmt::format("{}. Fixing its {} would win the most: {}.", score, kPlurals[first],
+                     signedDecimal(errors.kinds[first].gainIfFixed, 2));
+}
+
 }  // namespace
 
 std::vector<ErrorKind> kindsByGain(const SystemErrors& errors) {
@@ -48,19 +65,12 @@ std::vector<ErrorKind> kindsByGain(const SystemErrors& errors) {
 }
 
 std::string describe(const SystemErrors& errors) {
-  const Task task = errors.profile().task();
-  const std::string score =
-      fmt::format("{} scores {} {}", errors.system, decimal(errors.overall.f1, 2), describe(task).score);
-  if (errors.errors.empty()) return score + ", and makes no error.";
-  const std::vector<ErrorKind> kinds = kindsByGain(errors);
-  if (kinds.size() == 1)
-    return fmt::format("{}. “{}” costs most, with {} errors.", score, errors.strings.front().text,
-                       Entry::count(errors.strings.front().count).text);
-  constexpr std::array kPlurals{"wrong labels", "wrong boundaries", "spans with a wrong label and boundary",
-                                "missed spans", "spurious spans"};
-  const auto first = static_cast<std::size_t>(kinds.front());
-  return fmt::format("{}. Fixing its {} would win the most: {}.", score, kPlurals[first],
-                     signedDecimal(errors.kinds[first].gainIfFixed, 2));
+  std::string text = describeCostliest(errors);
+  if (errors.limit) text += " " + describe(*errors.limit, errors.system, errors.profile().task());
+  if (errors.flaws != Flaws())
+    text += fmt::format(" Flaws in its answers{}: {}.", errors.seeds() > 1 ? ", over all seeds" : "",
+                        join(errors.flaws.phrases(), "; "));
+  return text;
 }
 
 Table errorKindsTable(const SystemErrors& errors) {

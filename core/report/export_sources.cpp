@@ -126,6 +126,19 @@ SystemErrors ExportSources::errors() {
   return systemErrors(study_, corpus, system, request_.compare.options.buckets);
 }
 
+WindowCosts ExportSources::costs() {
+  const std::string& system = request_.system.empty() ? request_.compare.candidate : request_.system;
+  WindowCosts found = anyWindowCosts(study_, mapped<std::string>(corpora_, &CorpusRecord::name), system);
+  const auto systems = mapped<std::string>(found.sizes, &WindowCosts::Size::system);
+  const System* wanted = system.empty() ? nullptr : contents_.systemOn(found.corpus, system);
+  if (systems.empty() || (!system.empty() && (!wanted || std::ranges::count(systems, wanted->name) == 0)))
+    throw InputError("this needs a model or a command that model load has run at two or more window sizes");
+  if (system.empty() || corpora_.size() > 1)
+    notes_.push_back(fmt::format("this is {} on {}; --system and --corpus choose another", found.name, found.corpus));
+  shown_ = {{found.corpus}, systems};
+  return found;
+}
+
 Levers ExportSources::levers() {
   CompareRequest request = withBaseline();
   if (request.candidate.empty()) request.candidate = defaultCandidate(contents_, request.baseline);

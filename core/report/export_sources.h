@@ -10,6 +10,7 @@
 #include "study/compare/comparing.h"
 #include "study/compare/levers.h"
 #include "study/compare/run_thresholds.h"
+#include "study/compare/sizing.h"
 #include "study/compare/stored_gain.h"
 #include "study/runs/provenance.h"
 #include "study/runs/reviewing.h"
@@ -98,6 +99,7 @@ class ExportSources {
   GainAgainstMeasure gainAgainstMeasure();
   SystemHeadroom headroom();
   SystemErrors errors();
+  WindowCosts costs();
   Levers levers();
   RunThresholds thresholds();
   Review review();

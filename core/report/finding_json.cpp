@@ -1,6 +1,7 @@
 // The JSON of what is found about one system or one corpus.
 
 #include "base/json.h"
+#include "report/cost_tables.h"
 #include "report/result_json.h"
 #include "report/why_tables.h"
 
@@ -79,7 +80,7 @@ Json toJson(const SystemErrors& all) {
                 {"low", cell.low},
                 {"high", cell.high}};
   });
-  object["notes"] = all.notes;
+  object.update({{"flaws", all.flaws.byName()}, {"recall_ends", toJson(all.limit)}, {"notes", all.notes}});
   return object;
 }
 

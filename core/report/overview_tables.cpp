@@ -111,7 +111,7 @@ Table seedsTable(const Overview& overview) {
       std::vector<double> scores = system.scores.at(corpus);
       std::ranges::sort(scores);
       table.rows.push_back({corpus, system.name,
-                            system.k == kWholeDocument
+                            system.k >= kWholeDocument
                                 ? Entry(windowSizeText(system.k))
                                 : Entry::count(system.k > 0 ? std::optional(system.k) : std::nullopt),
                             Entry::count(scores.size()), Entry::number(mean(scores))});

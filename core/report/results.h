@@ -7,6 +7,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "report/cost_tables.h"
 #include "report/error_tables.h"
 #include "report/export_sources.h"
 #include "report/lever_tables.h"
@@ -61,7 +62,7 @@ using Results = std::tuple<  //
     Charted<"error-documents", &ExportSources::errors, errorDocumentsTable>,
     Charted<"error-buckets", &ExportSources::errors, errorBucketsTable>,
     Charted<"gains", &ExportSources::overview, gainsTable>, Charted<"window", &ExportSources::overview, seedsTable>,
-    Charted<"seeds", &ExportSources::overview, seedsTable>,
+    Charted<"cost", &ExportSources::costs, costsTable, toJson>, Charted<"seeds", &ExportSources::overview, seedsTable>,
     Charted<"length", &ExportSources::comparisonByLength, cellsTable>,
     Charted<"confusions", &ExportSources::firstCorpus, confusionsTable>,
     Charted<"spider", &ExportSources::evidence, measuresTable>,

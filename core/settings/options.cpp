@@ -76,13 +76,22 @@ std::string Option::get(const Settings& settings) const {
 }
 
 Json Option::json(const Settings& settings) const {
-  if (name == "k" && settings.window.k() == kWholeDocument) return get(settings);
+  if (name == "k" && settings.window.k() >= kWholeDocument) return get(settings);
   return std::visit([](auto* field) { return Json(*field); }, fieldIn(const_cast<Settings&>(settings)));
 }
 
 void Option::set(Settings& settings, const std::string& text) const {
   if (name == "k" && lowerCase(text) == "all") {
     settings.window.k.value = kWholeDocument;
+    return;
+  }
+  if (name == "k" && text.ends_with("words")) {
+    const std::string_view number = trimBlanks(std::string_view(text).substr(0, text.rfind("words")));
+    const int words = parseNumber<int>(number).value_or(0);
+    if (words < 1 || words > kMostWordsInWindow)
+      throw InputError(fmt::format("found {} for words, but expected a whole number from 1 to {}", inQuotes(number),
+                                   withCommas(kMostWordsInWindow)));
+    settings.window.k.value = windowOfWords(words);
     return;
   }
   const auto refuse = [&](const std::string& expected) {
@@ -109,6 +118,6 @@ void Option::set(Settings& settings, const std::string& text) const {
       fieldIn(settings));
 }
 
-Json windowSizeJson(int k) { return k == kWholeDocument ? Json(windowSizeText(k)) : Json(k); }
+Json windowSizeJson(int k) { return k >= kWholeDocument ? Json(windowSizeText(k)) : Json(k); }
 
 }  // namespace tagscope

@@ -36,6 +36,8 @@ void checkCombination(const Settings& settings) {
        fmt::format(
            "the window {} needs a number for k: with all, every window would be the whole document, as with blocks",
            window.kind()));
+  need(!overlaps || wordsOfWindow(window.k()) == 0,
+       fmt::format("the window {} counts sentences; only blocks can be measured in words", window.kind()));
   need(!model.hasEncoder() || (model.casing() == 0 && training.maskNames() + training.maskWords() == 0),
        "casing and masking are for word vectors, and an encoder takes their place");
   need(model.hasEncoder() || !model.finetune(), "finetune needs an encoder, such as google-bert/bert-base-cased");
@@ -137,7 +139,7 @@ OptionValues Settings::chosenValues() const {
 std::string Settings::suggestedName() const {
   const ModelConfig usual;
   std::string name = model.context();
-  if (name != "sentence" || window.k() > 1) name += " k=" + windowSizeText(window.k());
+  if (name != "sentence" || window.k() > 1) name += " " + windowSizeName(window.k());
   if (model.architecture() != usual.architecture()) name = model.architecture() + " " + name;
   if (model.hasEncoder())
     name = std::filesystem::path(model.encoder().substr(0, model.encoder().find("@refs/"))).filename().string() +

@@ -21,7 +21,8 @@ void copyStudy(const std::filesystem::path& study, const std::string& copy) {
 
 std::span<const Migration> migrations() {
   // Only ever add to the end. When a format is released, record it with tests/released/record.py.
-  static constexpr std::array<Migration, 4> kAll{sql::toFormat2, sql::toFormat3, sql::toFormat4, sql::toFormat5};
+  static constexpr std::array<Migration, 5> kAll{sql::toFormat2, sql::toFormat3, sql::toFormat4, sql::toFormat5,
+                                                 sql::toFormat6};
   return kAll;
 }
 

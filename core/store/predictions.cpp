@@ -1,4 +1,5 @@
 #include "base/errors.h"
+#include "base/json.h"
 #include "store/sql.h"
 #include "store/store.h"
 
@@ -21,10 +22,11 @@ void Store::setProbabilities(std::int64_t run, SplitName split, const Prediction
 
 void Store::addPrediction(std::int64_t run, SplitName split, const Prediction& prediction) {
   sql::query(database_, R"(
-        INSERT INTO predictions (run_id, role, split_id) VALUES (?1, ?2, (
+        INSERT INTO predictions (run_id, role, seconds, cost, flaws, split_id) VALUES (?1, ?2, ?3, ?4, ?5, (
       SELECT s.id FROM runs r JOIN splits s USING (corpus_id) WHERE r.id = ?1 AND s.name IN (?2, 'test')
       ORDER BY s.name = ?2 DESC)))",
-             run, nameOf(split))
+             run, nameOf(split), prediction.effort.seconds, prediction.effort.cost,
+             Json(prediction.effort.flaws.byName()).dump())
       .exec();
   const std::int64_t id = database_.getLastInsertRowid();
   writeSpans(id, prediction);
@@ -44,9 +46,22 @@ std::int64_t Store::predictionOf(std::int64_t run, SplitName split) const {
   return row.getColumn(0).getInt64();
 }
 
+Effort Store::effortOf(std::int64_t prediction) const {
+  auto row = sql::query(database_, "SELECT seconds, cost, flaws FROM predictions WHERE id = ?", prediction);
+  row.executeStep();
+  return sql::effortIn(row);
+}
+
+Effort sql::effortIn(SQLite::Statement& row) {
+  const auto numberIn = [&](int column) {
+    return row.isColumnNull(column) ? std::nullopt : std::optional(row.getColumn(column).getDouble());
+  };
+  return {numberIn(0), numberIn(1), Flaws::fromNames(parseJson(row.getColumn(2).getString()))};
+}
+
 Prediction Store::loadSpans(std::int64_t run, SplitName split) const {
   const std::int64_t id = predictionOf(run, split);
-  Prediction prediction;
+  Prediction prediction{.effort = effortOf(id)};
   Tagging& tagging = prediction.tagging;
   // Each column costs time, and few spans have gaps or an edge inside a token.
   for (auto rows = sql::query(database_, R"(

@@ -106,6 +106,7 @@ struct RunRecord {
   bool hasProbabilities = false;
   std::string device = "cpu";  ///< Where it was last trained, and with how many threads.
   int threads = 1;
+  Effort effort;  ///< For dev and test together.
 
   /// Of its "corpus", of what its model learnt from, and of the files that its settings name.
   Fingerprints fingerprints;

@@ -36,6 +36,7 @@ std::vector<RunRecord> Store::runs(Gold gold) const {
     FROM runs r JOIN corpora c ON c.id = corpus_id JOIN systems y ON y.id = system_id ORDER BY c.id, y.id, seed)",
                          std::string(kFinalInputsFile));
   SQLite::Statement epochs(database_, "SELECT epoch, loss, dev, seconds FROM epochs WHERE run_id = ? ORDER BY epoch");
+  SQLite::Statement efforts(database_, "SELECT seconds, cost, flaws FROM predictions WHERE run_id = ?");
   const auto at = [&](const char* column) { return rows.getColumn(column); };
   std::vector<RunRecord> records;
   while (rows.executeStep()) {
@@ -66,6 +67,7 @@ std::vector<RunRecord> Store::runs(Gold gold) const {
                   .source = unlessNull<std::int64_t>(at("source_id")),
                   .finalInputs = at("final_inputs").getString()});
     if (run.state == RunState::Running && !isHeld(run.id)) run.state = RunState::Interrupted;
+    for (sql::bind(efforts, run.id); efforts.executeStep();) run.effort += sql::effortIn(efforts);
     for (sql::bind(epochs, run.id); epochs.executeStep();) {
       run.curve.push_back({epochs.getColumn(0).getInt(), epochs.getColumn(1).getDouble(),
                            epochs.getColumn(2).getDouble(), epochs.getColumn(3).getDouble()});

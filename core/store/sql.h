@@ -63,6 +63,10 @@ void toFormat2(SQLite::Database& database);
 void toFormat3(SQLite::Database& database);
 void toFormat4(SQLite::Database& database);
 void toFormat5(SQLite::Database& database);
+void toFormat6(SQLite::Database& database);
+
+/// From a row that starts with a prediction's seconds, cost and flaws.
+Effort effortIn(SQLite::Statement& row);
 
 /// From a row that starts with start, stop, label, lead, trail and fragments.
 Span spanIn(const SQLite::Statement& row, Vocabulary& labels);

@@ -129,6 +129,7 @@ class Store {
   /// Brings the table `gold` up to date, for one split.
   void writeGold(std::int64_t corpus, SplitName split, const std::shared_ptr<const Corpus>& now);
   void scoreAgain(std::int64_t corpus, SplitName split, const Corpus& now);
+  Effort effortOf(std::int64_t prediction) const;
   std::int64_t predictionOf(std::int64_t run, SplitName split) const;
   /// Adds the split's rows from this document on, after those that it has.
   void appendToSplit(std::int64_t corpus, SplitName name, const Split& split, int firstDocument);

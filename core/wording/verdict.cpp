@@ -28,6 +28,8 @@ class VerdictWriter {
                 .gains = anyOverall(&Cell::gains),
                 .needsSeeds = singleRuns > 0};
 
+    for (const CorpusComparison& row : rows_) std::ranges::copy(row.onSizes, std::back_inserter(verdict_.details));
+
     const auto isIdentical = [](const CorpusComparison& row) {
       return row.pairing->baseline == row.pairing->candidate;
     };

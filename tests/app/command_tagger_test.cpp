@@ -1,7 +1,6 @@
-#include "context/command_tagger.h"
-
 #include <thread>
 
+#include "context/command_protocol.h"
 #include "context/window_rules.h"
 #include "tests/support/program.h"
 
@@ -18,9 +17,7 @@ TEST(CommandTagger, AsksWithTokensAndTextAndTakesTagsOrSpans) {
   EXPECT_EQ(requestFor(text, both, Task::Ner),
             R"({"window":1,"sentences":[["Zo\u00eb","won","."],["US-UK","left"]],"text":"Zo\u00eb won . US-UK left"})");
   const auto answered = [&](const Window& window, const char* line) {
-    Prediction prediction;
-    addAnswer(line, text, window, Task::Ner, prediction);
-    return prediction;
+    return readAnswer(line, text, window, Task::Ner, /*scored=*/true).prediction;
   };
   const char* const tags = R"({"tags": [["B-PER", "O", "O"], ["S-LOC", "O"]]})";
   EXPECT_EQ(spell(text, answered(both, tags).tagging), "Zoë/B-PER won . | US-UK/B-LOC left");
@@ -32,8 +29,43 @@ TEST(CommandTagger, AsksWithTokensAndTextAndTakesTagsOrSpans) {
   EXPECT_THAT(spans.tagging.spans,
               ElementsAre(Span{0, 1, 0}, Span{0, 1, 0, 1, 1}, Span{2, 3, 0, 0, -1}, Span{3, 4, 0, 3, 0}));
   EXPECT_THAT(spans.probabilities, ElementsAre(0.5, 0.25, 1, 0));
-  EXPECT_THAT(refusalOf([&] { answered(both, R"({"spans": [{"start": 0, "end": 99, "label": "A"}]})"); }),
-              HasSubstr("the text has 20 code points"));
+}
+
+TEST(CommandTagger, TakesAnswersAsTheyComeAndCountsTheirFlaws) {
+  const Text text = splitFrom("Zoë won . | Oslo fell").text;
+  const Window both(text, Range{0, 2});
+  const std::string right = "Zoë/B-PER won . | Oslo/B-LOC fell", half = "Zoë/B-PER won . | Oslo fell",
+                    none = "Zoë won . | Oslo fell";
+  for (
+      const auto& [line, spelt, flaws] : std::vector<std::tuple<std::string, std::string, Flaws::ByName>>{
+          {R"([["Zoë", "PER"], ["Oslo", "LOC"]])", right, {}},
+          {R"({"PER": ["Zoë"], "LOC": ["OSLO"], "cost": 2})", right, {{"respelt", 1}}},
+          {R"({"entities": [{"text": "Zoë", "label": "PER", "start": 2, "end": 5}]})", half, {{"miscounted", 1}}},
+          {R"({"answer": "<think>[1]</think>Sure [see below]: ```json\n{\"entities\": [{\"text\": \"Zoë\", \"type\": \"PER\"}]}```"})",
+           half,
+           {}},
+          {R"({"answer": "<PER>Zoë</PER> has won. <LOC>Oslo</LOC> fell"})", right, {{"reworded", 1}}},
+          {R"({"answer": "Zoë won. Oslo fell"})", none, {}},
+          {R"({"answer": "[]"})", none, {}},
+          {R"({"answer": "Sorry, no."})", none, {{"no_list", 1}}},
+          {R"({"answer": "[{\"text\": \"Zoë\", \"type\": \"PER\"}, {\"te"})", none, {{"no_list", 1}}},
+          {R"({"answer": {"error": "timeout"}})", none, {{"no_list", 1}}},
+          {R"({"spans": [{"text": "Zoë", "label": "PER"}, {"start": 10, "end": 14}]})", half, {{"incomplete", 1}}},
+          {R"({"tags": [["B-PER", "O", "O"], ["B-LOC"]]})", half, {{"untagged", 1}}}}) {
+    const WindowAnswer answer = readAnswer(line, text, both, Task::Ner, /*scored=*/true);
+    EXPECT_EQ(spell(text, answer.prediction.tagging), spelt) << line;
+    EXPECT_EQ(answer.prediction.effort.flaws.byName(), flaws) << line;
+    EXPECT_EQ(answer.fault, "") << line;
+  }
+  const char* const invented =
+      R"({"spans": [{"start": 0, "end": 99, "label": "A"}, {"text": "Bergen", "label": "A"}]})";
+  EXPECT_THAT(readAnswer(invented, text, both, Task::Ner, true).prediction.tagging.spans,
+              ElementsAre(Span{0, 1, 0, 0, -1}, Span{1, 2, 0, 0, -1}));
+  EXPECT_TRUE(readAnswer(invented, text, both, Task::Ner, false).prediction.tagging.spans.empty());
+  EXPECT_THAT(refusalOf([&] { readAnswer(R"({"error": "busy"})", text, both, Task::Ner, true); }),
+              HasSubstr("an error"));
+  EXPECT_THAT(refusalOf([&] { readAnswer(R"({"tags": [["N", "V", "."], []]})", text, both, Task::Pos, true); }),
+              HasSubstr("has 0 tags"));
 }
 
 class OwnProgram : public ProgramTest {
@@ -114,9 +146,9 @@ TEST_F(OwnProgram, OneThatDiesHangsOrAnswersWronglyFailsTheJobAndLeavesNoProcess
                   "window 2 of 3, from sentence 2 (\"Bob sat\"), the command ended with status 3\nIts last messages "
                   "were:\nout of luck"),
         {"wait", "gave no answer within 1 s"},
-        {R"(echo '{"tags": [["O"]]}'; wait)", "has 1 tag for sentence 1, which has 2 tokens"},
+        {R"(while read -r a; do echo '{"tags": [["O"]]}'; done)", "has 1 tag for sentence 3, which has 2 tokens"},
         {"echo Loading; wait", "last messages were:\nLoading"},
-        {"echo {tags; wait", "gave the answer \"{tags\", which is not valid JSON"}}) {
+        {"while read -r a; do echo {tags; done", "gave the answer \"{tags\", which is not valid JSON"}}) {
     EXPECT_EQ(load(withChild + script, "--timeout 1"), 2);
     EXPECT_THAT(errors, HasSubstr(cause));
     EXPECT_TRUE(childHasEnded());

@@ -109,7 +109,8 @@ TEST_F(Commands, AModelIsTrainedSavedLoadedAndUsed) {
       jsonOf(std::string("train s --corpus c --name m --decoder jtd --k 2 --seeds 1,2") + kTinyOptions)["runs"];
   ASSERT_EQ(runs.size(), 2);
   EXPECT_EQ(keysOf(runs[0]),
-            "best_epoch corpus current dev fingerprints note origin seed state system tag_tokens_per_s test "
+            "best_epoch corpus cost current dev fingerprints flaws note origin seconds seed state system "
+            "tag_tokens_per_s test "
             "train_tokens_per_s version");
   ASSERT_EQ(run("model save s --corpus c --system m --seed 2 --out folder"), 0) << errors;
   EXPECT_EQ(jsonOf("model load s folder --corpus c --name again")["runs"][0]["test"], runs[1]["test"]);

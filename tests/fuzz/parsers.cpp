@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/strings.h"
-#include "context/command_tagger.h"
+#include "context/command_protocol.h"
 #include "corpus/flowing_text.h"
 #include "corpus/io/corpus_reader.h"
 #include "corpus/io/plain_text.h"
@@ -117,7 +117,7 @@ void fuzzAnswer(const std::string& bytes) {
   const Text text = tokenise("Zoë won. It is 😀.");
   Prediction prediction;
   for (const Task task : {Task::Ner, Task::Pos, Task::Cws})
-    accepts([&] { addAnswer(bytes, text, Window(text, Range{0, 2}), task, prediction); });
+    accepts([&] { prediction = readAnswer(bytes, text, Window(text, Range{0, 2}), task, true).prediction; });
 }
 
 std::function<void(const std::string&)> targetNamed(const std::string& name) {

@@ -149,7 +149,7 @@ TEST_F(Window, SharedErrorsAreListedAndAConfusionOpensItsExamples) {
   EXPECT_EQ(changes->tabText(4), qformat("Both wrong {}", easyCorpus().test.gold.spans.size() / 4));
 
   window->showPage("Overview");
-  find<QTabBar>("Charts")->setCurrentIndex(5);
+  find<QTabBar>("Charts")->setCurrentIndex(6);
   clickPart(find<FigureView>("Chart"), {"easy", "1", "2"});
   waitForLabel("Cell", "gold PER, predicted none");
   const Pairing pairing = *compare(*study, {"old", "new"}).corpora[0].pairing;

@@ -50,7 +50,8 @@ class Exports : public testing::Test {
       if (!withGates && (name == "gates" || name.starts_with("lambda"))) continue;
       std::string svg;
       if (const std::string refusal = refusalOf([&] { svg = exported(name, ".svg", request); }); svg.empty()) {
-        EXPECT_THAT(refusal, testing::ContainsRegex("no chart to export|has probabilities")) << name;
+        EXPECT_THAT(refusal, testing::ContainsRegex("no chart to export|has probabilities|two or more window sizes"))
+            << name;
         EXPECT_THAT(name, Not(testing::AnyOf("heatmap", "seeds", "gains")));
         continue;
       }

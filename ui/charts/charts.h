@@ -47,6 +47,7 @@ Figure draw(const Result<"headroom">& result);
 Figure draw(const Result<"curves">& result);
 Figure draw(const Result<"gains">& result);
 Figure draw(const Result<"window">& result);
+Figure draw(const Result<"cost">& result);
 Figure draw(const Result<"seeds">& result);
 
 /// The first source is the study, and any other is published.

@@ -26,6 +26,7 @@ struct WindowSweep {
         familyNumbers[families.indexOf(qs(system.family))] = system.number;
     }
     sizes.assign(all.begin(), all.end());
+    std::ranges::sort(sizes, {}, orderOfWindowSize);
   }
 
   Overview overview;
@@ -47,10 +48,13 @@ void drawSweep(Canvas& canvas, const QRectF& rect, const WindowSweep& sweep, con
     canvas.text(rect, kCentre, tr("No scores"), canvas.muted());
     return;
   }
-  std::ranges::stable_sort(systems, {}, &SystemResults::k);
+  std::ranges::stable_sort(systems, {}, [](const SystemResults* system) { return orderOfWindowSize(system->k); });
   QStringList sizes;
-  for (const int k : sweep.sizes) sizes << qs(windowSizeText(k));
-  Plot plot(canvas, rect, Axis::categories(sizes, tr("Window size k")),
+  for (const int k : sweep.sizes)
+    sizes << qs(wordsOfWindow(k) > 0 ? fmt::format("{}w", wordsOfWindow(k)) : windowSizeText(k));
+  const bool hasWords = std::ranges::any_of(sweep.sizes, wordsOfWindow);
+  Plot plot(canvas, rect,
+            Axis::categories(sizes, hasWords ? tr("Window size k, or in words (w)") : tr("Window size k")),
             Axis::percent(values, qs(describe(sweep.overview.task).score)));
 
   const auto familyOf = [&](const SystemResults* system) {

@@ -125,7 +125,12 @@ class ImportDialog : public FormDialog {
     name_->setPlaceholderText(QFileInfo(files_->item(0)->text()).baseName());
     if (const CorpusRecord* corpus = session_.contents().findCorpus(request.corpus)) {
       request.options.task = corpus->task;
-      fields_->showLayoutOf(request.files.front(), {request.options, Purpose::Predicted, Vocabulary(corpus->labels)});
+      fields_->showLayout([request, record = *corpus, study = session_.study()](const Progress& progress) {
+        const std::shared_ptr<const Corpus> loaded = study->corpus(record);
+        const KnownDocuments known(loaded->test.text, record.task);
+        return proposeLayout(request.files.front(),
+                             {request.options, Purpose::Predicted, Vocabulary(record.labels), &known}, progress);
+      });
     }
     reading_.start(
         tr("Reading the predictions"),

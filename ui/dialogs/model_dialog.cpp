@@ -5,12 +5,14 @@
 #include "base/cores.h"
 #include "corpus/label_map.h"
 #include "settings/options.h"
+#include "study/compare/sizing.h"
 #include "study/runs/sweeps.h"
-#include "study/taggers/applying.h"
+#include "study/taggers/command_runs.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/form_dialog.h"
 #include "ui/text.h"
 #include "ui/widgets/window_size_box.h"
+#include "wording/sizes.h"
 
 namespace tagscope::ui {
 namespace {
@@ -51,6 +53,10 @@ class ModelDialog : public FormDialog {
     }
     form()->addRow(source ? tr("Command") : tr("Or a command"), command_);
     form()->setRowVisible(command_, !source || !command_->text().isEmpty());
+    parallel_->setRange(1, GivenCommand::kMostCopies);
+    parallel_->setAccessibleName(tr("Parallel"));
+    parallel_->setSuffix(tr(" at a time"));
+    form()->addRow(tr("Parallel"), asking_);
     connect(command_, &QLineEdit::textChanged, this, [this] { suggestName(); });
     setItems(corpus_, corpusNames(suitable), qs(selection.corpus()));
     k_->setObjectName("k");
@@ -74,20 +80,23 @@ class ModelDialog : public FormDialog {
  protected:
   void submit() override {
     const std::string model = model_ ? typedIn(model_->lineEdit()) : "";
-    const GivenCommand command{typedIn(command_)};
+    const GivenCommand command{.line = typedIn(command_), .parallel = parallel_->value()};
     if (!source_ && model.empty() && command.line.empty())
       throw InputError("Choose a folder, give a model's name on Hugging Face, or give a command.");
     std::optional<RunChoice> source;
     if (source_)
       source = {source_->corpus, source_->system, oneSeed_->isChecked() ? std::optional(source_->seed) : std::nullopt};
-    const auto work = [given = chosenUses(), model, command, source,
+    const auto work = [given = chosenUses(), model, command, source, replace = replace_->isChecked(),
                        study = session_.study()](const Progress& progress) {
       std::string warning;
       std::vector<ModelUse> all = given;
       for (ModelUse& use : all) use.warn = [&](const std::string& text) { warning = "\nWarning: " + text; };
-      const std::vector<RunRecord> runs = !command.line.empty() ? runCommand(*study, command, all, progress)
-                                          : source              ? applyModels(*study, *source, all, progress)
-                                                                : loadModels(*study, {model}, all, progress);
+      std::string notes;
+      const auto tell = [&](const std::string& text) { notes += "\n" + text; };
+      const std::vector<RunRecord> runs = !command.line.empty()
+                                              ? runCommand(*study, {command, all, replace, tell}, progress)
+                                          : source ? applyModels(*study, *source, all, progress)
+                                                   : loadModels(*study, {model}, all, progress);
       std::vector<std::string> scores;
       for (const ModelUse& use : all) {
         std::vector<double> seeds;
@@ -96,7 +105,10 @@ class ModelDialog : public FormDialog {
         }
         scores.push_back(fmt::format("{} scores {:.2f}", use.system, mean(seeds)));
       }
-      return qformat("{} on the test split of {}.{}", listed(scores), all[0].corpus, warning);
+      if (const WindowCosts costs = windowCosts(*study, all[0].corpus, all[0].system);
+          all.size() > 2 && costs.sizes.size() > 1)
+        tell(describe(costs));
+      return qformat("{} on the test split of {}.{}{}", listed(scores), all[0].corpus, notes, warning);
     };
     submitJob(session_, qs("Running the model on " + chosenIn(corpus_)), work,
               [this, name = typedOrSuggested(name_), alone = aloneName()](const QString& message) {
@@ -153,6 +165,7 @@ class ModelDialog : public FormDialog {
     alsoAlone_->setEnabled(k_->value() > 1);
     moreSizes_->setEnabled(k_->value() > 0);
     inEightBits_->setEnabled(typedIn(command_).empty());
+    form()->setRowVisible(asking_, !typedIn(command_).empty());
     if (model_) model_->setEnabled(typedIn(command_).empty());
   }
 
@@ -168,7 +181,10 @@ class ModelDialog : public FormDialog {
   QCheckBox* alsoAlone_ = new QCheckBox(tr("Run it at k = 1 too, and compare the two"));
   QCheckBox* inEightBits_ = new QCheckBox(tr("8-bit products, which are faster"));
   QLineEdit* command_ = makeLineEdit(tr("Command"), tr("A program that tags windows, such as: python tagger.py"));
-  QLineEdit* moreSizes_ = makeLineEdit(tr("More sizes"), tr("For a sweep over k, such as 3,30,all"));
+  QLineEdit* moreSizes_ = makeLineEdit(tr("More sizes"), tr("For a sweep, such as 3,30,all or 128 words,256 words"));
+  QSpinBox* parallel_ = new QSpinBox;
+  QCheckBox* replace_ = new QCheckBox(tr("Ask anew, and replace its runs"));
+  QWidget* asking_ = widgetOf(rowOf({parallel_, 8, replace_, Stretch()}));
   QLineEdit* map_ = makeLineEdit(tr("Label map"), tr("If its labels are others, such as PERSON=PER,DATE=O"));
   QLineEdit* name_ = makeLineEdit(tr("System name"));
 };

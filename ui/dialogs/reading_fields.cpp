@@ -16,13 +16,13 @@ ReadingFields::ReadingFields(Session& session, const std::function<void()>& onEd
       labels_(makeLineEdit(tr("Labels"), "O,B-PER,I-PER")),
       annotator_(makeLineEdit(tr("Annotator"), tr("An id, or first"))) {
   labels_->setToolTip(tr("What tags that are numbers stand for, from 0"));
-  setLayout(
-      columnOf({otherKeys_,
-                rowOf({tr("Nested mentions"), layer_, 8, tr("Annotator"), annotator_, 8, tr("Numbered tags"), labels_}),
-                rowOf({splitSentences_, Stretch(), makeButton(tr("Load layout…"), [this] { loadLayoutFile(); }),
-                       makeButton(tr("Save layout…"), [this] { saveLayoutFile(); })})}));
+  setLayout(columnOf(
+      {otherKeys_,
+       rowOf({tr("Nested mentions"), layer_, 8, tr("Annotator"), annotator_, 8, tr("Numbered tags"), labels_}),
+       rowOf({splitSentences_, skipFlawed_, Stretch(), makeButton(tr("Load layout…"), [this] { loadLayoutFile(); }),
+              makeButton(tr("Save layout…"), [this] { saveLayoutFile(); })})}));
   for (QLineEdit* edit : {labels_, annotator_}) connect(edit, &QLineEdit::textChanged, this, onEdit);
-  connect(splitSentences_, &QCheckBox::toggled, this, onEdit);
+  for (QCheckBox* box : {splitSentences_, skipFlawed_}) connect(box, &QCheckBox::toggled, this, onEdit);
 }
 
 ReadOptions ReadingFields::options(Task task) const {
@@ -31,12 +31,17 @@ ReadOptions ReadingFields::options(Task task) const {
           .labels = typedIn(labels_),
           .layer = parseSpanLayer(chosenIn(layer_)),
           .annotator = typedIn(annotator_),
-          .splitSentences = splitSentences_->isChecked()};
+          .splitSentences = splitSentences_->isChecked(),
+          .skipFlawed = skipFlawed_->isChecked()};
 }
 
 void ReadingFields::showLayoutOf(const std::filesystem::path& file, const ReadRequest& request) {
+  showLayout([file, request](const Progress& progress) { return proposeLayout(file, request, progress); });
+}
+
+void ReadingFields::showLayout(const std::function<ProposedLayout(const Progress&)>& propose) {
   proposing_.start(
-      {}, [file, request](const Progress& progress) { return proposeLayout(file, request, progress); },
+      {}, propose,
       [this](const ProposedLayout& proposed) {
         shown_ = proposed.layout;
         fillFrom(shown_, given_);

@@ -23,6 +23,7 @@ class ReadingFields : public QWidget {
   ReadOptions options(Task task) const;
   /// Shows the layout that this request gives the file, once that is known.
   void showLayoutOf(const std::filesystem::path& file, const ReadRequest& request);
+  void showLayout(const std::function<ProposedLayout(const Progress&)>& propose);
 
  private:
   void loadLayoutFile();
@@ -37,6 +38,7 @@ class ReadingFields : public QWidget {
   QComboBox* layer_;
   QLineEdit *labels_, *annotator_;
   QCheckBox* splitSentences_ = new QCheckBox(tr("Add missing sentence breaks"));
+  QCheckBox* skipFlawed_ = new QCheckBox(tr("Skip flawed records"));
 };
 
 }  // namespace tagscope::ui

@@ -227,6 +227,10 @@ Report collectReport(const Study& study, CompareRequest request, const Progress&
              {},
              {exhibitOf<"scores">(paperTable(study, results)), exhibitOf<"table">(results), exhibitOf<"gains">(results),
               exhibitOf<"window">(results), exhibitOf<"seeds">(results)}});
+        for (const std::string& corpus : results.corpora) {
+          if (const WindowCosts costs = anyWindowCosts(study, {corpus}, request.candidate); !costs.sizes.empty())
+            report.sections.back().exhibits.push_back(exhibitOf<"cost">(costs));
+        }
       }
     }
     CompareRequest onTask = request;

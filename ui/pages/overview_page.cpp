@@ -43,6 +43,7 @@ class OverviewPage : public Page {
     tabs_->figureView()->chooseBySpaceOnly();
     connect(&selection(), &Selection::requestChanged, this, &Page::invalidate);
     connect(&selection(), &Selection::corpusChanged, this, [this] {
+      if (results_ && !results_->costs.sizes.empty()) invalidate();
       showExhibits();
       loadLevers();
     });
@@ -58,10 +59,13 @@ class OverviewPage : public Page {
     loadLevers();
     CompareRequest request = selection().request();
     request.options.attributes = {kLengthAttribute};
-    const auto work = [request, task = selection().task(), study = session().study()](const Progress& progress) {
+    const auto work = [request, task = selection().task(), corpus = selection().corpus(),
+                       study = session().study()](const Progress& progress) {
       const Overview all = overview(*study, request, task, progress);
+      std::vector<std::string> corpora = all.corpora;
+      std::ranges::stable_partition(corpora, [&](const std::string& name) { return name == corpus; });
       return Loaded{all, request.candidate.empty() ? Comparison() : compare(*study, request, progress),
-                    paperTable(*study, all)};
+                    paperTable(*study, all), anyWindowCosts(*study, corpora, request.candidate)};
     };
     loading_.start(tr("Working out the overview"), work, [this](Loaded results) {
       results_ = std::move(results);
@@ -70,20 +74,21 @@ class OverviewPage : public Page {
   }
 
  private:
-  static constexpr int kLengthTab = 4, kConfusionsTab = 5, kPaperTab = 7, kLeversTab = 8;
+  static constexpr int kCostTab = 3, kLengthTab = 5, kConfusionsTab = 6, kPaperTab = 8, kLeversTab = 9;
 
   struct Loaded {
     Overview overview;
     Comparison byLength;
     Table scores;
+    WindowCosts costs;
   };
 
   bool showsLevers() const { return tabs_->tabBar()->currentIndex() >= kLeversTab; }
 
   void showControls() {
     const int tab = tabs_->tabBar()->currentIndex();
-    systems_->showCandidate(Range{kLengthTab, kPaperTab}.contains(tab) || showsLevers());
-    corpusPart_->setVisible(tab == kConfusionsTab || showsLevers());
+    systems_->showCandidate(tab == kCostTab || Range{kLengthTab, kPaperTab}.contains(tab) || showsLevers());
+    corpusPart_->setVisible(tab == kCostTab || tab == kConfusionsTab || showsLevers());
     leverBar_->setVisible(tab == kLeversTab);
   }
 
@@ -108,7 +113,7 @@ class OverviewPage : public Page {
 
   void showExhibits() {
     if (!results_) return;
-    const auto& [all, byLength, scores] = *results_;
+    const auto& [all, byLength, scores, costs] = *results_;
     QStringList corpora;
     for (const CorpusComparison& row : byLength.corpora) corpora << qs(row.corpus().name);
     if (!corpora.contains(qs(shownCorpus())) && showsLevers()) corpora << qs(shownCorpus());
@@ -117,10 +122,10 @@ class OverviewPage : public Page {
     constexpr std::size_t kMostColumns = 4;  // Systems have longer names than corpora.
     Exhibit table = exhibitOf<"table">(all);
     if (all.systems.size() > kMostColumns && !all.hasGroups()) table.table = table.table.transposed("System");
-    tabs_->setExhibits({table, exhibitOf<"gains">(all), exhibitOf<"window">(all), exhibitOf<"seeds">(all),
-                        exhibitOf<"length">(byLength), exhibitOf<"confusions">({byLength, chosenIn(corpus_)}),
-                        exhibitOf<"calibration">(byLength), exhibitOf<"scores">(scores),
-                        hasLevers ? exhibitOf<"levers">(levers_) : Exhibit(),
+    tabs_->setExhibits({table, exhibitOf<"gains">(all), exhibitOf<"window">(all), exhibitOf<"cost">(costs),
+                        exhibitOf<"seeds">(all), exhibitOf<"length">(byLength),
+                        exhibitOf<"confusions">({byLength, chosenIn(corpus_)}), exhibitOf<"calibration">(byLength),
+                        exhibitOf<"scores">(scores), hasLevers ? exhibitOf<"levers">(levers_) : Exhibit(),
                         hasLevers ? exhibitOf<"data">(levers_) : Exhibit()});
   }
 
@@ -131,7 +136,7 @@ class OverviewPage : public Page {
   QComboBox* corpus_ = makeCombo(tr("Corpus"), {}, [this] { selection().setCorpus(chosenIn(corpus_)); });
   QWidget* corpusPart_ = widgetOf(rowOf({8, tr("Corpus"), corpus_}));
   ExhibitTabs* tabs_ =
-      new ExhibitTabs({tr("Table"), tr("Gains"), tr("Window size"), tr("Seeds"), tr("Sentence length"),
+      new ExhibitTabs({tr("Table"), tr("Gains"), tr("Window size"), tr("Cost"), tr("Seeds"), tr("Sentence length"),
                        tr("Confusions"), tr("Calibration"), tr("For a paper"), tr("Levers"), tr("More data")});
   LeverBar* leverBar_ =
       new LeverBar(session(), [this](const Question& question) { openLeverDialog(this, session(), question); });

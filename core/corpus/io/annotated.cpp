@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "corpus/alignment.h"
+#include "corpus/io/answers/answer.h"
 #include "corpus/label_map.h"
 #include "corpus/particles.h"
 #include "corpus/tokenising.h"
@@ -77,7 +78,7 @@ class DocumentCutter {
   void trimMentions() {
     Mark* previous = nullptr;
     for (Mark& mention : document_.mentions) {
-      if (mention.label.empty() || mention.label.find_first_of(std::string_view("\t\n\r\0", 4)) != std::string::npos)
+      if (!isValidLabel(mention.label))
         document_.fail(mention, fmt::format("found the label {}, but expected a name", inQuotes(mention.label)));
       if (mention.origin == Mark::Origin::Nowhere) continue;
       const Range trimmed = withoutBlankEnds(text_, mention.bytes());
@@ -100,21 +101,21 @@ class DocumentCutter {
   std::vector<bool> addMentions(const Passage& passage) {
     std::vector<bool> continues(passage.tokens.size());
     std::vector<Range> fragments;
-    int strays = 0;
+    int stray = 0;  // The token for the next mention that the text lacks, which stays near the one before it.
     for (const Mark& mention : document_.mentions) {
       fragments.push_back(mention.bytes());
       if (mention.goesOn) continue;
       Prediction& all = rows_.mentionsOf(mention.column);
       std::optional<Span> span = spanOfFragments(std::exchange(fragments, {}), passage);
       if (mention.origin == Mark::Origin::Nowhere && !passage.tokens.empty()) {
-        count(mention, "had no place in the text, and counted as wrong");
-        const int token = strays++ % static_cast<int>(passage.tokens.size());
-        span = Span{.begin = token, .end = token + 1, .trail = -1};
+        rows_.count(document_.placeOf(mention), Flaw::Invented);
+        span = inventedSpan(stray++, {0, static_cast<int>(passage.tokens.size())});
       }
       if (!span) {
         count(mention, "lay between the tokens, and had to be left out");
         continue;
       }
+      stray = std::max(stray, span->end);
       if (span->lead + span->trail > 0) {
         count(mention, "had an edge inside a token, where no tagger of whole tokens can put one");
         ++cutMentions_;
@@ -326,7 +327,7 @@ TaggedRows toRows(std::vector<AnnotatedDocument> documents, ReadRequest& request
 
 TaggedRows toRows(std::vector<AnnotatedDocument> documents, OffsetUnit documented, ReadRequest& request,
                   TaggedRows rows) {
-  rows.description += ", offsets in " + resolveOffsets(documents, documented, request.layout).describe();
+  rows.description += ", offsets in " + resolveOffsets(documents, documented, request, rows).describe();
   return toRows(std::move(documents), request, std::move(rows));
 }
 

@@ -8,6 +8,7 @@
 
 #include "corpus/io/format.h"
 #include "corpus/offsets.h"
+#include "corpus/quotes.h"
 
 namespace tagscope {
 
@@ -29,8 +30,14 @@ struct Mark {
   bool quoteBinds = true;  ///< Or else it is only a hint, since a tokenizer may have respelt it.
   int column = 0;          ///< 1 for a prediction beside the gold.
   Origin origin = Origin::File;
+  bool isPredicted = false;  ///< Then a flaw in it is the system's error, and not the file's.
 
   Range bytes() const { return {static_cast<int>(begin), static_cast<int>(end)}; }
+  void moveTo(std::optional<Range> place) {
+    origin = place ? Origin::Bytes : Origin::Nowhere;
+    begin = place.value_or(Range()).begin;
+    end = place.value_or(Range()).end;
+  }
 };
 
 struct AnnotatedDocument {
@@ -40,6 +47,7 @@ struct AnnotatedDocument {
   std::vector<Mark> mentions;
   std::vector<Mark> tokens;     ///< The file's own, if it has any.
   std::vector<Mark> sentences;  ///< Likewise.
+  std::size_t order = 0;        ///< Its place among those that were read, some of which may be dropped.
   std::vector<int> breaks;      ///< Bytes at which a sentence ends in any case.
 
   /// Adds a further part, after so many blanks. The offsets of both must be bytes.
@@ -58,16 +66,20 @@ class AnnotatedDocuments : public std::vector<AnnotatedDocument> {
   std::int64_t words_ = 0;
 };
 
-/// Whether the byte lies within a word of a script that has spaces, or before an accent.
-bool isWithinWord(std::string_view text, int byte);
+inline bool isValidLabel(std::string_view label) {
+  return !label.empty() && label.find_first_of(std::string_view("\t\n\r\0", 4)) == std::string_view::npos;
+}
+/// Whether a quote is the text but for its case, its blanks, and the marks of word pieces.
+bool isSpeltAlike(std::string_view quote, std::string_view found);
 
 /// What the mentions count, by their quotes and the edges of words. Without a text field, the texts are tokens that
 /// were joined. Throws an InputError if two units fit.
 SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetUnit documented, const Layout& layout);
 
 /// Turns all offsets into bytes, and returns what they counted. Unless the layout says, that is the format's own unit,
-/// or another that the quotes and the edges of words fit better. Throws an InputError for offsets that do not fit.
-OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, Layout& layout);
+/// or another that the quotes and the edges of words fit better. Throws an InputError for gold that does not fit.
+OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, ReadRequest& request,
+                          TaggedRows& rows);
 
 /// Cuts documents, whose offsets are bytes, into sentences and tokens, and adds them to `rows`. No mention moves a
 /// token's edge, unless it is a part of speech. `rows` has a place for the mentions of each column.

@@ -41,13 +41,21 @@ void addFragments(const LineReader& reader, std::string_view line, const std::ve
   if (++word != words.end()) mentions.back().quote = std::string(line.substr(word->data() - line.data()));
 }
 
+/// Predictions may do without it, since the corpus has it.
+std::string textBeside(const std::string& annotations, const std::string& id, const ReadRequest& request) {
+  const std::filesystem::path file = std::filesystem::path(annotations).replace_extension(".txt");
+  if (std::error_code ignored; std::filesystem::exists(file, ignored))
+    return LineReader(file, *request.options.layout.encoding).wholeText();
+  if (const std::optional<int> known = request.corpus ? request.corpus->find(id) : std::nullopt)
+    return request.corpus->written(*known);
+  throw InputError({annotations},
+                   fmt::format("has no text beside it, in {}{}", file.filename().string(),
+                               request.corpus ? ", and the corpus has no document " + inQuotes(id) : ""));
+}
+
 /// Its `standoff` has only the id of each mention, until `toBratRows` knows what the offsets count.
-AnnotatedDocument readBratDocument(LineReader& reader, std::string id, const ReadOptions& options) {
-  const std::filesystem::path textFile = std::filesystem::path(reader.name()).replace_extension(".txt");
-  if (std::error_code ignored; !std::filesystem::exists(textFile, ignored))
-    throw InputError({reader.name()}, fmt::format("has no text beside it, in {}", textFile.filename().string()));
-  AnnotatedDocument document{{std::move(id), LineReader(textFile, *options.layout.encoding).wholeText()},
-                             {reader.name(), 1}};
+AnnotatedDocument readBratDocument(LineReader& reader, const std::string& id, const ReadRequest& request) {
+  AnnotatedDocument document{{id, textBeside(reader.name(), id, request)}, {reader.name(), 1}};
   std::vector<std::string_view> words;
   for (std::string_view line; reader.next(line);) {
     splitAtBlanks(line, words);
@@ -86,8 +94,8 @@ void completeStandoff(AnnotatedDocument& document) {
 }
 
 TaggedRows toBratRows(std::vector<AnnotatedDocument> documents, ReadRequest& request, TaggedRows rows) {
-  rows.description += ", offsets in " + resolveOffsets(documents, {}, request.layout).describe();
-  std::ranges::for_each(documents, completeStandoff);
+  rows.description += ", offsets in " + resolveOffsets(documents, {}, request, rows).describe();
+  if (request.purpose != Purpose::Predicted) std::ranges::for_each(documents, completeStandoff);
   return toRows(std::move(documents), request, std::move(rows));
 }
 
@@ -107,7 +115,7 @@ TaggedRows readOneBratFile(LineReader& reader, ReadRequest& request) {
   TaggedRows rows;
   rows.description = "brat";
   AnnotatedDocuments documents;
-  documents.add(readBratDocument(reader, std::filesystem::path(reader.name()).stem().string(), request.options));
+  documents.add(readBratDocument(reader, std::filesystem::path(reader.name()).stem().string(), request));
   return toBratRows(std::move(documents), request, std::move(rows));
 }
 
@@ -122,8 +130,8 @@ TaggedRows readBratFolder(const std::filesystem::path& folder, const std::vector
     const std::filesystem::path& file = files[i];
     progress.report(static_cast<double>(i) / static_cast<double>(files.size()), "Reading " + file.filename().string());
     LineReader reader(file, *request.layout.encoding);
-    documents.add(readBratDocument(reader, file.lexically_proximate(folder).replace_extension().generic_string(),
-                                   request.options));
+    documents.add(
+        readBratDocument(reader, file.lexically_proximate(folder).replace_extension().generic_string(), request));
   }
 
   rows.description = "brat, " + counted(std::ssize(documents), "document");

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "corpus/io/inline_tags.h"
 #include "corpus/io/twins.h"
 
 namespace tagscope {
@@ -31,6 +32,8 @@ class FolderReader {
     const Choice<std::string>& format = request_.options.layout.format;
     if (*format == "brat" || (format.isOpen() && std::ranges::any_of(left_, isBratAnnotations))) {
       readBrat();
+    } else if (request_.takesAnswers() && haveInlineTags(left_, request_)) {
+      readMarkedAnswers();
     } else {
       readEach(std::ranges::any_of(left_, isOntoNotesGold) ? take(isOntoNotesGold) : takeTwinsOrAll());
     }
@@ -75,6 +78,13 @@ class FolderReader {
       all_.count({text.string()}, "text", "had no .ann file, and had to be left out");
       files_.passOver(text);
     }
+  }
+
+  void readMarkedAnswers() {
+    const std::vector<FilePath> files = std::exchange(left_, {});
+    const auto ids = mapped<std::string>(files, [&](const FilePath& file) { return files_.nameOf(file); });
+    all_ = finished(readInlineFolder(files, ids, request_, progress_), all_.file, request_);
+    all_.description = counted(std::ssize(files), "file") + ", " + all_.description;
   }
 
   void readEach(const std::vector<FilePath>& files) {

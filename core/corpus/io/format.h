@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "corpus/corpus.h"
+#include "corpus/io/answers/known_documents.h"
 #include "corpus/io/tagged_rows.h"
 
 namespace tagscope {
@@ -24,14 +25,16 @@ enum class Purpose : std::uint8_t {
 struct ReadRequest {
   ReadOptions options;
   Purpose purpose = Purpose::Tags;
-  Vocabulary labels;   ///< Of the corpus, for predictions.
-  int tokenCount = 0;  ///< Likewise.
+  Vocabulary labels;                       ///< Of the corpus, for predictions.
+  const KnownDocuments* corpus = nullptr;  ///< Likewise.
   /// If set, it gets each document that has a text and no tokens of its own, in place of the rows.
   std::function<void(Document)> takeText;
   /// Of the file at hand: the user's choices, and those that detectors have added so far.
   Layout layout = options.layout;
 
   bool wantsTags() const { return purpose != Purpose::TokensOnly; }
+  /// Whether the file may have mentions alone, or a language model's answers.
+  bool takesAnswers() const { return corpus && (options.task == Task::Ner || options.task == Task::Chunk); }
   /// The layout's fields that serve the purpose, with the gold before the predictions.
   FieldNames annotations() const;
 };

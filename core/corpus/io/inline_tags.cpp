@@ -1,9 +1,11 @@
 // Mentions that are marked in the text: <ENAMEX TYPE="PER">Ann</ENAMEX>, <PER>Ann</PER> or <START:PER> Ann <END>.
 
+#include "corpus/io/inline_tags.h"
+
 #include <algorithm>
 
 #include "base/strings.h"
-#include "corpus/io/annotated.h"
+#include "corpus/io/answers/marked_copies.h"
 #include "corpus/io/markup.h"
 #include "corpus/io/records/field_names.h"
 
@@ -54,31 +56,54 @@ bool looksLikeInlineTags(const LineSample& sample, const ReadRequest& request) {
          std::ranges::count_if(sample, [](const std::string& line) { return line.ends_with(" O"); }) < 2;
 }
 
+bool hasTypes(const std::vector<MarkupTag>& tags) {
+  return std::ranges::any_of(tags, [](const MarkupTag& tag) { return !typeOf(tag).empty(); });
+}
+
 class InlineReader {
  public:
-  explicit InlineReader(LineReader& reader) : reader_(reader), document_{.place = {reader.name(), 1}} {
-    hasTypes_ =
-        std::ranges::any_of(mentionTagsIn(reader.sample()), [](const MarkupTag& tag) { return !typeOf(tag).empty(); });
+  /// With types, only the elements that have one are mentions. With `flaws`, a mention that stays open is counted
+  /// there.
+  InlineReader(bool withTypes, Flaws* flaws) : hasTypes_(withTypes), flaws_(flaws) {}
+
+  /// Documents without an id of their own get this one.
+  void read(LineReader& reader, const std::string& id = {}) {
+    reader_ = &reader;
+    fileId_ = id;
+    document_ = {.place = {reader.name(), 1}};
+    scanMarkup(reader, std::bind_front(&InlineReader::addText, this), std::bind_front(&InlineReader::addTag, this));
+    endDocument();
   }
 
-  AnnotatedDocuments read() {
-    const auto addText = [&](std::string_view text) {
-      std::string& whole = isInId_ ? document_.about.id : document_.about.text;
-      whole += text;
-      if (whole.size() > LineReader::kLongestRecord) reader_.fail("this document is longer than 16 MiB");
-    };
-    scanMarkup(reader_, addText, [&](const MarkupTag& tag) { addTag(tag); });
-    endDocument();
-    return std::move(documents_);
+  AnnotatedDocument read(std::string_view marked) {
+    scanMarkup(std::string(marked), std::bind_front(&InlineReader::addText, this), [&](const MarkupTag& tag) {
+      if (!isStructure(tag)) addTag(tag);
+    });
+    closeAll();
+    return std::move(document_);
   }
+
+  AnnotatedDocuments documents;
 
  private:
-  void endDocument() {
-    if (!open_.empty())
+  void addText(std::string_view text) {
+    std::string& whole = isInId_ ? document_.about.id : document_.about.text;
+    whole += text;
+    if (whole.size() > LineReader::kLongestRecord && reader_) reader_->fail("this document is longer than 16 MiB");
+  }
+
+  void closeAll() {
+    if (!open_.empty() && !flaws_)
       document_.fail(open_.back().second, fmt::format("<{}> opens here, and is never closed", open_.back().first));
+    if (flaws_) (*flaws_)[Flaw::Incomplete] += static_cast<int>(std::exchange(open_, {}).size());
+  }
+
+  void endDocument() {
+    closeAll();
     document_.about.id = trimBlanks(document_.about.id);
-    if (document_.about.text.find_first_not_of(" \t\n") != std::string::npos) documents_.add(std::move(document_));
-    document_ = {.place = reader_.place()};
+    if (document_.about.id.empty()) document_.about.id = fileId_;
+    if (document_.about.text.find_first_not_of(" \t\n") != std::string::npos) documents.add(std::move(document_));
+    document_ = {.place = reader_->place()};
   }
 
   void addTag(const MarkupTag& tag) {
@@ -96,8 +121,9 @@ class InlineReader {
     } else if (!open_.empty() && (tag.name == "END" || (tag.closes && tag.name == open_.back().first))) {
       closeMention(here);
     } else if (tag.opens && (!hasTypes_ || !typeOf(tag).empty())) {
-      open_.emplace_back(
-          tag.name, Mark{.begin = here, .label = hasTypes_ ? typeOf(tag) : tag.name, .line = reader_.lineNumber()});
+      open_.emplace_back(tag.name, Mark{.begin = here,
+                                        .label = hasTypes_ ? typeOf(tag) : tag.name,
+                                        .line = reader_ ? reader_->lineNumber() : 0});
     }
   }
 
@@ -109,21 +135,76 @@ class InlineReader {
     mention.end = bytes.end;
   }
 
-  LineReader& reader_;
-  bool hasTypes_ = false;  ///< Then only elements with a type are mentions.
+  bool hasTypes_;
+  Flaws* flaws_;
+  LineReader* reader_ = nullptr;
+  std::string fileId_;
   bool isInId_ = false;
-  AnnotatedDocuments documents_;
   AnnotatedDocument document_;
   std::vector<std::pair<std::string, Mark>> open_;  ///< With their elements' names.
 };
 
-TaggedRows readInlineTags(LineReader& reader, ReadRequest& request) {
+/// `readAll` gives the reader each file.
+TaggedRows readMarkedTexts(const LineSample& sample, const std::string& file, ReadRequest& request,
+                           const std::function<void(InlineReader&)>& readAll) {
   TaggedRows rows;
   rows.description = "text with inline tags";
-  return toRows(InlineReader(reader).read(), request, std::move(rows));
+  Flaws flaws;
+  InlineReader texts(hasTypes(mentionTagsIn(sample)), request.takesAnswers() ? &flaws : nullptr);
+  readAll(texts);
+  rows.count({file}, flaws);
+  if (request.takesAnswers()) restoreWording(texts.documents, *request.corpus, rows);
+  return toRows(std::move(texts.documents), request, std::move(rows));
+}
+
+TaggedRows readInlineTags(LineReader& reader, ReadRequest& request) {
+  return readMarkedTexts(LineSample(reader.sample()), reader.name(), request,
+                         [&](InlineReader& texts) { texts.read(reader); });
+}
+
+LineSample sampleOfFiles(const std::vector<std::filesystem::path>& files, const ReadRequest& request) {
+  constexpr std::size_t kTellingFiles = 50;
+  LineSample lines;
+  for (const std::filesystem::path& file : std::span(files).first(std::min(kTellingFiles, files.size()))) {
+    LineReader reader(file, *request.layout.encoding);
+    lines.insert(lines.end(), reader.sample().begin(), reader.sample().end());
+  }
+  return lines;
 }
 
 }  // namespace
+
+AnnotatedDocument parseInlineTags(std::string_view marked, Flaws& flaws) {
+  std::vector<MarkupTag> tags;
+  scanMarkup(std::string(marked), [](std::string_view) {}, [&](const MarkupTag& tag) { tags.push_back(tag); });
+  return InlineReader(hasTypes(tags), &flaws).read(marked);
+}
+
+bool haveInlineTags(const std::vector<std::filesystem::path>& files, const ReadRequest& request) {
+  constexpr std::size_t kTellingFiles = 20;
+  try {
+    return std::ranges::any_of(std::span(files).first(std::min(kTellingFiles, files.size())), [&](const auto& file) {
+      LineReader reader(file, *request.layout.encoding);
+      return formatOf(reader, request).name == "inline";
+    });
+  } catch (const InputError&) {
+    return false;  // They are no text, and their own reader will say what they are.
+  }
+}
+
+TaggedRows readInlineFolder(const std::vector<std::filesystem::path>& files, const std::vector<std::string>& ids,
+                            ReadRequest& request, const Progress& progress) {
+  request.layout.format = "inline";
+  return readMarkedTexts(sampleOfFiles(files, request), files.front().parent_path().string(), request,
+                         [&](InlineReader& texts) {
+                           for (std::size_t i = 0; i < files.size(); ++i) {
+                             progress.report(static_cast<double>(i) / static_cast<double>(files.size()),
+                                             "Reading " + files[i].filename().string());
+                             LineReader reader(files[i], *request.layout.encoding);
+                             texts.read(reader, ids[i]);
+                           }
+                         });
+}
 
 Format inlineTagsFormat() {
   return {.name = "inline",

@@ -61,17 +61,18 @@ bool startsTag(std::string_view text) {
 }
 
 /// Adds lines to the text until it has the `closer` or, if that is empty, the next angle bracket.
-std::size_t endOfTag(std::string& text, std::size_t start, std::string_view closer, LineReader& reader) {
+std::size_t endOfTag(std::string& text, std::size_t start, std::string_view closer, LineReader* reader) {
   const auto endFrom = [&](std::size_t from) {
     return closer.empty() ? text.find_first_of("<>", from) : text.find(closer, from);
   };
   std::size_t end = endFrom(start + 1);
   for (std::string more;
-       end == std::string::npos && text.size() < LineReader::kLongestRecord && reader.nextWhole(more);) {
+       end == std::string::npos && reader && text.size() < LineReader::kLongestRecord && reader->nextWhole(more);) {
     (text += more) += '\n';
     end = endFrom(text.size() - more.size() - 1);
   }
-  if (end == std::string::npos && !closer.empty()) reader.fail(fmt::format("found no {} for what was opened", closer));
+  if (end == std::string::npos && !closer.empty() && reader)
+    reader->fail(fmt::format("found no {} for what was opened", closer));
   return end;
 }
 
@@ -103,31 +104,31 @@ bool startsWithMarkup(const LineSample& sample) {
   return first != sample.end() && startsTag(trimBlanks(*first));
 }
 
-void scanMarkup(LineReader& reader, const std::function<void(std::string_view)>& takeText,
-                const std::function<void(const MarkupTag&)>& takeTag) {
-  reader.allowLongLines();
-  for (std::string text; reader.nextWhole(text);) {
-    text += '\n';
-    std::size_t given = 0;
-    for (std::size_t at = 0; (at = text.find('<', at)) != std::string::npos; ++at) {
-      const std::string_view start = std::string_view(text).substr(at);
-      if (!startsTag(start)) continue;
-      const bool isData = start.starts_with("<![CDATA[");
-      const std::string_view closer = isData ? "]]>" : start.starts_with("<!--") ? "-->" : "";
-      const std::size_t end = endOfTag(text, at, closer, reader);
-      if (end == std::string::npos) break;
-      const std::optional<MarkupTag> tag =
-          closer.empty() ? parseMarkupTag(std::string_view(text).substr(at, end + 1 - at)) : MarkupTag();
-      if (!tag) continue;
-      takeText(withoutEntities(std::string_view(text).substr(given, at - given)));
-      constexpr std::size_t kDataStart = 9;
-      if (isData) takeText(std::string_view(text).substr(at + kDataStart, end - at - kDataStart));
-      takeTag(*tag);
-      given = end + std::max<std::size_t>(closer.size(), 1);
-      at = given - 1;
-    }
-    takeText(withoutEntities(std::string_view(text).substr(given)));
+void scanMarkup(std::string text, const TextTaker& takeText, const TagTaker& takeTag, LineReader* reader) {
+  std::size_t given = 0;
+  for (std::size_t at = 0; (at = text.find('<', at)) != std::string::npos; ++at) {
+    const std::string_view start = std::string_view(text).substr(at);
+    if (!startsTag(start)) continue;
+    const bool isData = start.starts_with("<![CDATA[");
+    const std::string_view closer = isData ? "]]>" : start.starts_with("<!--") ? "-->" : "";
+    const std::size_t end = endOfTag(text, at, closer, reader);
+    if (end == std::string::npos) break;
+    const std::optional<MarkupTag> tag =
+        closer.empty() ? parseMarkupTag(std::string_view(text).substr(at, end + 1 - at)) : MarkupTag();
+    if (!tag) continue;
+    takeText(withoutEntities(std::string_view(text).substr(given, at - given)));
+    constexpr std::size_t kDataStart = 9;
+    if (isData) takeText(std::string_view(text).substr(at + kDataStart, end - at - kDataStart));
+    takeTag(*tag);
+    given = end + std::max<std::size_t>(closer.size(), 1);
+    at = given - 1;
   }
+  takeText(withoutEntities(std::string_view(text).substr(given)));
+}
+
+void scanMarkup(LineReader& reader, const TextTaker& takeText, const TagTaker& takeTag) {
+  reader.allowLongLines();
+  for (std::string line; reader.nextWhole(line);) scanMarkup(line + '\n', takeText, takeTag, &reader);
 }
 
 bool marksStructure(const MarkupTag& tag) { return isAmong(tag.name, {kSentenceTags, kDocumentTags}); }

@@ -26,8 +26,12 @@ bool marksStructure(const MarkupTag& tag);
 
 bool sampleHas(const LineSample& sample, std::string_view text);
 bool startsWithMarkup(const LineSample& sample);
+
+using TextTaker = std::function<void(std::string_view)>;
+using TagTaker = std::function<void(const MarkupTag&)>;
 /// Gives the rest of the file, in order. The text has its entities resolved, and "\n" for its line ends.
-void scanMarkup(LineReader& reader, const std::function<void(std::string_view)>& takeText,
-                const std::function<void(const MarkupTag&)>& takeTag);
+void scanMarkup(LineReader& reader, const TextTaker& takeText, const TagTaker& takeTag);
+/// The same for a text at hand. A tag that it does not end goes on in the reader's next lines.
+void scanMarkup(std::string text, const TextTaker& takeText, const TagTaker& takeTag, LineReader* reader = nullptr);
 
 }  // namespace tagscope

@@ -1,12 +1,10 @@
 // Finds out what a file's offsets count. Tools differ, and so do versions of one tool.
 
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
-
 #include <algorithm>
 
 #include "base/strings.h"
 #include "corpus/io/annotated.h"
+#include "corpus/io/answers/answer.h"
 #include "corpus/io/layout/keys.h"
 #include "corpus/tokenising.h"
 
@@ -28,12 +26,6 @@ std::string comparable(std::string_view text) {
   return composed(kept);
 }
 
-/// The same without case, and without the marks of word pieces.
-bool isSpeltAlike(std::string_view quote, std::string_view found) {
-  for (const std::string_view mark : {"##", "▁", "Ġ"}) quote.remove_prefix(quote.starts_with(mark) ? mark.size() : 0);
-  return foldCase(comparable(quote)) == foldCase(comparable(found));
-}
-
 /// How badly a unit suits some documents. Less is better.
 struct Misfit {
   int faults = 0;
@@ -48,10 +40,10 @@ class UnitReading {
   UnitReading(const AnnotatedDocument& document, OffsetUnit unit) : text_(document.about.text), map_(text_, unit) {}
 
   std::optional<Range> bytesOf(const Mark& mark) const {
-    if (mark.origin != Mark::Origin::File) return mark.bytes();
-    const std::optional<int> begin = map_.byteAt(mark.begin), end = map_.byteAt(mark.end);
-    return begin && end && *begin <= *end ? std::optional(Range{*begin, *end}) : std::nullopt;
+    return mark.origin == Mark::Origin::File ? map_.bytesAt(mark.begin, mark.end) : mark.bytes();
   }
+
+  const OffsetMap& map() const { return map_; }
 
   /// Calls `fault(mark, cause)` for each that is wrong.
   template <class Fault>
@@ -149,7 +141,7 @@ void countInCharacters(AnnotatedDocument& document, SpanUnit unit, bool refuses)
       mark.begin = tokens[mark.begin].begin;
       mark.end = tokens[end - 1].end;
       mark.quoteBinds = false;
-    } else if (refuses) {
+    } else if (refuses && !mark.isPredicted) {
       document.fail(mark,
                     fmt::format("the span {} to {} is no part of the {}", mark.begin, mark.end,
                                 counted(std::ssize(tokens), "token")),
@@ -199,15 +191,9 @@ struct SpanFit {
 
 }  // namespace
 
-bool isWithinWord(std::string_view text, int byte) {
-  if (byte == 0 || byte == std::ssize(text)) return false;
-  const auto isLetter = [](int character) {
-    return u_isalnum(character) && u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH) != U_EA_WIDE;
-  };
-  std::size_t before = byte - 1, after = byte;
-  while (U8_IS_TRAIL(text[before])) --before;
-  const int next = nextCodePoint(text, after);
-  return u_hasBinaryProperty(next, UCHAR_GRAPHEME_EXTEND) || (isLetter(next) && isLetter(nextCodePoint(text, before)));
+bool isSpeltAlike(std::string_view quote, std::string_view found) {
+  for (const std::string_view mark : {"##", "▁", "Ġ"}) quote.remove_prefix(quote.starts_with(mark) ? mark.size() : 0);
+  return foldCase(comparable(quote)) == foldCase(comparable(found));
 }
 
 SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetUnit documented, const Layout& layout) {
@@ -226,6 +212,15 @@ SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetU
   const SpanFit closed(sample, documented, {.includesEnd = true}), tokens(sample, documented, {.countsTokens = true}),
       closedTokens(sample, documented, {.countsTokens = true, .includesEnd = true});
 
+  // Quotes that confirm no unit were placed by guessing. They will win over the offsets.
+  const auto followsQuotes = [](const AnnotatedDocument& document) {
+    return std::ranges::all_of(document.mentions, [](const Mark& mark) { return mark.isPredicted && mark.quote; });
+  };
+  if (hasText && std::ranges::all_of(sample, followsQuotes)) {
+    const SpanFit& best = *std::ranges::max({&open, &closed, &tokens, &closedTokens}, {}, &SpanFit::confirmed);
+    return 2 * best.confirmed > mentions ? best.unit : SpanUnit();
+  }
+
   // Any numbers that are small enough fit the tokens, so a text's characters must fit badly first.
   const auto badness = [](const SpanFit& fit) { return std::pair(fit.wrong, fit.punctuated); };
   const SpanFit& best = badness(closedTokens) < badness(tokens) ? closedTokens : tokens;
@@ -243,12 +238,28 @@ SpanUnit chooseSpanUnit(const std::vector<AnnotatedDocument>& documents, OffsetU
   return closed.unit;
 }
 
-OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, Layout& layout) {
-  for (AnnotatedDocument& document : documents) countInCharacters(document, *layout.spanUnit, /*refuses=*/true);
+OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit documented, ReadRequest& request,
+                          TaggedRows& rows) {
+  Layout& layout = request.layout;
+  // Drops the documents that the user wants left out if they are flawed.
+  const auto forEachDocument = [&](const std::function<void(AnnotatedDocument&)>& work) {
+    std::vector<AnnotatedDocument> sound;
+    for (AnnotatedDocument& document : documents) {
+      if (rows.unlessFlawed(request.options, [&] { work(document); })) sound.push_back(std::move(document));
+    }
+    documents = std::move(sound);
+  };
+  forEachDocument([&](AnnotatedDocument& document) {
+    for (Mark& mark : document.mentions) mark.isPredicted |= request.purpose == Purpose::Predicted;
+    countInCharacters(document, *layout.spanUnit, /*refuses=*/true);
+  });
   layout.offsetUnit.proposeBy([&] { return bestUnit(documents, documented); });
   const OffsetUnit unit = *layout.offsetUnit;
-  for (AnnotatedDocument& document : documents) {
+  forEachDocument([&](AnnotatedDocument& document) {
     const UnitReading reading(document, unit);
+    Flaws flaws;
+    followQuotes(document.mentions, document.about.text, reading.map(), flaws);
+    rows.count(document.place, flaws);
     for (std::vector<Mark>* marks : {&document.mentions, &document.tokens, &document.sentences}) {
       reading.check(*marks, [&](const Mark& mark, const std::string& cause) { document.fail(mark, cause); });
       for (Mark& mark : *marks) {
@@ -257,7 +268,7 @@ OffsetUnit resolveOffsets(std::vector<AnnotatedDocument>& documents, OffsetUnit 
         mark.end = bytes.end;
       }
     }
-  }
+  });
   return unit;
 }
 

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "corpus/alignment.h"
 #include "corpus/corpus_check.h"
+#include "corpus/io/answers/document_pairs.h"
 #include "corpus/io/layout/keys.h"
 #include "corpus/io/row_spans.h"
 #include "corpus/label_map.h"
@@ -206,13 +207,17 @@ AlignedRows readAligned(const std::filesystem::path& path, const Split& split, R
                         const Progress& progress, const std::vector<Tagging>& otherGold = {}) {
   options.splitSentences = true;  // The corpus has the sentences.
   options.attributeColumns.clear();
-  AlignedRows aligned{
-      readRows(path, {options, Purpose::Predicted, split.gold.labels, split.text.tokenCount()}, progress)};
+  const KnownDocuments corpus(split.text, options.task);
+  AlignedRows aligned{readRows(path, {options, Purpose::Predicted, split.gold.labels, &corpus}, progress)};
   TaggedRows& rows = aligned.rows;
   std::optional<CharacterAlignment::Difference> difference;
   if (rows.hasTokens && options.task != Task::Pos && (rows.hasOffsets || !isCutAlike(rows.text, split.text))) {
     difference = aligned.alignment.emplace(rows.text, split.text).difference();
     if (difference) aligned.alignment.reset();
+    if (difference && rows.hasOffsets && options.task != Task::Cws) {
+      if (auto paired = pairDocuments(rows, corpus, split.gold, options.skipFlawed))
+        aligned.alignment.emplace(*std::move(paired));
+    }
   }
   if (aligned.alignment) {
     rows.description += ", aligned by characters";
@@ -227,6 +232,7 @@ AlignedRows readAligned(const std::filesystem::path& path, const Split& split, R
 Prediction predictedSpans(AlignedRows& aligned, const Split& split, Scheme scheme, const ReadOptions& options) {
   TaggedRows& rows = aligned.rows;
   Prediction prediction = spansOf(rows, aligned.textFor(&split.text), rows.columns.size() - 1, scheme, options);
+  refuseIfMostlyFlawed(rows, prediction.tagging.spans.size());
   if (!prediction.probabilities.empty()) rows.description += ", with probabilities";
   if (aligned.alignment) prediction = aligned.alignment->project(prediction);
   const Tagging& predicted = prediction.tagging;
@@ -234,11 +240,17 @@ Prediction predictedSpans(AlignedRows& aligned, const Split& split, Scheme schem
     return (span.lead != 0 || span.trail != 0) &&
            std::ranges::none_of(spansAt(split.gold.spans, span.tokens()), std::bind_front(&Span::hasBoundsOf, span));
   };
-  if (const auto misfit = std::ranges::find_if(predicted.spans, isMisfit); misfit != predicted.spans.end()) {
+  prediction.effort.flaws = rows.flaws;
+  const auto misfits = std::ranges::count_if(predicted.spans, isMisfit);
+  if (rows.lacksText && misfits > 2 && 2 * misfits > std::ssize(predicted.spans))
+    throw InputError({rows.file},
+                     "has no texts, and most of its offsets cut through the words of the corpus; is it for another "
+                     "corpus, or for another version of its texts?");
+  if (misfits > rows.flaws[Flaw::Invented]) {
+    const auto misfit = std::ranges::find_if(predicted.spans, isMisfit);
     rows.warnings.push_back(fmt::format(
         "{}: counted {} as wrong, for an edge inside a token or beyond a sentence of the corpus; the first is at {}",
-        rows.file, counted(std::ranges::count_if(predicted.spans, isMisfit), "span"),
-        placeInCorpus(split.text, misfit->begin)));
+        rows.file, counted(misfits, "span"), placeInCorpus(split.text, misfit->begin)));
   }
   if (const std::string warning = foreignLabelsWarning(split.gold, predicted); !warning.empty())
     rows.warnings.push_back(rows.file + ": " + warning);

@@ -41,6 +41,8 @@ std::vector<ReadingOption> makeReadingOptions() {
        [](ReadOptions& options, const std::string& text) { options.annotator = text; }},
       {"split-sentences", "Add the sentence breaks that a file lacks", Flag,
        [](ReadOptions& options, const std::string&) { options.splitSentences = true; }},
+      {"skip-flawed", "Leave out and count the records whose gold cannot be read, instead of refusing the file", Flag,
+       [](ReadOptions& options, const std::string&) { options.skipFlawed = true; }},
       {"strict", "Drop invalid spans, instead of reading them as conlleval does", Flag,
        [](ReadOptions& options, const std::string&) { options.strict = true; }},
   };

@@ -25,6 +25,7 @@ struct ReadOptions {
   SpanLayer layer = SpanLayer::All;
   std::string annotator;  ///< Whose annotations, where a document has several: an id, an address or "first".
   bool splitSentences = false;
+  bool skipFlawed = false;  ///< Records of gold that cannot be read are left out and counted, instead of being refused.
   std::map<std::string, std::string> attributeColumns;  ///< By the attribute's name: a number, or a field's name.
 };
 

@@ -120,11 +120,31 @@ void TaggedRows::count(const Place& place, std::string_view noun, std::string_vi
   ++tallies_.try_emplace({std::string(noun), std::string(what)}, place).first->second.count;
 }
 
+void TaggedRows::count(const Place& place, Flaw flaw, int times) {
+  flaws[flaw] += times;
+  if (times > 0) tallies_.try_emplace({describe(flaw).noun, describe(flaw).what}, place).first->second.count += times;
+}
+
+void TaggedRows::count(const Place& place, const Flaws& found) {
+  for (std::size_t i = 0; i < kFlaws.size(); ++i) count(place, static_cast<Flaw>(i), found[static_cast<Flaw>(i)]);
+}
+
+bool TaggedRows::unlessFlawed(const ReadOptions& options, const std::function<void()>& readRecord) {
+  try {
+    readRecord();
+    return true;
+  } catch (const InputError& error) {
+    if (!options.skipFlawed) throw error.withRemedy({"leave out such records with", "skip-flawed"});
+    count(error.place(), "record", "had a flaw, and had to be left out");
+    return false;
+  }
+}
+
 std::vector<std::string> TaggedRows::allWarnings() const {
   std::vector<std::string> all = warnings;
   for (const auto& [words, tally] : tallies_)
-    all.push_back(
-        fmt::format("{}: {} {}, the first here", tally.first.text(), counted(tally.count, words.first), words.second));
+    all.push_back(fmt::format("{}: {} {}{}", tally.first.text(), counted(tally.count, words.first), words.second,
+                              tally.first.line > 0 ? ", the first here" : ""));
   return all;
 }
 
@@ -137,6 +157,9 @@ void TaggedRows::append(const TaggedRows& other, const std::string& id, Task tas
     std::tie(layout, description, likelyFields) = std::tie(other.layout, other.description, other.likelyFields);
   keepCommon(layout, other.layout);
   enterFile(other.file);
+  answers += other.answers;
+  flaws += other.flaws;
+  lacksText = lacksText || other.lacksText;
   columns.resize(other.columns.size());
   for (int i = 0; i < other.text.tokenCount(); ++i) {
     for (std::size_t column = 0; column < columns.size(); ++column) {

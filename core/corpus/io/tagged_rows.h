@@ -40,6 +40,9 @@ struct TaggedRows {
   bool hasTokens = true;      ///< False if the file has tags alone, and `text` only their places.
   bool hasOffsets = false;    ///< Whether the file marked characters, so that the tags are ours and need no checks.
   bool hasNamedTags = false;  ///< Whether numbers have already been replaced by the labels that they stand for.
+  bool lacksText = false;     ///< Whether the file has only offsets and quotes, so that `text` is the corpus's.
+  int answers = 0;            ///< Of an outside system, each about one text.
+  Flaws flaws;                ///< In those.
   std::vector<std::string> warnings;
   /// The field that predictions were taken from and then its rivals, where no name or option said which it is.
   std::vector<std::string> likelyFields;
@@ -72,6 +75,11 @@ struct TaggedRows {
   void describeDocument(std::string_view comment);
   /// Counts something that the user should know of, for one warning: "FILE:LINE: 3 mentions had …, the first here".
   void count(const Place& place, std::string_view noun, std::string_view what);
+  void count(const Place& place, Flaw flaw, int times = 1);
+  void count(const Place& place, const Flaws& found);
+  /// Reads one record. If that throws an InputError, it either names the option that leaves such records out, or obeys
+  /// it, counts the record and returns false.
+  bool unlessFlawed(const ReadOptions& options, const std::function<void()>& readRecord);
   /// Those that were given, and then those that were counted.
   std::vector<std::string> allWarnings() const;
   /// Completes the layout, if the file has span tags.

@@ -62,7 +62,7 @@ class WebAnnoReader {
       }
     }
     rows_.description +=
-        ", offsets in " + resolveOffsets(sentences_, {OffsetUnit::Kind::Utf16}, request_.layout).describe();
+        ", offsets in " + resolveOffsets(sentences_, {OffsetUnit::Kind::Utf16}, request_, rows_).describe();
     AnnotatedDocuments documents;
     documents.add(joinedSentences());
     return toRows(std::move(documents), request_, std::move(rows_));

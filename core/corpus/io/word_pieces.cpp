@@ -53,7 +53,7 @@ void joinWordPieces(TaggedRows& rows, const ReadRequest& request) {
   const bool hasIgnored = std::ranges::any_of(
       rows.columns, [](const TagColumn& each) { return std::ranges::any_of(each.tags.strings(), isIgnoredTag); });
   const bool isOutput = request.purpose == Purpose::GoldAndPredicted ||
-                        (request.purpose == Purpose::Predicted && request.tokenCount != rows.text.tokenCount());
+                        (request.corpus && request.corpus->text().tokenCount() != rows.text.tokenCount());
   if (rows.hasOffsets || !rows.mentions.empty() || (!hasIgnored && !isOutput)) return;
   const std::string_view mark = pieceMarkOf(rows.text);
   if (!hasIgnored && mark.empty() && !rows.text.types().contains("[CLS]")) return;

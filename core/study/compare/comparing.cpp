@@ -7,9 +7,11 @@
 #include "analysis/significance.h"
 #include "base/strings.h"
 #include "study/compare/own_suggestions.h"
+#include "study/compare/sizing.h"
 #include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
 #include "wording/method.h"
+#include "wording/sizes.h"
 #include "wording/verdict.h"
 
 namespace tagscope {
@@ -27,7 +29,7 @@ void checkOptions(const CompareOptions& options, const Study& study, const std::
   for (const auto& [name, bounds] : options.buckets.bounds) names.push_back(name);
   for (const std::string& name : names) {
     const auto isBuiltIn = [&](const CorpusRecord* corpus) { return findAttribute(corpus->task, name) != nullptr; };
-    if (corpora.empty() || std::ranges::any_of(corpora, isBuiltIn)) continue;
+    if (corpora.empty() || name == kWindowPlace || std::ranges::any_of(corpora, isBuiltIn)) continue;
     Vocabulary known;
     for (const CorpusRecord* corpus : corpora) {
       for (const SharedAttribute& attribute : attributesOf(*study.corpus(*corpus))) known.add(attribute->name);
@@ -60,7 +62,7 @@ void keepSharedWeights(Runs& runs, const Runs& other, const CorpusRecord& corpus
     std::erase_if(runs, [&](const RunRecord* run) { return !shared.contains(modelsOf(*run, corpus)); });
 }
 
-std::shared_ptr<const Pairing> pairingOf(const Study& study, const CorpusRecord& corpus,
+std::shared_ptr<const Pairing> pairingOf(const Study& study, const Contents& contents, const CorpusRecord& corpus,
                                          const std::shared_ptr<const Profile>& profile, const Runs& baseline,
                                          const Runs& candidate) {
   Vocabulary labels = profile->labels();
@@ -81,6 +83,8 @@ std::shared_ptr<const Pairing> pairingOf(const Study& study, const CorpusRecord&
   pairing->candidateProbabilities = std::move(afterProbabilities);
   pairing->baselineModels = modelsOf(baseline, corpus);
   pairing->candidateModels = modelsOf(candidate, corpus);
+  pairing->windows = outsideWindows(contents, *candidate.front());
+  if (!pairing->windows || pairing->windows->k == 1) pairing->windows = outsideWindows(contents, *baseline.front());
   return pairing;
 }
 
@@ -128,7 +132,7 @@ Comparison evaluate(const Study& study, const Contents& contents, const std::vec
       comparison.notes.push_back(
           fmt::format("On {}, only the runs that come from the same models are compared.", corpus->name));
     const auto against = [&](const std::shared_ptr<const Profile>& gold) {
-      return compareOnCorpus(pairingOf(study, *corpus, gold, baseline, candidate), options, progress);
+      return compareOnCorpus(pairingOf(study, contents, *corpus, gold, baseline, candidate), options, progress);
     };
     const double share = contents.trainShareOf(*baseline.front());
     if (share != contents.trainShareOf(*candidate.front()))
@@ -163,6 +167,21 @@ const System* controlOf(const Contents& contents, const std::string& corpus, con
            (own.empty() || differingInputs(own.front()->fingerprints, shuffled.front()->fingerprints).empty());
   });
   return found == contents.systems.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> findingsOnSizes(const Study& study, const Contents& contents, const CorpusComparison& row,
+                                         bool isSweep) {
+  const std::string& corpus = row.corpus().name;
+  if (isSweep && contents.chosenRun(corpus, row.candidateSystem).effort.seconds) {
+    if (const WindowCosts costs = windowCosts(study, corpus, row.candidateSystem); costs.sizes.size() > 1)
+      return {describe(costs)};
+  }
+  std::vector<std::string> findings;
+  for (const std::string& system : std::set{row.baselineSystem, row.candidateSystem}) {
+    if (const std::optional<ReadingLimit> limit = readingLimitOf(study, contents, contents.chosenRun(corpus, system)))
+      findings.push_back(describe(*limit, system, row.corpus().task));
+  }
+  return findings;
 }
 
 void addNotes(Comparison& comparison, const Contents& contents, const std::vector<const CorpusRecord*>& corpora) {
@@ -237,8 +256,10 @@ Comparison compare(const Study& study, const CompareRequest& request, const Prog
   comparison.baseline = contents.titleOf(comparison.baselineName = request.baseline);
   comparison.candidate = contents.titleOf(comparison.candidateName = request.candidate);
   comparison.systemNumbers = {contents.numberOf(request.baseline), contents.numberOf(request.candidate)};
-  for (CorpusComparison& row : comparison.corpora)
+  for (CorpusComparison& row : comparison.corpora) {
     row.chosenK = contents.findSweep(request.candidate) ? row.candidateWindows.front().k : 0;
+    if (!row.panels.empty()) row.onSizes = findingsOnSizes(study, contents, row, row.chosenK > 0);
+  }
 
   const Side control = [&](const std::string& corpus) {
     const System *before = baseline(corpus), *found = controlOf(contents, corpus, candidate(corpus));

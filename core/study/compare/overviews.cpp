@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "study/compare/comparing.h"
 #include "study/compare/groups.h"
+#include "study/compare/sizing.h"
 #include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
 #include "wording/method.h"
@@ -173,10 +174,13 @@ SystemHeadroom headroom(const Study& study, const std::string& corpus, const std
 SystemErrors systemErrors(const Study& study, const std::string& corpus, const std::string& system,
                           const BucketOptions& buckets, const Progress& progress) {
   const Contents contents = study.contents();
-  contents.chosenRun(corpus, system);
+  const RunRecord& run = contents.chosenRun(corpus, system);
+  const std::vector<Prediction> seeds = study.testPredictions(contents.finishedRuns(corpus, system));
   SystemErrors result =
-      analyseErrors(study.profile(contents.corpus(corpus), contents.trainShareOf(contents.chosenRun(corpus, system))),
-                    study.testTaggings(contents, corpus, system), buckets, progress);
+      analyseErrors(study.profile(contents.corpus(corpus), contents.trainShareOf(run)),
+                    mapped<Tagging>(seeds, &Prediction::tagging), buckets, progress, outsideWindows(contents, run));
+  for (const Prediction& seed : seeds) result.flaws += seed.effort.flaws;
+  result.limit = readingLimitOf(study, contents, run);
   result.system = contents.titleOf(system);
   result.systemNumber = contents.numberOf(system);
   result.notes = goldNotes(contents, corpus, {system});

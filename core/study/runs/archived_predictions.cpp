@@ -94,6 +94,8 @@ Tagging taggingFrom(const nlohmann::json& differences, const Text& text, const T
 
 Json predictionToJson(const Tagging& splitGold, Prediction prediction) {
   Json json = differencesFromGold(splitGold, prediction.tagging);
+  if (const auto& [seconds, cost, flaws] = prediction.effort; prediction.effort != Effort())
+    json["effort"] = {{"seconds", orNull(seconds)}, {"cost", orNull(cost)}, {"flaws", flaws.byName()}};
   if (prediction.probabilities.empty()) return json;
   Vocabulary labels(json["labels"].get<std::vector<std::string>>());
   prediction.renumber(labels);
@@ -107,6 +109,13 @@ Json predictionToJson(const Tagging& splitGold, Prediction prediction) {
 
 Prediction predictionFrom(const nlohmann::json& json, const Text& text, const Tagging& splitGold) {
   Prediction prediction{taggingFrom(json, text, splitGold)};
+  if (json.contains("effort")) {
+    const nlohmann::json& effort = json["effort"];
+    const auto numberAt = [&](const char* key) {
+      return effort.at(key).is_null() ? std::nullopt : std::optional(effort[key].get<double>());
+    };
+    prediction.effort = {numberAt("seconds"), numberAt("cost"), Flaws::fromNames(effort.at("flaws"))};
+  }
   if (json.contains("probabilities")) {
     for (const nlohmann::json& step : json["probabilities"])
       prediction.probabilities.push_back((static_cast<float>(numberUpTo(step, kSpanSteps - 1)) + 0.5F) / kSpanSteps);

@@ -19,7 +19,12 @@ System systemOf(const ImportRequest& request) {
   const WindowConfig window = Settings::from({{"k", request.k}}).window;
   const int k = window.k();
   std::string stem = withoutWindow(request.system, k);
-  if (stem == request.system) stem = std::regex_replace(stem, std::regex("[-_ ]*(k=?)?" + windowSizeText(k) + "$"), "");
+  if (stem == request.system)
+    stem = std::regex_replace(
+        stem,
+        std::regex("[-_ ]*(k=?|words=?)?" +
+                   (wordsOfWindow(k) > 0 ? std::to_string(wordsOfWindow(k)) : windowSizeText(k)) + "w?$"),
+        "");
   return {request.system, System::Imported{window, stem.empty() ? "imported" : stem}};
 }
 

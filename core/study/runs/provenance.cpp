@@ -4,6 +4,7 @@
 
 #include "analysis/scores.h"
 #include "base/strings.h"
+#include "context/command_files.h"
 #include "net/hub.h"
 
 namespace tagscope {
@@ -63,6 +64,7 @@ std::vector<std::string> differingInputs(const Fingerprints& one, const Fingerpr
   if (differs("vectors")) inputs.emplace_back("vectors");
   if (differs("encoder") || differs("encoder-files")) inputs.emplace_back("encoder");
   if (differs("language-model")) inputs.emplace_back("language model");
+  for (const std::string& file : changedFiles(one, other)) inputs.push_back("file " + file);
   return inputs;
 }
 

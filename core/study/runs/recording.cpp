@@ -38,8 +38,9 @@ void checkSameFiles(const Contents& contents, const System& system, const RunRec
   }
 }
 
-/// Moves runs of one corpus to this generation of the system, and those that are there on to the next.
-void setAside(Store& store, const System& system, const std::vector<const RunRecord*>& runs, int generation = 1) {
+}  // namespace
+
+void setAside(Store& store, const System& system, const std::vector<const RunRecord*>& runs, int generation) {
   const Contents contents = Contents::of(store.records());
   const SystemOnCorpus place{runs.front()->corpus, System::earlierName(system.name, generation)};
   if (const System* other = contents.findSystem(place.system)) {
@@ -51,8 +52,6 @@ void setAside(Store& store, const System& system, const std::vector<const RunRec
   store.putSystem({.name = place.system, .settings = system.toJson().dump()});
   for (const RunRecord* run : runs) store.moveRun(run->id, place.system);
 }
-
-}  // namespace
 
 void checkSystem(const Contents& contents, const System& system) {
   checkName("system", system.name);

@@ -22,6 +22,9 @@ void claimSystem(Store& store, const System& system);
 /// an unfinished run that it resumes.
 std::int64_t recordRun(Store& store, const System& system, RunRecord run, const Store::Results* results);
 
+/// Moves runs of one corpus to this generation of the system, and those that are there on to the next.
+void setAside(Store& store, const System& system, const std::vector<const RunRecord*>& runs, int generation = 1);
+
 /// Release 0.3 pooled seeds from before and after an edit. This sets aside all but the latest.
 void separateGenerations(Store& store);
 

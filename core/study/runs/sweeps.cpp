@@ -8,7 +8,7 @@
 namespace tagscope {
 
 std::string withoutWindow(const std::string& name, int k) {
-  const std::string window = " k=" + windowSizeText(k);
+  const std::string window = " " + windowSizeName(k);
   const std::size_t at = (name + " ").find(window + " ");
   return at == std::string::npos ? name : name.substr(0, at) + name.substr(at + window.size());
 }
@@ -28,7 +28,9 @@ std::optional<Sweep::Choice> bestWindow(const Contents& contents, const std::str
   for (const Sweep::Choice& member : members) {
     const std::vector<double> scores = devScores(contents, corpus, member.system);
     if (member.k == 1 || scores.empty()) continue;
-    if (best && std::pair(mean(scores), -member.k) <= std::pair(bestScore, -best->k)) continue;
+    if (best &&
+        std::pair(mean(scores), -orderOfWindowSize(member.k)) <= std::pair(bestScore, -orderOfWindowSize(best->k)))
+      continue;
     best = member;
     bestScore = mean(scores);
   }
@@ -80,7 +82,7 @@ std::string describeSweep(const Contents& contents, const std::string& name, con
   std::vector<std::string> parts;
   parts.reserve(byWindow.size());
   for (const auto& [k, names] : byWindow)
-    parts.push_back(fmt::format("k = {} on {}", windowSizeText(k), listed(names)));
+    parts.push_back(fmt::format("{}{} on {}", wordsOfWindow(k) > 0 ? "" : "k = ", windowSizeText(k), listed(names)));
   return parts.empty() ? "" : fmt::format("By dev scores, {} is {}.", name, join(parts, "; "));
 }
 

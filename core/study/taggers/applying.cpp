@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/sha256.h"
+#include "base/stopwatch.h"
 #include "base/strings.h"
 #include "corpus/train_share.h"
 #include "study/runs/recording.h"
@@ -50,24 +51,10 @@ class TaggedRuns {
     system.labelMap = use.labelMap;
     run.corpus = use.corpus;
     checkRun(contents_, system, run);
-    Pending pending{.system = system, .run = run, .corpus = study_.corpus(contents_.corpus(use.corpus))};
-
-    const Corpus& corpus = *pending.corpus;
-    const auto tag = [&](const Text& text, const Progress& part) {
-      Prediction prediction = tagger.tagWindows(text, windowsOf(text, system.window()->rule(run.seed)), part);
-      LabelMap(use.labelMap).apply(prediction, corpus.task);
-      prediction.keepLayer(corpus.layer);
-      return prediction;
-    };
-    const double testShare = static_cast<double>(corpus.test.text.tokenCount()) /
-                             (corpus.test.text.tokenCount() + corpus.dev.text.tokenCount());
-    Store::Results& results = pending.results;
-    results.test = tag(corpus.test.text, progress.between(0, testShare));
-    if (!corpus.dev.empty()) results.dev = tag(corpus.dev.text, progress.between(testShare, 1));
-    const std::string warning = results.dev ? foreignLabelsWarning(corpus.dev.gold, results.dev->tagging)
-                                            : foreignLabelsWarning(corpus.test.gold, results.test.tagging);
-    if (!warning.empty()) warn(use, use.system + " " + warning);
-    pending_.push_back(std::move(pending));
+    TaggedSplits tagged = tagDevAndTest(tagger, *study_.corpus(contents_.corpus(use.corpus)),
+                                        system.window()->rule(run.seed), use, progress);
+    warn(use, tagged.warning);
+    pending_.push_back({std::move(system), std::move(run), {std::move(tagged.test), std::move(tagged.dev)}});
   }
 
   void addModel(const Model& model, System system, RunRecord run, const ModelUse& use, const Progress& progress) {
@@ -119,7 +106,6 @@ class TaggedRuns {
   struct Pending {
     System system;
     RunRecord run;
-    std::shared_ptr<const Corpus> corpus;
     Store::Results results;
   };
 
@@ -142,8 +128,9 @@ std::vector<ModelUse> sweepOf(const ModelUse& use) {
   std::vector<ModelUse> uses;
   for (const std::string_view text : splitAt(use.windows.at("k"), ',')) {
     ModelUse one = use;
-    one.windows["k"] = windowSizeText(Settings::from({{"k", std::string(trimBlanks(text))}}).window.k());
-    one.system += " k=" + one.windows["k"];
+    const int k = Settings::from({{"k", std::string(trimBlanks(text))}}).window.k();
+    one.windows["k"] = windowSizeText(k);
+    one.system += " " + windowSizeName(k);
     // At these sizes every kind of window is a block.
     if (one.windows.contains("window") && (one.windows["k"] == "1" || one.windows["k"] == "all"))
       one.windows["window"] = "blocks";
@@ -152,22 +139,24 @@ std::vector<ModelUse> sweepOf(const ModelUse& use) {
   return uses;
 }
 
-std::vector<RunRecord> runCommand(Study& study, const GivenCommand& command, const std::vector<ModelUse>& uses,
-                                  const Progress& progress) {
-  if (trimBlanks(command.line).empty() || !isValidUtf8(command.line)) throw InputError("found no command to run");
-  TaggedRuns runs(study);
-
-  const CommandTagger tagger(command.line, runs.contents().corpus(uses.front().corpus).task, command.timeout);
-  for (std::size_t i = 0; i < uses.size(); ++i) {
-    runs.addTagger(
-        tagger,
-        {.kind = System::Command{command.line,
-                                 Settings::from({{"context", "seq"}, {"k", "1"}}).withWindows(uses[i].windows).window}},
-        {.note = "tagged by a command", .origin = Origin::Loaded, .identity = Sha256().add(command.line).finish()},
-        uses[i], progress.part(i, uses.size()));
-  }
-  tagger.finish();
-  return study.runs(runs.store());
+TaggedSplits tagDevAndTest(const Tagger& tagger, const Corpus& corpus, const WindowRule& windows, const ModelUse& use,
+                           const Progress& progress) {
+  const auto tag = [&](const Text& text, const Progress& part) {
+    const Stopwatch watch;
+    Prediction prediction = tagger.tagWindows(text, windowsOf(text, windows), part);
+    if (!prediction.effort.seconds) prediction.effort.seconds = watch.seconds();
+    LabelMap(use.labelMap).apply(prediction, corpus.task);
+    prediction.keepLayer(corpus.layer);
+    return prediction;
+  };
+  const double testShare = static_cast<double>(corpus.test.text.tokenCount()) /
+                           (corpus.test.text.tokenCount() + corpus.dev.text.tokenCount());
+  TaggedSplits tagged{tag(corpus.test.text, progress.between(0, testShare))};
+  if (!corpus.dev.empty()) tagged.dev = tag(corpus.dev.text, progress.between(testShare, 1));
+  tagged.warning = tagged.dev ? foreignLabelsWarning(corpus.dev.gold, tagged.dev->tagging)
+                              : foreignLabelsWarning(corpus.test.gold, tagged.test.tagging);
+  if (!tagged.warning.empty()) tagged.warning.insert(0, use.system + " ");
+  return tagged;
 }
 
 std::vector<RunRecord> loadModels(Study& study, const std::vector<std::filesystem::path>& folders,

@@ -18,7 +18,8 @@ struct ModelUse {
   bool allData = false;       ///< Whether a run is applied by its final model, as one with folds always is.
 };
 
-/// One for each k of a list such as "1,3,all", named "NAME k=1" and so on. A single k keeps the name as it is.
+/// One for each k of a list such as "1,3,all,128 words", named "NAME k=1", "NAME words=128" and so on. A single size
+/// keeps the name as it is.
 std::vector<ModelUse> sweepOf(const ModelUse& use);
 
 /// These tag the corpus's dev and test splits for each use, and add all the results as runs, or none. The first takes
@@ -29,8 +30,13 @@ std::vector<RunRecord> loadModels(Study& study, const std::vector<std::filesyste
 std::vector<RunRecord> applyModels(Study& study, const RunChoice& source, const std::vector<ModelUse>& uses,
                                    const Progress& progress = {});
 
-/// The same for the user's own program, which is started once for all the uses.
-std::vector<RunRecord> runCommand(Study& study, const GivenCommand& command, const std::vector<ModelUse>& uses,
-                                  const Progress& progress = {});
+struct TaggedSplits {
+  Prediction test;
+  std::optional<Prediction> dev;
+  std::string warning;  ///< About labels that the corpus lacks.
+};
+
+TaggedSplits tagDevAndTest(const Tagger& tagger, const Corpus& corpus, const WindowRule& windows, const ModelUse& use,
+                           const Progress& progress);
 
 }  // namespace tagscope

@@ -39,7 +39,7 @@ RunTagger taggerWith(const ModelFiles& files, const Study& study, const RunRecor
   } else if (run.hasModel) {
     throw InputError(inQuotes(run.system) + " has a model of its own", {{"leave out", "command"}});
   } else {
-    tagger = std::make_shared<CommandTagger>(use.command.line, task, use.command.timeout);
+    tagger = std::make_shared<CommandTagger>(use.command, task);
   }
   return {std::make_shared<MappedTagger>(std::move(tagger), LabelMap(system.labelMap), task),
           system.window() ? system.window()->rule(run.seed) : WindowRule()};

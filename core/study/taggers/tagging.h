@@ -44,12 +44,6 @@ std::string saveModel(Study& study, const RunRecord& run, const std::filesystem:
 std::string saveForTransformers(Study& study, const RunRecord& run, const std::filesystem::path& folder,
                                 const ModelWish& wish = {}, const Progress& progress = {});
 
-/// A program that the user has given, or confirmed, just now. A command that is stored in a study never becomes one.
-struct GivenCommand {
-  std::string line;
-  double timeout = CommandTagger::kUsualTimeout;
-};
-
 /// A run's tagger, with the windows that the run had.
 struct RunTagger {
   std::shared_ptr<const Tagger> tagger;

@@ -101,7 +101,7 @@ TEST_F(Offsets, WrongOffsetsAreRefusedWithTheirPlaceAndBothStrings) {
   EXPECT_THAT(refusal(R"({"text": "Ann", "label": [[2, 1, "PER"]]})"), HasSubstr("2 to 1"));
   EXPECT_THAT(refusal(R"({"text": null, "genre": "news", "label": []})"), HasSubstr("found no text in \"text\""));
   EXPECT_THAT(refusalOf([&] { brat("Жанна", "T1\tPER 0 3\tAnn\n"); }), HasSubstr("give \"Жан\""));
-  EXPECT_THAT(refusal(R"({"text": "Ann", "label": [[0, 3]]})"), HasSubstr("expected a start, an end and a label"));
+  EXPECT_THAT(refusal(R"({"text": "Ann", "label": [[0, 3]]})"), HasSubstr("the span 0 to 3 has no label"));
   EXPECT_THAT(refusal(R"({"text": "Ann", "ents": [[0, 3, "A"]], "label": [[0, 3, "B"]]})"), HasSubstr("--tag-field"));
 }
 

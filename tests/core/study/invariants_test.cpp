@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/scores.h"
+#include "base/strings.h"
 #include "corpus/folds.h"
 #include "corpus/train_share.h"
 #include "study/runs/archive.h"
@@ -13,7 +14,7 @@
 #include "study/runs/editing.h"
 #include "study/runs/extending.h"
 #include "study/runs/reviewing.h"
-#include "study/taggers/applying.h"
+#include "study/taggers/command_runs.h"
 #include "tests/support/studies.h"
 
 namespace tagscope {
@@ -170,6 +171,20 @@ class StudyInvariants : public testing::TestWithParam<int> {
     applyModels(*study, {run.corpus, run.system}, {{anyCorpusName(), anySystemName('a'), {{"k", "2"}}}});
   }
 
+  /// The script may have changed since it last ran, and may fail half-way.
+  void runScript() {
+    const std::string script = fmt::format(R"(while read -r line; do echo '{{"A": ["{}"]}}'; {} done)",
+                                           random.pick(std::array{"in", "at"}), random.chance(0.2) ? "exit 1;" : "");
+    const CommandSweep sweep{
+        {"sh " + shellQuoted(scratch.write("script", script).string())},
+        sweepOf({anyCorpusName(), anySystemName('c'), {{"k", random.pick(std::array{"1,all", "all,9 words"})}}}),
+        random.chance(0.3)};
+    for (const RunRecord& run : runCommand(*study, sweep)) {
+      EXPECT_EQ(accounts.try_emplace(run.id, Account{script}).first->second.model, script)
+          << "It has kept old answers.";
+    }
+  }
+
   void vote() {
     const RunRecord run = anyRun();
     addVote(*study, run.corpus, run.system, anySystemName('v'));
@@ -265,6 +280,7 @@ TEST_P(StudyInvariants, HoldAfterEveryStep) {
       {"train again", 0.3, [&] { trainAgain(); }},
       {"apply", 1, [&] { apply(); }},
       {"final model", 0.5, [&] { trainFinalModel(anyRun(true), true); }},
+      {"command", 0.4, [&] { runScript(); }},
       {"vote", 0.4, [&] { vote(); }},
       {"archive", 0.5, [&] { loadArchive(); }},
       {"fold", 0.5, [&] { addFoldedCopy(*study, anyCorpusName(), anyCorpusName(), 3); }},

@@ -139,6 +139,7 @@ const std::vector<LayoutKey>& layoutKeys() {
       keyFor(&L::literalFields, "literal-fields", "Fields that hold a list or an object, written as a string"),
       keyFor(&L::spanFields, "span-fields", "The start, the end and the label, where each record is one span"),
       keyFor(&L::spanLists, "span-lists", "Lists of spans within an object, each as OBJECT/LIST"),
+      keyFor(&L::labelFields, "label-fields", "Fields that are named after a label, and list its strings"),
       keyFor(&L::tokenList, "token-list", "A list that has an object or a tuple for each token"),
       keyNamed(&L::row, "row", "What a record is: a token, a sentence with tags, or a text with spans",
                {"token", "sentence", "spans"}, kMainKey),

@@ -92,6 +92,7 @@ struct Layout {
   Choice<FieldNames> literalFields;
   Choice<FieldNames> spanFields;
   Choice<FieldNames> spanLists;
+  Choice<FieldNames> labelFields;
   Choice<std::string> tokenList;
   Choice<RowKind> row;
 

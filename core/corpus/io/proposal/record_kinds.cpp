@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "corpus/io/annotated.h"
+#include "corpus/io/answers/answer.h"
 #include "corpus/io/tag_spelling.h"
 #include "corpus/offsets.h"
 
@@ -15,6 +16,7 @@ RecordKinds::RecordKinds(FieldSample& sample, const ReadRequest& request) : samp
   findText();
   for (FieldProfile& field : sample.fields()) {
     if (field.kind >= FieldKind::List && holdsSpans(field.name)) field.kind = FieldKind::Marks;
+    if (field.kind != FieldKind::Marks && holdsAnswers(field.name)) field.kind = FieldKind::Marks;
   }
 }
 
@@ -69,6 +71,28 @@ bool RecordKinds::holdsSpans(const std::string& name) {
     }
   }
   return spans.share() >= 0.5;
+}
+
+bool RecordKinds::holdsAnswers(const std::string& name) {
+  constexpr std::size_t kTelling = 200;
+  const bool ofPredictions = request_.purpose == Purpose::Predicted || request_.purpose == Purpose::GoldAndPredicted;
+  if (!ofPredictions || name == text_ || name == tokens_ || text_.empty() ||
+      isAmong(name, {"prompt instruction meta metadata"}))
+    return false;
+  const std::span records = std::span(sample_.records()).first(std::min(kTelling, sample_.records().size()));
+  const bool isNamed = name == *request_.layout.tags || isAmong(name, kPredictedNames) || name == "answer";
+  return std::ranges::any_of(records, [&](const JsonValue& record) {
+    const JsonValue& value = memberOf(record, name);
+    const std::string said = scalarText(value);
+    if (isNamed ? value.is_primitive() && said.find_first_of("<[{") == std::string::npos
+                : said.find("</") == std::string::npos)
+      return false;
+    Flaws ignored;
+    return std::ranges::any_of(
+        mentionsInAnswer(value, textOfRecord(record, text_, tokens_), finder_, true, ignored), [](const Mark& mark) {
+          return mark.quote != "O" && mark.origin != Mark::Origin::Nowhere && !parseTag(mark.label);
+        });
+  });
 }
 
 bool RecordKinds::areOfSpans() const {

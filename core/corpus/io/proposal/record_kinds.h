@@ -24,6 +24,8 @@ class RecordKinds {
   int spansThatFit(const std::string& name);
   /// Whether most of its items are spans with labels. Strings without offsets count only if the text has them.
   bool holdsSpans(const std::string& name);
+  /// Whether it has what a language model said: a list among other words, or the text with inline tags.
+  bool holdsAnswers(const std::string& name);
 
   const FieldSample& sample_;
   const ReadRequest& request_;

@@ -30,7 +30,7 @@ const NameTiers kSentenceNames{"sentenceid sentid sentenceidx sentenceindex sent
 const NameTiers kDocumentNames{"documentid docid docidx docno documentnumber dockey", "document doc"};
 const NameTiers kPredictedNames{"predicted prediction predictions pred preds",
                                 "predicted* pred* prediction* predictions* ypred yhat",
-                                "hyp hypothesis guess output modeloutput system response"};
+                                "hyp hypothesis guess output modeloutput system response completion generation"};
 const NameTiers kSpanNames{"entities ents spans annotations mentions entitymentions ner", kGoldNames};
 
 NameTiers tagNames(Task task) {
@@ -73,7 +73,8 @@ bool couldBeHeader(const FieldNames& names, const Layout& given) {
                     has(kPredictedNames) || has(kSpanNames) || hasGiven(*given.tags);
   const bool tokens = has(kTokenNames) || hasGiven(*given.tokens);
   const bool ids = has(kSentenceNames) || has(kDocumentNames) || has({"id"});
-  return (tokens && (tags || ids)) || (tags && (ids || has(kTextNames)));
+  const bool offsets = has({"start begin startchar startoffset"}) && has({"end endchar endoffset"});
+  return (offsets && (ids || tags)) || (tokens && (tags || ids)) || (tags && (ids || has(kTextNames)));
 }
 
 bool isBookkeeping(std::string_view name) {

@@ -11,6 +11,7 @@
 #include "corpus/io/layout/keys.h"
 #include "corpus/io/records/bioc.h"
 #include "corpus/io/records/records.h"
+#include "corpus/io/records/span_shapes.h"
 
 namespace tagscope {
 namespace {
@@ -74,7 +75,7 @@ std::string startOf(const std::vector<std::string_view>& lines) {
   return start;
 }
 
-bool looksLikeJson(const LineSample& sample, const ReadRequest& /*request*/) {
+bool looksLikeJson(const LineSample& sample, const ReadRequest& request) {
   const std::vector<std::string_view> lines = filledLines(sample);
   const std::string start = startOf(lines);
   // So that a stray line above the objects gets the blame.
@@ -85,6 +86,7 @@ bool looksLikeJson(const LineSample& sample, const ReadRequest& /*request*/) {
     return true;
   // A CoNLL file can start with the token "{", but a quote does not follow it.
   if (std::regex_search(start, std::regex(R"(^(\[{0,2}\{["']|\[\[\[?"))"))) return true;
+  if (request.takesAnswers() && (start.starts_with("[][") || start.starts_with("[[],"))) return true;
   if (start.size() < 2 || start[0] != '[') return false;
   return parseLiteral(lines[0]).value_or(JsonValue()).size() > 1 ||
          (start[1] == '[' && (lines[0].size() <= 2 || lines[0].size() > LineReader::kLongestLine / 2));
@@ -93,6 +95,13 @@ bool looksLikeJson(const LineSample& sample, const ReadRequest& /*request*/) {
 /// spaCy's ["The text", {"entities": […]}].
 bool isTrainingPair(const JsonValue& value) {
   return value.is_array() && value.size() == 2 && value[0].is_string() && value[1].is_object();
+}
+
+/// What a pipeline of transformers gives for one text. A list of all tokens has some that are outside.
+bool isListOfMentions(const JsonValue& list) {
+  return std::ranges::all_of(list, [](const JsonValue& item) {
+    return item.is_object() && !SpanFinder::spanFieldsOf(item).empty() && std::ranges::find(item, "O") == item.end();
+  });
 }
 
 bool namesWords(const std::string& key) { return isAmong(key, kTokenNames) || isAmong(key, kTextNames); }
@@ -191,7 +200,10 @@ class JsonSource {
       return item.is_structured() && std::ranges::any_of(item, &JsonValue::is_structured);
     };
     const auto isSentence = [](const JsonValue& item) { return item.is_string() && itemsOf(item).size() > 1; };
-    if (isTrainingPair(list)) {
+    if (!listsMentions_ && !list.empty()) listsMentions_ = request_.takesAnswers() && isListOfMentions(list);
+    if (listsMentions_.value_or(request_.takesAnswers())) {
+      pass({{"predicted", list}});
+    } else if (isTrainingPair(list)) {
       JsonValue record = list[1];
       record["text"] = list[0];
       pass(record);
@@ -223,6 +235,10 @@ class JsonSource {
     } else if ((column.is_object() || (column.is_array() && std::ranges::any_of(column, isLong))) &&
                std::ranges::all_of(table, isAlike)) {
       for (const JsonValue& row : rowsOfColumns(table)) pass(row);
+    } else if (request_.takesAnswers() && std::ranges::none_of(table, isRecord) &&
+               std::ranges::any_of(table.items(),
+                                   [&](const auto& each) { return request_.corpus->find(each.key()).has_value(); })) {
+      for (const auto& [id, answer] : table.items()) pass({{"id", id}, {"predicted", answer}});
     } else if (!isLabelStudioTask(table) && std::ranges::all_of(table, isRecord)) {
       for (const std::string& key : keysInOrder(table)) add(table[key]);
     } else {
@@ -275,7 +291,8 @@ class JsonSource {
   LineReader& reader_;
   ReadRequest& request_;
   RecordReader records_;
-  bool isAlone_ = false;  ///< The file is one object, which has not been seen yet.
+  std::optional<bool> listsMentions_;  ///< The first list that is not empty says so for all.
+  bool isAlone_ = false;               ///< The file is one object, which has not been seen yet.
 };
 
 }  // namespace

@@ -112,6 +112,29 @@ FieldNames spanListsIn(const std::vector<JsonValue>& sample) {
   return {lists.begin(), lists.end()};
 }
 
+/// {"text": "…", "PER": ["Ann"], "LOC": []}. Beside other lists, only the corpus's labels can name such fields.
+FieldNames labelFieldsIn(const std::vector<JsonValue>& sample, const ReadRequest& request) {
+  std::map<std::string, Tally> quotes;
+  for (const JsonValue& record : sample) {
+    const std::string text = foldCase(scalarText(memberOf(record, firstNamed(keysInOrder(record), kTextNames))));
+    for (const auto& [name, value] : record.items()) {
+      if (!value.is_array()) continue;
+      Tally& tally = quotes[name];
+      for (const JsonValue& item : value)
+        tally.add(item.is_string() && text.find(foldCase(scalarText(item))) != std::string::npos);
+    }
+  }
+  FieldNames labels, others;
+  for (const auto& [name, tally] : quotes) {
+    const bool isReserved = std::ranges::any_of(std::array{&kTokenNames, &kTextNames, &kSpanNames, &kPredictedNames},
+                                                [&](const NameTiers* names) { return isAmong(name, *names); });
+    if (request.labels.contains(name) || request.labels.contains(upperCase(name))) labels.push_back(name);
+    if (!isReserved && (tally.all == 0 || tally.share() >= 0.5 || std::ranges::count(labels, name) > 0))
+      others.push_back(name);
+  }
+  return others.size() == quotes.size() && (others.size() > 1 || !labels.empty()) ? others : labels;
+}
+
 std::string tokenListIn(const std::vector<JsonValue>& sample, Task task) {
   std::string list;
   for (const JsonValue& record : sample) {
@@ -152,12 +175,14 @@ void proposePackedFields(const std::vector<JsonValue>& sample, ReadRequest& requ
   const std::vector<JsonValue>& records = parsed.empty() ? sample : parsed;
   layout.spanFields.proposeBy([&] { return spanFieldsIn(records); });
   layout.spanLists.proposeBy([&] { return spanListsIn(records); });
+  if (request.purpose == Purpose::Predicted)
+    layout.labelFields.proposeBy([&] { return labelFieldsIn(records, request); });
   layout.tokenList.proposeBy([&] { return tokenListIn(records, request.options.task); });
 }
 
 bool hasPackedFields(const Layout& layout) {
   return !layout.literalFields->empty() || !layout.spanFields->empty() || !layout.spanLists->empty() ||
-         !layout.tokenList->empty();
+         !layout.labelFields->empty() || !layout.tokenList->empty();
 }
 
 JsonValue unpacked(JsonValue record, const ReadRequest& request) {
@@ -172,6 +197,11 @@ JsonValue unpacked(JsonValue record, const ReadRequest& request) {
     record.erase(name);
   }
   liftSpanLists(record, request);
+  for (const std::string& label : *layout.labelFields) {
+    const JsonValue strings = memberOf(record, label);
+    record.erase(label);
+    record["predicted"][label] = strings;
+  }
   const std::string& list = *layout.tokenList;
   if (list.empty() || !memberOf(record, list).is_array()) return record;
   const JsonValue items = std::move(record[list]);

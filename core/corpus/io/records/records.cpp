@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "base/strings.h"
+#include "corpus/io/answers/textless_records.h"
 #include "corpus/io/proposal/roles.h"
 #include "corpus/io/records/packed_fields.h"
 
@@ -42,14 +44,19 @@ void RecordReader::add(const JsonValue& record, int line) {
   if (sink_) return pass(record, line, records_);
   held_.push_back({record, line, records_});
   heldSize_ += std::max(record.dump(-1, ' ', false, JsonValue::error_handler_t::ignore).size(), kRecordSize);
+  if (heldSize_ < enough_) return;
+  // Answers without texts are paired with the corpus once all are there.
+  if (lacksTexts()) enough_ = std::numeric_limits<std::size_t>::max();
   if (heldSize_ >= enough_) settle(enough_ < kLargestSample);
 }
+
+bool RecordReader::lacksTexts() const { return request_.takesAnswers() && areTextless(held_, *request_.corpus); }
 
 void RecordReader::settle(bool mayGrow) {
   enough_ *= 4;
   std::vector<JsonValue> sample;
   Place first{place_.file};
-  for (const Held& held : held_) {
+  for (const HeldRecord& held : held_) {
     if (sample.empty()) first.line = held.line;
     if (!held.record.empty()) sample.push_back(held.record);
   }
@@ -69,7 +76,7 @@ void RecordReader::settle(bool mayGrow) {
   rows_.description = (ofSpans ? " (" + tools_.name() + ")" : "") + describeFields(request_);
   rows_.likelyFields = roles.likely;
   sink_ = ofSpans ? makeSpanRecords(request_, tools_.unit(), rows_) : makeTaggedRecords(request_, rows_);
-  for (const Held& held : std::exchange(held_, {})) pass(held.record, held.line, held.number);
+  for (const HeldRecord& held : std::exchange(held_, {})) pass(held.record, held.line, held.number);
 }
 
 void RecordReader::pass(const JsonValue& record, int line, int number) {
@@ -84,11 +91,12 @@ void RecordReader::pass(const JsonValue& record, int line, int number) {
 }
 
 TaggedRows RecordReader::finish(const std::string& container) {
+  if (!sink_ && lacksTexts()) held_ = withTexts(std::move(held_), *request_.corpus, place_.file, rows_);
   if (!sink_) settle(/*mayGrow=*/false);
   if (sink_) sink_->finish();
   if (rows_.text.tokenCount() == 0 && !request_.takeText && !rows_.allWarnings().empty())
     throw InputError({place_.file}, "has no record to take: " + join(rows_.allWarnings(), "; "));
-  rows_.description = container + rows_.description;
+  rows_.description = container + rows_.description + (rows_.lacksText ? ", with the corpus's texts" : "");
   return std::move(rows_);
 }
 

@@ -21,6 +21,12 @@ class RecordSink {
 std::unique_ptr<RecordSink> makeTaggedRecords(const ReadRequest& request, TaggedRows& rows);
 std::unique_ptr<RecordSink> makeSpanRecords(ReadRequest& request, OffsetUnit documented, TaggedRows& rows);
 
+struct HeldRecord {
+  JsonValue record;
+  int line = 0;
+  int number = 0;
+};
+
 /// Holds the first records back until they show which field is what.
 class RecordReader {
  public:
@@ -32,12 +38,7 @@ class RecordReader {
   TaggedRows finish(const std::string& container);
 
  private:
-  struct Held {
-    JsonValue record;
-    int line = 0;
-    int number = 0;
-  };
-
+  bool lacksTexts() const;
   void settle(bool mayGrow);
   void pass(const JsonValue& record, int line, int number);
 
@@ -45,7 +46,7 @@ class RecordReader {
   Place place_;
   TaggedRows rows_;
   AnnotationTools tools_;
-  std::vector<Held> held_;
+  std::vector<HeldRecord> held_;
   std::size_t heldSize_ = 0;
   std::size_t enough_;
   int records_ = 0;

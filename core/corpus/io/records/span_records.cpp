@@ -2,91 +2,17 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
 
 #include "base/strings.h"
+#include "corpus/io/answers/answer.h"
 #include "corpus/io/numbered_tags.h"
 #include "corpus/io/records/packed_fields.h"
 #include "corpus/io/records/records.h"
 #include "corpus/io/records/span_shapes.h"
 #include "corpus/io/tag_spelling.h"
-#include "corpus/tokenising.h"
 
 namespace tagscope {
 namespace {
-
-/// Where the words end if they stand at this byte, with any blanks between them. Otherwise 0.
-int endOfWords(std::string_view string, const std::vector<Range>& words, std::string_view text, std::size_t at) {
-  for (const Range& word : words) {
-    const std::size_t before = at;
-    for (std::size_t next = at; next < text.size() && isBlank(nextCodePoint(text, next));) at = next;
-    if ((at == before && &word != words.data()) || !text.substr(at).starts_with(partOf(string, word))) return 0;
-    at += word.size();
-  }
-  return static_cast<int>(at);
-}
-
-/// Where it stands as whole words: outside the bytes that are taken if it can, or else within them.
-std::vector<Range> placesOfString(std::string_view string, std::string_view text, const std::vector<bool>& isTaken) {
-  const std::vector<Range> words = wordsBetweenBlanks(string);
-  std::vector<Range> free, nested;
-  for (std::size_t at = 0; !words.empty() && (at = text.find(partOf(string, words[0]), at)) != std::string::npos;
-       ++at) {
-    const Range place{static_cast<int>(at), endOfWords(string, words, text, at)};
-    if (place.end == 0 || isWithinWord(text, place.begin) || isWithinWord(text, place.end)) continue;
-    (isTaken[place.begin] || isTaken[place.end - 1] ? nested : free).push_back(place);
-    at = place.end - 1;
-  }
-  return free.empty() ? nested : free;
-}
-
-/// Gives each string without offsets every place where it stands as whole words, unless a longer one stands there.
-/// A string that comes with several labels has them in turn.
-void placeStrings(std::vector<Mark>& marks, std::string_view text) {
-  std::map<std::string, std::vector<Mark>> byString;
-  for (const Mark& mark : marks) {
-    if (mark.end == FoundSpans::kNoOffset && mark.quote) byString[std::string(trimBlanks(*mark.quote))].push_back(mark);
-  }
-  std::erase_if(marks, [](const Mark& mark) { return mark.end == FoundSpans::kNoOffset && mark.quote; });
-  FieldNames longestFirst;
-  for (const auto& [string, given] : byString) longestFirst.push_back(string);
-  std::ranges::stable_sort(longestFirst, std::greater(), &std::string::size);
-  std::vector<bool> isTaken(byString.empty() ? 0 : text.size());
-  for (const std::string& string : longestFirst) {
-    const std::vector<Mark>& given = byString[string];
-    const std::vector<Range> places = placesOfString(string, text, isTaken);
-    for (std::size_t i = 0; i < std::max<std::size_t>(places.size(), 1); ++i) {
-      Mark& mark = marks.emplace_back(given[std::min(i, given.size() - 1)]);
-      mark.origin = places.empty() ? Mark::Origin::Nowhere : Mark::Origin::Bytes;
-      mark.begin = places.empty() ? 0 : places[i].begin;
-      mark.end = places.empty() ? 0 : places[i].end;
-      std::fill(isTaken.begin() + mark.begin, isTaken.begin() + mark.end, true);
-    }
-  }
-}
-
-/// Makes mentions of marks that are one for each token or piece, with tags such as B-PER for labels.
-void joinTaggedMarks(AnnotatedDocument& document) {
-  const std::string_view text = document.about.text;
-  std::vector<Mark> marks = std::exchange(document.mentions, {});
-  std::ranges::stable_sort(marks, {}, [](const Mark& mark) { return std::pair(mark.column, mark.begin); });
-  bool isOpen = false;
-  for (Mark& mark : marks) {
-    const Tag tag = parseTag(mark.label).value_or(Tag());
-    Mark* last = document.mentions.empty() ? nullptr : &document.mentions.back();
-    const bool touches = last && last->column == mark.column && last->label == tag.label && last->end <= mark.begin &&
-                         withoutBlankEnds(text, {last->bytes().end, mark.bytes().begin}).size() == 0;
-    if (touches && ((isOpen && !tag.opens()) || isWithinWord(text, mark.bytes().begin))) {
-      last->end = mark.end;
-      if (parseNumber<float>(mark.confidence) < parseNumber<float>(last->confidence))
-        last->confidence = mark.confidence;
-    } else if (tag.mark != 'O') {
-      document.mentions.push_back(mark);
-      document.mentions.back().label = tag.label;
-    }
-    isOpen = tag.mark != 'O' && !tag.closes();
-  }
-}
 
 class SpanRecords : public RecordSink {
  public:
@@ -101,18 +27,16 @@ class SpanRecords : public RecordSink {
   void add(const JsonValue& record, const Place& place, int number) override {
     if (record.is_null()) return;
     open_ = {.place = place, .record = number};
-    if (const JsonValue& text = memberOf(record, *layout_.text); !layout_.text->empty() && !text.is_string()) {
-      if (!request_.takeText || text.is_structured()) open_.fail({}, "found no text in " + inQuotes(*layout_.text));
-      if (text.is_null()) rows_.count(place, "record", "had no text in " + inQuotes(*layout_.text));
+    if (request_.takeText) {
+      addText(record);
+      if (open_.tokens.empty()) return request_.takeText(std::move(open_.about));
+    } else if (!rows_.unlessFlawed(request_.options, [&] {
+                 addText(record);
+                 for (int column = 0; column < std::ssize(annotations_); ++column) addMentions(record, column);
+               })) {
+      return;
     }
-    open_.about = {
-        .id = layout_.document->empty() ? firstText(record, {"id"}) : scalarText(memberOf(record, *layout_.document)),
-        .text = textOfRecord(record, *layout_.text, *layout_.tokens)};
-    for (const JsonValue* holder : {&record, &memberOf(record, "meta"), &memberOf(record, "metadata")})
-      addMetadata(*holder);
-    addTokens(record);
-    if (request_.takeText && open_.tokens.empty()) return request_.takeText(std::move(open_.about));
-    for (int column = 0; column < std::ssize(annotations_); ++column) addMentions(record, column);
+    ++rows_.answers;
     if (annotations_ == FieldNames{kOwnSpan} && joinsEarlierRow(layout_.document->empty() ? "" : open_.about.id))
       return;
     // Prodigy has a record for each pass over a text, and merges those that share this hash.
@@ -120,17 +44,21 @@ class SpanRecords : public RecordSink {
         !hash.empty() && joinsEarlierRow(hash, /*isFlat=*/firstText(record, {"_view_id"}) != "spans_manual"))
       return;
     parts_.push_back({parseNumber<std::int64_t>(firstText(record, {"offset"})).value_or(-1), isOneSentence(record)});
+    open_.order = documents_.size();
     documents_.add(std::move(open_));
   }
 
   void finish() override {
     layout_.spanUnit.proposeBy([&] { return chooseSpanUnit(documents_, documented_, layout_); });
     const SpanUnit unit = *layout_.spanUnit;
-    const OffsetUnit characters = resolveOffsets(documents_, documented_, layout_);
+    const OffsetUnit characters = resolveOffsets(documents_, documented_, request_, rows_);
 
     rows_.description += ", offsets in " + (unit.countsTokens ? "tokens" : characters.describe());
     if (unit.includesEnd) rows_.description += ", with the end included";
-    if (hasTagsForLabels_ && request_.options.task != Task::Pos) std::ranges::for_each(documents_, joinTaggedMarks);
+    for (AnnotatedDocument& document : documents_) {
+      if (hasTagsForLabels_ && request_.options.task != Task::Pos)
+        joinTaggedMarks(document.mentions, document.about.text);
+    }
     const bool hasDocuments = !layout_.document->empty() || !std::ranges::all_of(parts_, &Part::isSentence);
     if (annotations_.size() > 1) rows_.mentionsOf(1);
     rows_ = toRows(joinedParts(), request_, std::move(rows_));
@@ -144,6 +72,19 @@ class SpanRecords : public RecordSink {
     std::int64_t offset = -1;
     bool isSentence = false;
   };
+
+  void addText(const JsonValue& record) {
+    if (const JsonValue& text = memberOf(record, *layout_.text); !layout_.text->empty() && !text.is_string()) {
+      if (!request_.takeText || text.is_structured()) open_.fail({}, "found no text in " + inQuotes(*layout_.text));
+      if (text.is_null()) rows_.count(open_.place, "record", "had no text in " + inQuotes(*layout_.text));
+    }
+    open_.about = {
+        .id = layout_.document->empty() ? firstText(record, {"id"}) : scalarText(memberOf(record, *layout_.document)),
+        .text = textOfRecord(record, *layout_.text, *layout_.tokens)};
+    for (const JsonValue* holder : {&record, &memberOf(record, "meta"), &memberOf(record, "metadata")})
+      addMetadata(*holder);
+    addTokens(record);
+  }
 
   /// Moves the mentions to the first row that has the same id and text, if there is one.
   bool joinsEarlierRow(const std::string& id, bool isFlat = false) {
@@ -197,7 +138,8 @@ class SpanRecords : public RecordSink {
   std::vector<Mark> marksIn(const JsonValue& value, bool needsLabel) {
     FoundSpans found = finder_.spansIn(value, open_.about.text);
     for (const Mark& mark : found.marks) {
-      if (needsLabel && mark.label.empty()) found.misfits.push_back(fmt::format("[{},{}]", mark.begin, mark.end));
+      if (needsLabel && mark.label.empty())
+        open_.fail({}, fmt::format("the span {} to {} has no label", mark.begin, mark.end));
     }
     if (!found.misfits.empty())
       open_.fail({}, fmt::format("found {}, but expected a start, an end{}", inQuotes(found.misfits.front()),
@@ -239,14 +181,26 @@ class SpanRecords : public RecordSink {
     }
   }
 
+  std::vector<Mark> goldIn(const JsonValue& value) {
+    std::vector<Mark> marks = marksIn(value, request_.options.task != Task::Cws);
+    placeStrings(marks, open_.about.text, nullptr);
+    if (const auto stray = std::ranges::find(marks, Mark::Origin::Nowhere, &Mark::origin); stray != marks.end())
+      open_.fail(*stray, fmt::format("the text does not have the mention {}", inQuotes(stray->quote.value_or(""))));
+    return marks;
+  }
+
+  std::vector<Mark> predictedIn(const JsonValue& answer) {
+    if (answer.is_string() && trimBlanks(scalarText(answer)).empty()) return {};  // A table's empty cell.
+    Flaws flaws;
+    std::vector<Mark> marks =
+        mentionsInAnswer(answer, open_.about.text, finder_, request_.options.task != Task::Cws, flaws);
+    rows_.count(open_.place, flaws);
+    return marks;
+  }
+
   void addMentions(const JsonValue& record, int column) {
     const JsonValue& value = memberOf(record, annotations_[column]);
-    std::vector<Mark> marks = marksIn(value, request_.options.task != Task::Cws);
-    placeStrings(marks, open_.about.text);
-    const bool isPredicted = column == 1 || request_.purpose == Purpose::Predicted;
-    for (Mark& mark : marks) {
-      if (mark.origin == Mark::Origin::Nowhere && !isPredicted)
-        open_.fail(mark, fmt::format("the text does not have the mention {}", inQuotes(mark.quote.value_or(""))));
+    for (Mark& mark : column == 1 || request_.purpose == Purpose::Predicted ? predictedIn(value) : goldIn(value)) {
       mark.column = column;
       mark.label = atPlace(open_.place, [&] { return names_.nameOf(mark.label); });
       hasTagsForLabels_ = hasTagsForLabels_ && (mark.label == "O" || isLabelledTag(mark.label));
@@ -274,8 +228,8 @@ class SpanRecords : public RecordSink {
     constexpr std::int64_t kWidestGap = 100;
     std::vector<AnnotatedDocument> whole;
     std::int64_t end = 0;
-    for (std::size_t i = 0; i < documents_.size(); ++i) {
-      AnnotatedDocument& part = documents_[i];
+    for (AnnotatedDocument& part : documents_) {
+      const std::size_t i = part.order;
       const std::int64_t offset = parts_[i].offset, length = offset < 0 ? 0 : OffsetMap(part.about.text).length();
       const bool isBare = layout_.document->empty() && parts_[i].isSentence;
       if (isBare) part.about = {.text = std::move(part.about.text)};

@@ -29,7 +29,11 @@ class TaggedRecords : public RecordSink {
     }
     if (!layout_.document->empty()) rows_.enterDocument(trimBlanks(scalarText(memberOf(record, *layout_.document))));
     const int first = rows_.text.tokenCount();
-    *layout_.row == RowKind::Token ? addTokenRecord(record) : addSentences(record);
+    if (*layout_.row == RowKind::Token) {
+      addTokenRecord(record);
+    } else if (!addSentences(record)) {
+      return;
+    }
     addOwnFields(record, first);
   }
 
@@ -108,12 +112,12 @@ class TaggedRecords : public RecordSink {
     return itemsOf(record[name]);
   }
 
-  /// A list of lists is a document.
-  void addSentences(const JsonValue& record) {
+  /// Also takes their tags.
+  std::vector<std::string> tokensIn(const JsonValue& record) {
     columns_ = mapped<std::vector<std::string>>(annotations_, [&](auto& name) { return listIn(record, name); });
     std::vector<std::string> tokens =
         rows_.hasTokens ? listIn(record, *layout_.tokens) : std::vector<std::string>(columns_[0].size(), "?");
-    const JsonValue& shape = record[rows_.hasTokens ? *layout_.tokens : annotations_[0]];
+    const JsonValue& shape = shapeOf(record);
     if (shape.is_string() && !columns_.empty() && tokens.size() != columns_[0].size()) {
       // Chinese has a tag for each character.
       const std::vector<std::string_view> all = characters(shape.get_ref<const std::string&>());
@@ -124,6 +128,18 @@ class TaggedRecords : public RecordSink {
         fail(fmt::format("found {}, but {} in {}", counted(std::ssize(tokens), "token"),
                          counted(std::ssize(columns_[i]), "tag"), inQuotes(annotations_[i])));
     }
+    return tokens;
+  }
+
+  const JsonValue& shapeOf(const JsonValue& record) const {
+    return record[rows_.hasTokens ? *layout_.tokens : annotations_[0]];
+  }
+
+  /// A list of lists is a document. False if the record was left out.
+  bool addSentences(const JsonValue& record) {
+    std::vector<std::string> tokens;
+    if (!rows_.unlessFlawed(options_, [&] { tokens = tokensIn(record); })) return false;
+    const JsonValue& shape = shapeOf(record);
     const bool isDocument = shape.is_array() && !shape.empty() && std::ranges::all_of(shape, &JsonValue::is_array);
     if (isDocument && layout_.document->empty()) rows_.startDocument(firstText(record, {"id"}));
     for (std::size_t sentence = 0, i = 0; sentence < (isDocument ? shape.size() : 1); ++sentence) {
@@ -131,6 +147,7 @@ class TaggedRecords : public RecordSink {
         addToken(tokens[i], i);
       rows_.text.endSentence();
     }
+    return true;
   }
 
   void addOwnFields(const JsonValue& record, int first) {

@@ -1,0 +1,113 @@
+#include "study/compare/sizing.h"
+
+#include <algorithm>
+
+#include "analysis/statistics.h"
+#include "study/runs/sweeps.h"
+
+namespace tagscope {
+namespace {
+
+using SizeRuns = std::vector<const RunRecord*>;
+
+WindowCosts::Size sizeOf(const Study& study, const Contents& contents, const System& system, const SizeRuns& runs) {
+  const auto meanOf = [&](const auto& figure) -> std::optional<double> {
+    if (!std::ranges::all_of(runs, [&](const RunRecord* run) { return figure(*run).has_value(); })) return std::nullopt;
+    return mean(mapped<double>(runs, [&](const RunRecord* run) { return figure(*run).value_or(0); }));
+  };
+  return {.system = system.name,
+          .k = system.window()->k(),
+          .dev = meanOf([](const RunRecord& run) { return run.hasDev ? run.dev : std::nullopt; }),
+          .test = meanOf([](const RunRecord& run) { return run.test; }).value_or(0),
+          .effort = {meanOf([](const RunRecord& run) { return run.effort.seconds; }),
+                     meanOf([](const RunRecord& run) { return run.effort.cost; }), runs.front()->effort.flaws},
+          .limit = readingLimitOf(study, contents, *runs.front())};
+}
+
+void chooseOnDev(WindowCosts& costs, const Study& study, const Contents& contents) {
+  std::vector<WindowCosts::Size>& sizes = costs.sizes;
+  if (sizes.empty() || !std::ranges::all_of(sizes, [](const auto& size) { return size.dev.has_value(); })) return;
+  const auto best =
+      std::ranges::max_element(sizes, {}, [&](const auto& size) { return std::pair(size.dev, -costs.priceOf(size)); });
+  const auto profile = std::make_shared<const Profile>(study.corpus(contents.corpus(costs.corpus)), SplitName::Dev);
+  const auto devOf = [&](const std::string& system) {
+    return mapped<Tagging>(contents.finishedRuns(costs.corpus, system),
+                           [&](const RunRecord* run) { return study.prediction(*run, SplitName::Dev).tagging; });
+  };
+  const std::vector<Tagging> ofBest = devOf(best->system);
+  for (WindowCosts::Size& size : sizes) {
+    if (&size == &*best) continue;
+    size.againstBest = compareOnCorpus(std::make_shared<Pairing>(profile, ofBest, devOf(size.system)),
+                                       CompareOptions{.fixed = true}.overallOnly())
+                           .overall;
+  }
+  costs.best = best - sizes.begin();
+  costs.chosen =
+      std::ranges::min_element(sizes, {},
+                               [&](const auto& size) {
+                                 // A size that the tagger does not read to its end loses mentions for sure, even where
+                                 // dev is too small to show it.
+                                 return std::tuple(size.isClearlyWorse() || (size.limit && size.dev < best->dev),
+                                                   costs.priceOf(size), -size.dev.value_or(0));
+                               }) -
+      sizes.begin();
+}
+
+}  // namespace
+
+std::optional<WindowRule> outsideWindows(const Contents& contents, const RunRecord& run) {
+  const System& system = contents.system(run.system);
+  return system.window() && !system.trained() ? std::optional(system.window()->rule(run.seed)) : std::nullopt;
+}
+
+std::optional<ReadingLimit> readingLimitOf(const Study& study, const Contents& contents, const RunRecord& run) {
+  const std::optional<WindowRule> rule = outsideWindows(contents, run);
+  if (!rule) return std::nullopt;
+  const std::shared_ptr<const Corpus> corpus = study.corpus(contents.corpus(run.corpus));
+  RecallByPlace recall;
+  recall.add(corpus->test, study.prediction(run, SplitName::Test).tagging, *rule, corpus->task);
+  if (run.hasDev && !corpus->hasFolds())
+    recall.add(corpus->dev, study.prediction(run, SplitName::Dev).tagging, *rule, corpus->task);
+  return recall.limit();
+}
+
+WindowCosts windowCosts(const Study& study, const std::string& corpus, const std::string& system) {
+  const Contents contents = study.contents();
+  WindowCosts costs{.corpus = corpus, .task = contents.corpus(corpus).task};
+  const System* member = contents.systemOn(corpus, system);
+  if (!member || !member->window()) return costs;
+  costs.name = withoutWindow(member->name, member->window()->k());
+  costs.systemNumber = contents.numberOf(member->name);
+  const SizeRuns own = contents.finishedRuns(corpus, member->name);
+  for (const System& other : contents.systems) {
+    const SizeRuns runs = contents.finishedRuns(corpus, other.name);
+    if (!own.empty() && !runs.empty() && runs.front()->effort.seconds && other.family() == member->family() &&
+        runs.front()->outdated == own.front()->outdated)
+      costs.sizes.push_back(sizeOf(study, contents, other, runs));
+  }
+  std::ranges::stable_sort(costs.sizes, {}, [](const WindowCosts::Size& size) { return orderOfWindowSize(size.k); });
+  chooseOnDev(costs, study, contents);
+  return costs;
+}
+
+WindowCosts anyWindowCosts(const Study& study, const std::vector<std::string>& corpora, const std::string& system) {
+  const Contents contents = study.contents();
+  std::vector<SystemOnCorpus> places;
+  for (const std::string& corpus : corpora) {
+    if (const System* given = system.empty() ? nullptr : contents.systemOn(corpus, system))
+      places.push_back({corpus, given->name});
+  }
+  for (const std::string& corpus : corpora) {
+    for (const System& other : contents.systems) {
+      if (other.generation() == 0) places.push_back({corpus, other.name});
+    }
+  }
+  for (const auto& [corpus, name] : places) {
+    const SizeRuns runs = contents.finishedRuns(corpus, name);
+    if (runs.empty() || !runs.front()->effort.seconds) continue;
+    if (WindowCosts costs = windowCosts(study, corpus, name); costs.sizes.size() > 1) return costs;
+  }
+  return {};
+}
+
+}  // namespace tagscope
