@@ -28,7 +28,7 @@ struct WindowCosts {
   Task task = Task::Ner;
   int systemNumber = 0;
   std::vector<Size> sizes;  ///< The smallest first. Empty if the study has no such sweep.
-  /// Places among those. Both are chosen on dev, so there are none without it.
+  /// Places among those. Both are chosen on dev, so there are none without it, or if all score 0.
   std::optional<std::size_t> best;
   std::optional<std::size_t> chosen;
 

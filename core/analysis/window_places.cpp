@@ -93,14 +93,17 @@ std::optional<ReadingLimit> RecallByPlace::limit() const {
   // Chance gives so much at one place about once in a million times, which allows for all the places that were tried.
   constexpr double kLeastGain = 12, kMostRemaining = 0.2;
   constexpr std::size_t kFewestWindows = 2;
-  std::vector<Mention> mentions = mentions_;
-  const ChangePoint inWords = findChangePoint(mentions, &Mention::words),
-                    change = findChangePoint(mentions, &Mention::tokens);
+  std::vector<Mention> byWords = mentions_, byTokens = mentions_;
+  const ChangePoint inWords = findChangePoint(byWords, &Mention::words),
+                    inTokens = findChangePoint(byTokens, &Mention::tokens);
+  // The cut is sharp only in the unit that the tagger counts.
+  const ChangePoint& change = inWords.gain > inTokens.gain ? inWords : inTokens;
+  const std::vector<Mention>& mentions = inWords.gain > inTokens.gain ? byWords : byTokens;
   if (change.gain < kLeastGain) return std::nullopt;
   const std::span after = std::span(mentions).subspan(change.before);
   std::set<int> windows;
   for (const Mention& mention : after) windows.insert(mention.window);
-  const ReadingLimit limit{change.place, inWords.place,
+  const ReadingLimit limit{inTokens.place, inWords.place,
                            Counts::percent(change.foundBefore, static_cast<std::int64_t>(change.before)),
                            Counts::percent(std::ranges::count(after, true, &Mention::isFound), std::ssize(after))};
   if (windows.size() < kFewestWindows || limit.recallAfter > kMostRemaining * limit.recallBefore) return std::nullopt;

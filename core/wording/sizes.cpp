@@ -9,6 +9,8 @@ namespace tagscope {
 namespace {
 
 std::string describeChoice(const WindowCosts& costs) {
+  if (costs.sizes.front().dev && !costs.best)
+    return fmt::format("{} gets nothing right on the dev split of {}, at any size.", costs.name, costs.corpus);
   if (!costs.best || !costs.chosen)
     return fmt::format("{} has no dev split, so no size can be chosen there without tuning on test.", costs.corpus);
   const WindowCosts::Size &best = costs.sizes[*costs.best], &chosen = costs.sizes[*costs.chosen];

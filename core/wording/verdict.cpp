@@ -28,15 +28,13 @@ class VerdictWriter {
                 .gains = anyOverall(&Cell::gains),
                 .needsSeeds = singleRuns > 0};
 
-    for (const CorpusComparison& row : rows_) std::ranges::copy(row.onSizes, std::back_inserter(verdict_.details));
-
     const auto isIdentical = [](const CorpusComparison& row) {
       return row.pairing->baseline == row.pairing->candidate;
     };
     if (std::ranges::all_of(rows_, isIdentical)) {
       verdict_.headline =
           fmt::format("{} and {} make identical predictions.", comparison_.baseline, comparison_.candidate);
-      addOutdated();
+      addFactsOfRuns();
       addDifferences();
       return verdict_;
     }
@@ -179,14 +177,15 @@ class VerdictWriter {
             : fmt::format("The two have the same settings, and differ only in their {}.", listed(all.strings())));
   }
 
-  void addOutdated() {
+  void addFactsOfRuns() {
     for (const CorpusComparison& row : rows_) {
+      std::ranges::copy(row.onSizes, std::back_inserter(verdict_.details));
       if (!row.outdated.empty()) verdict_.details.push_back(row.outdated);
     }
   }
 
   void addLimits() {
-    addOutdated();
+    addFactsOfRuns();
     addDifferences();
     const auto add = [&](const char* text, const std::function<bool(const CorpusComparison&)>& holds) {
       const std::vector<std::string> corpora = corporaWhere(rows_, holds);

@@ -33,13 +33,21 @@ void drawCosts(Canvas& canvas, const QRectF& rect, const WindowCosts& costs, con
     prices.push_back(1.08 * points.back().x());
     scores.insert(scores.end(), {size.dev.value_or(size.test), size.test});
   }
-  Plot plot(canvas, rect, Axis::around(prices, costs.hasCosts() ? tr("Cost") : tr("Seconds")),
-            Axis::percent(scores, qs(describe(costs.task).score)));
+  Axis priceAxis = Axis::around(prices, costs.hasCosts() ? tr("Cost") : tr("Seconds"));
+  for (Axis::Tick& tick : priceAxis.ticks) {
+    if (tick.value >= 1000) tick.label = qs(priceText(tick.value));
+  }
+  Plot plot(canvas, rect, priceAxis, Axis::percent(scores, qs(describe(costs.task).score)));
   const QColor colour = systemColour(canvas.theme(), costs.systemNumber);
   plot.addLine(points, QPen(colour, 1.2));
   plot.drawSeries();
   auto taken = mapped<QRectF>(
       points, [&](QPointF point) { return QRectF(plot.at(point.x(), point.y()) - QPointF(8, 8), QSizeF(16, 16)); });
+  for (int i = 1; i < points.size(); ++i) {
+    constexpr int kSteps = 60;
+    const QLineF line(taken[i - 1].center(), taken[i].center());
+    for (int step = 1; step < kSteps; ++step) taken.emplace_back(line.pointAt(1.0 * step / kSteps), QSizeF(1, 1));
+  }
   for (int i = 0; i < points.size(); ++i) {
     const QPointF centre = taken[i].center();
     const WindowCosts::Size& size = costs.sizes[i];

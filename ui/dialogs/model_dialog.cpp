@@ -134,7 +134,9 @@ class ModelDialog : public FormDialog {
     if (inEightBits_->isEnabled() && inEightBits_->isChecked()) wanted.windows["precision"] = "int8";
     if (k_->value() > 0) wanted.windows.insert({{"k", windowSizeText(k_->value())}, {"window", chosenIn(window_)}});
     std::vector uses{wanted};
-    if (!alone.empty() && session_.contents().finishedRuns(uses[0].corpus, alone).empty()) {
+    // A command knows by itself whether its earlier run still holds.
+    if (!alone.empty() &&
+        (!typedIn(command_).empty() || session_.contents().finishedRuns(uses[0].corpus, alone).empty())) {
       uses.push_back(wanted);
       uses.back().system = alone;
       uses.back().windows["k"] = "1";

@@ -29,6 +29,7 @@ void chooseOnDev(WindowCosts& costs, const Study& study, const Contents& content
   if (sizes.empty() || !std::ranges::all_of(sizes, [](const auto& size) { return size.dev.has_value(); })) return;
   const auto best =
       std::ranges::max_element(sizes, {}, [&](const auto& size) { return std::pair(size.dev, -costs.priceOf(size)); });
+  if (best->dev == 0) return;
   const auto profile = std::make_shared<const Profile>(study.corpus(contents.corpus(costs.corpus)), SplitName::Dev);
   const auto devOf = [&](const std::string& system) {
     return mapped<Tagging>(contents.finishedRuns(costs.corpus, system),
@@ -77,7 +78,6 @@ WindowCosts windowCosts(const Study& study, const std::string& corpus, const std
   const System* member = contents.systemOn(corpus, system);
   if (!member || !member->window()) return costs;
   costs.name = withoutWindow(member->name, member->window()->k());
-  costs.systemNumber = contents.numberOf(member->name);
   const SizeRuns own = contents.finishedRuns(corpus, member->name);
   for (const System& other : contents.systems) {
     const SizeRuns runs = contents.finishedRuns(corpus, other.name);
@@ -86,6 +86,9 @@ WindowCosts windowCosts(const Study& study, const std::string& corpus, const std
       costs.sizes.push_back(sizeOf(study, contents, other, runs));
   }
   std::ranges::stable_sort(costs.sizes, {}, [](const WindowCosts::Size& size) { return orderOfWindowSize(size.k); });
+  // The colour that the sweep has in the chart of window sizes.
+  const auto wide = std::ranges::find_if(costs.sizes, [](const WindowCosts::Size& size) { return size.k > 1; });
+  costs.systemNumber = contents.numberOf(wide == costs.sizes.end() ? member->name : wide->system);
   chooseOnDev(costs, study, contents);
   return costs;
 }

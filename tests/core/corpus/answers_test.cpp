@@ -71,6 +71,15 @@ TEST_F(Answers, NeedNotRepeatTheirTexts) {
               HasSubstr("the corpus has no document \"x\""));
 }
 
+TEST_F(Answers, ARequestThatFailedFoundNothing) {
+  EXPECT_EQ(
+      foundIn(
+          R"({"id": "a", "text": "Mira Holt left Brevik today.", "entities": [{"text": "Brevik", "label": "LOC", "start": null, "end": 3}]}
+{"id": "b", "text": "Nothing happened all week.", "entities": null}
+{"id": "c", "error": "timeout"})"),
+      "Brevik/LOC, no_list=1");
+}
+
 TEST_F(Answers, MayBeATableOfMentions) {
   for (const char* table : {"doc_id,label,start,end\na,PER,0,9\nc,PER,5,12\na,LOC,15,21\nc,LOC,29,35\n",
                             "Run 7\nID;Type;Start;End;Text\na;PER;0;9;Mira "

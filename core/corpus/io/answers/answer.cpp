@@ -40,7 +40,7 @@ const JsonValue& unwrapped(const JsonValue& answer) {
 std::vector<Mark> mentionsInList(const JsonValue& answer, std::string_view text, SpanFinder& finder, bool needsLabels,
                                  Flaws& flaws) {
   const JsonValue& list = unwrapped(answer);
-  FoundSpans found = finder.spansIn(list, text);
+  FoundSpans found = finder.spansIn(list, text, /*quotesSuffice=*/true);
   if (list.is_object() && !found.hasOwnLabels && std::ranges::none_of(list, &JsonValue::is_structured)) {
     // One mention without a list around it, or else something like {"error": "timeout"}.
     FoundSpans alone = finder.spansIn(JsonValue::array({list}), text);
@@ -71,7 +71,8 @@ std::vector<Mark> mentionsInString(std::string_view said, std::string_view text,
 
   AnnotatedDocument copy = parseInlineTags(said, flaws);
   Rewording rewording(copy.about.text, text);
-  if (copy.mentions.empty() && rewording.shareOfOriginal() < 0.5) {
+  const bool isBrokenList = std::ranges::count(said, '{') > std::ranges::count(text, '{');
+  if (copy.mentions.empty() && (isBrokenList || rewording.shareOfOriginal() < 0.5)) {
     if (list) return mentionsInList(*list, text, finder, needsLabels, flaws);
     ++flaws[Flaw::NoList];
     return {};

@@ -74,13 +74,18 @@ class SpanRecords : public RecordSink {
   };
 
   void addText(const JsonValue& record) {
-    if (const JsonValue& text = memberOf(record, *layout_.text); !layout_.text->empty() && !text.is_string()) {
-      if (!request_.takeText || text.is_structured()) open_.fail({}, "found no text in " + inQuotes(*layout_.text));
-      if (text.is_null()) rows_.count(open_.place, "record", "had no text in " + inQuotes(*layout_.text));
-    }
     open_.about = {
         .id = layout_.document->empty() ? firstText(record, {"id"}) : scalarText(memberOf(record, *layout_.document)),
         .text = textOfRecord(record, *layout_.text, *layout_.tokens)};
+    if (const JsonValue& text = memberOf(record, *layout_.text); !layout_.text->empty() && !text.is_string()) {
+      // The record of a request that failed often has only its id.
+      const std::optional<int> known =
+          request_.corpus && text.is_null() ? request_.corpus->find(open_.about.id) : std::nullopt;
+      if (known) open_.about.text = request_.corpus->written(*known);
+      if (!known && (!request_.takeText || text.is_structured()))
+        open_.fail({}, "found no text in " + inQuotes(*layout_.text));
+      if (!known && text.is_null()) rows_.count(open_.place, "record", "had no text in " + inQuotes(*layout_.text));
+    }
     for (const JsonValue* holder : {&record, &memberOf(record, "meta"), &memberOf(record, "metadata")})
       addMetadata(*holder);
     addTokens(record);
@@ -189,8 +194,15 @@ class SpanRecords : public RecordSink {
     return marks;
   }
 
-  std::vector<Mark> predictedIn(const JsonValue& answer) {
-    if (answer.is_string() && trimBlanks(scalarText(answer)).empty()) return {};  // A table's empty cell.
+  std::vector<Mark> predictedIn(const JsonValue& record, const std::string& field) {
+    const JsonValue& answer = memberOf(record, field);
+    if (answer.is_primitive() && trimBlanks(scalarText(answer)).empty()) {
+      // Tables and tools leave a list of spans empty where there are none. A model's response is never empty by design.
+      const bool hasFailed = isAmong(field, {"response completion answer"}) || memberOf(record, "error").is_object() ||
+                             !firstText(record, {"error"}).empty();
+      if (hasFailed) rows_.count(open_.place, Flaw::NoList);
+      return {};
+    }
     Flaws flaws;
     std::vector<Mark> marks =
         mentionsInAnswer(answer, open_.about.text, finder_, request_.options.task != Task::Cws, flaws);
@@ -200,7 +212,8 @@ class SpanRecords : public RecordSink {
 
   void addMentions(const JsonValue& record, int column) {
     const JsonValue& value = memberOf(record, annotations_[column]);
-    for (Mark& mark : column == 1 || request_.purpose == Purpose::Predicted ? predictedIn(value) : goldIn(value)) {
+    for (Mark& mark : column == 1 || request_.purpose == Purpose::Predicted ? predictedIn(record, annotations_[column])
+                                                                            : goldIn(value)) {
       mark.column = column;
       mark.label = atPlace(open_.place, [&] { return names_.nameOf(mark.label); });
       hasTagsForLabels_ = hasTagsForLabels_ && (mark.label == "O" || isLabelledTag(mark.label));

@@ -60,8 +60,9 @@ Mark stringMark(std::string quote, std::string label) {
 
 }  // namespace
 
-FoundSpans SpanFinder::spansIn(const JsonValue& value, std::string_view text) {
+FoundSpans SpanFinder::spansIn(const JsonValue& value, std::string_view text, bool quotesSuffice) {
   text_ = text;
+  quotesSuffice_ = quotesSuffice;
   add(value, "", /*isItem=*/false);
   return std::exchange(found_, {});
 }
@@ -186,7 +187,8 @@ bool SpanFinder::addObject(const JsonValue& object, const std::string& label, bo
     whole.begin = found_.marks.back().begin;
     whole.end = found_.marks.back().end;
     found_.marks.back() = std::move(whole);
-  } else if (hasOffsets || (whole.quote && !whole.label.empty() && !members[Begin] && !members[End])) {
+  } else if (hasOffsets ||
+             (whole.quote && !whole.label.empty() && (quotesSuffice_ || (!members[Begin] && !members[End])))) {
     found_.marks.push_back(std::move(whole));
   } else {
     found_.misfits.push_back(object.dump());

@@ -20,8 +20,8 @@ struct FoundSpans {
 /// Finds spans by their shape: tuples, objects, columns, or lists under their labels, at any depth.
 class SpanFinder {
  public:
-  /// The text tells a quote from a label.
-  FoundSpans spansIn(const JsonValue& value, std::string_view text);
+  /// The text tells a quote from a label. Where `quotesSuffice`, a mention that has one may have lost an offset.
+  FoundSpans spansIn(const JsonValue& value, std::string_view text, bool quotesSuffice = false);
   /// The names of the start, the end and the label, if the record itself has all three.
   static FieldNames spanFieldsOf(const JsonValue& record);
 
@@ -43,6 +43,7 @@ class SpanFinder {
 
   std::map<std::string, std::array<std::size_t, kRoles>> tiers_;  ///< By key. A file has few, and millions of spans.
   std::string_view text_;
+  bool quotesSuffice_ = false;
   FoundSpans found_;
 };
 
