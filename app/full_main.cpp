@@ -1,8 +1,11 @@
 // tagscope-full has every command, and the window. Users reach it through main.cpp.
 
+#include <iostream>
+
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/program.h"
+#include "app/reference.h"
 #include "base/errors.h"
 #include "base/strings.h"
 #include "ui/application.h"
@@ -31,6 +34,7 @@ int run(int argc, char** argv) {
   app.footer("With no command, it opens the window. Each command has its own --help.");
   std::string study;
   app.add_option("study", study, "A study to open in the window");
+  const CLI::Option* reference = app.add_flag("--reference", "Print all commands and their options, as Markdown");
 
   for (const auto add : {addDemo,
                          addScore,
@@ -66,9 +70,8 @@ int run(int argc, char** argv) {
       return app.exit(error) == 0 ? 0 : kBadInput;
     return openWindowOrDemo(app, study);  // Which names the misspelt command.
   }
-  if (app.get_subcommands().empty()) return openWindowOrDemo(app, study);
-
-  return 0;
+  if (reference->count() > 0) std::cout << referenceOf(app);
+  return app.get_subcommands().empty() && reference->count() == 0 ? openWindowOrDemo(app, study) : 0;
 }
 
 }  // namespace

@@ -85,6 +85,7 @@ tagscope_tests(study
     app/layout_commands_test.cpp
     app/levers_test.cpp
     app/machines_test.cpp
+    app/manual_test.cpp
     app/nested_test.cpp
     app/provenance_test.cpp
     app/run_script_test.cpp

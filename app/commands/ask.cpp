@@ -93,7 +93,7 @@ void addAsk(CLI::App& app) {
       "ask my.tagscope --corpus news", runAsk);
   Question& question = command->question;
   command.app.add_option("--corpus", question.corpus, "The corpus")->required();
-  command.app.add_option("--about", command->about, "What might help")
+  command.app.add_option("--about", command->about, "What might help: context, data or encoder")
       ->check(CLI::IsMember(std::vector<std::string>(kLeverNames.begin(), kLeverNames.end())))
       ->capture_default_str();
   command.app

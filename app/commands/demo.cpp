@@ -76,7 +76,7 @@ void addDemo(CLI::App& app) {
   addThreads(command.app, command->threads);
   CLI::Option* isPublic = command.app
                               .add_flag("--public", command->isPublic,
-                                        "Fetch real corpora, and add the runs of the manual's Results without training")
+                                        "Fetch real corpora, and add the runs of the manual's Scores without training")
                               ->excludes("--charts");
   addMirror(command.app, command->sources.mirror);
   command.app.get_option("--mirror")->needs(isPublic);

@@ -63,6 +63,7 @@ void runScore(ScoreArguments& arguments) {
                  {"tokens", text.tokenCount()},
                  {"labels", Json::object()}});
   for (const auto& [label, counts] : scores.labels) object["labels"][label] = countsJson(counts);
+  if (scored.flaws != Flaws()) object["flaws"] = scored.flaws.byName();
   if (flatSpans < spans) object["flat_recall"] = Counts::percent(flatSpans, spans);
   for (std::size_t i = 0; i < partial.size(); ++i) object["semeval"][kMatchingNames[i]] = partialJson(partial[i]);
   print(object);

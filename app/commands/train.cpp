@@ -83,7 +83,7 @@ void runRetrain(TrainArguments& arguments) {
 
 /// In the simplest model on which the option has an effect.
 std::string defaultOf(const Option& option) {
-  static const std::array kModels{Settings(), Settings::from({{"encoder", "any"}}),
+  static const std::array kModels{Settings::from({}), Settings::from({{"encoder", "any"}}),
                                   Settings::from({{"encoder", "any"}, {"finetune", "true"}, {"decoder", "mlp"}})};
   const auto* const model = std::ranges::find_if(kModels, [&](const Settings& each) { return option.appliesTo(each); });
   return option.get(model == kModels.end() ? kModels.front() : *model);

@@ -19,6 +19,7 @@ struct WindowCosts {
     Effort effort;                    ///< For dev and test together, and the mean over any seeds.
     std::optional<Cell> againstBest;  ///< On dev.
     std::optional<ReadingLimit> limit;
+    bool isCutOff = false;  ///< On dev, its windows reach past the place where some size shows the tagger to stop.
 
     bool isClearlyWorse() const { return againstBest && againstBest->high < 0; }
   };
@@ -37,6 +38,10 @@ struct WindowCosts {
     return std::ranges::all_of(sizes, [](const Size& size) { return size.effort.cost.has_value(); });
   }
   double priceOf(const Size& size) const { return (hasCosts() ? size.effort.cost : size.effort.seconds).value_or(0); }
+  /// Seconds vary by about a tenth from one run to the next.
+  bool isCheaper(const Size& one, const Size& other) const {
+    return priceOf(one) < (hasCosts() ? 1 : 0.9) * priceOf(other);
+  }
 };
 
 }  // namespace tagscope

@@ -84,6 +84,10 @@ void AnswerLog::discard() {
 
 void AnswerLog::release() {
   std::erase_if(answers_, [](const auto& entry) { return entry.second.isUsed; });
+  keep();
+}
+
+void AnswerLog::keep() {
   replaces_ = false;
   answers_.empty() ? discard() : rewrite();
 }

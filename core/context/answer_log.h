@@ -36,6 +36,8 @@ class AnswerLog {
   void discard();
   /// Forgets those that were used, once they are in the study. The file goes if it has no others.
   void release();
+  /// The same, but all stay.
+  void keep();
 
  private:
   struct Entry {

@@ -1,6 +1,6 @@
 #include "context/command_files.h"
 
-#include <regex>
+#include <utility>
 
 #include "base/files.h"
 
@@ -8,14 +8,22 @@ namespace tagscope {
 namespace {
 
 /// Without their quotes. An option's value after "=" is a word of its own.
-std::vector<std::string> wordsOfCommand(const std::string& command) {
-  static const std::regex word(R"re('([^']*)'|"([^"]*)"|((?:\\.|[^\s'"=;&|<>()\\])+))re"), escape(R"(\\(.))");
-  std::vector<std::string> words;
-  for (std::sregex_iterator match(command.begin(), command.end(), word), end; match != end; ++match) {
-    const std::string quoted = match->str(1) + match->str(2);
-    words.push_back(quoted + std::regex_replace(match->str(3), escape, "$1"));
-    if (quoted.find(' ') != std::string::npos)  // As in: sh -c 'python tagger.py'
-      std::ranges::move(wordsOfCommand(quoted), std::back_inserter(words));
+std::vector<std::string> wordsOfCommand(std::string_view command) {
+  constexpr std::string_view kSeparators = " \t\n=;&|<>()";
+  std::vector<std::string> words(1);
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    if (command[i] == '\'' || command[i] == '"') {
+      const std::string_view quoted = command.substr(i + 1, command.find(command[i], i + 1) - i - 1);
+      words.back() += quoted;
+      // As in: sh -c 'python tagger.py'
+      const std::vector<std::string> inner = wordsOfCommand(quoted);
+      words.insert(words.end() - 1, inner.begin(), inner.end());
+      i += quoted.size() + 1;
+    } else if (kSeparators.find(command[i]) == std::string_view::npos) {
+      words.back() += command[i] == '\\' && i + 1 < command.size() ? command[++i] : command[i];
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
   }
   return words;
 }
@@ -29,7 +37,8 @@ CommandFiles::CommandFiles(const std::string& command, const std::filesystem::pa
   for (const std::string& word : wordsOfCommand(command)) {
     const std::filesystem::path path =
         word.starts_with("~/") ? std::filesystem::path(environmentVariable("HOME")) / word.substr(2) : folder / word;
-    if (std::exchange(previous, word) == "cd") folder = path;
+    if (previous == "cd" && std::filesystem::is_directory(path, ignored)) folder = path;
+    if (previous != "cd" || folder == path) previous = word;
     if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::equivalent(path, own, ignored) ||
         !std::ifstream(path))
       continue;

@@ -1,4 +1,4 @@
-// The study file's format. docs/study-file.md describes it for users.
+// The study file's format. docs/the-study-file.md describes it for users.
 
 #include "base/errors.h"
 #include "base/strings.h"

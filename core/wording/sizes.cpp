@@ -9,7 +9,7 @@ namespace tagscope {
 namespace {
 
 std::string describeChoice(const WindowCosts& costs) {
-  if (costs.sizes.front().dev && !costs.best)
+  if (std::ranges::all_of(costs.sizes, [](const auto& size) { return size.dev == 0; }))
     return fmt::format("{} gets nothing right on the dev split of {}, at any size.", costs.name, costs.corpus);
   if (!costs.best || !costs.chosen)
     return fmt::format("{} has no dev split, so no size can be chosen there without tuning on test.", costs.corpus);
@@ -18,19 +18,20 @@ std::string describeChoice(const WindowCosts& costs) {
   const auto priceOf = [&](const WindowCosts::Size& size) {
     return priceText(costs.priceOf(size)) + (costs.hasCosts() ? "" : " s");
   };
+  const bool passesOver = std::ranges::any_of(
+      costs.sizes, [&](const auto& size) { return !size.isClearlyWorse() && costs.isCheaper(size, chosen); });
   if (!chosen.againstBest) {
     std::vector<WindowCosts::Size> cheaper = costs.sizes;
-    std::erase_if(cheaper, [&](const auto& size) { return costs.priceOf(size) >= costs.priceOf(best); });
-    return fmt::format(
-        "{} It is the best size on dev, and {}{}.", lead,
-        cheaper.empty() ? "also the cheapest" : "each cheaper one is clearly worse",
-        std::ranges::all_of(cheaper, &WindowCosts::Size::isClearlyWorse) ? "" : " or is not read to its end");
+    std::erase_if(cheaper, [&](const auto& size) { return !costs.isCheaper(size, best); });
+    return fmt::format("{} It is the best size on dev, and {}{}.", lead,
+                       cheaper.empty() ? "none is cheaper" : "each cheaper one is clearly worse",
+                       passesOver ? " or is not read to its end" : "");
   }
   return fmt::format(
-      "{} It is the cheapest size that is not clearly worse on dev than the best, {}: it differs by {} {}, and {} {} "
+      "{} It is the cheapest size that is {}not clearly worse on dev than the best, {}: it differs by {} {}, and {} {} "
       "against {}.{}",
-      lead, describeWindowSize(best.k), chosen.againstBest->gainText(), describe(costs.task).score,
-      costs.hasCosts() ? "costs" : "takes", priceOf(chosen), priceOf(best),
+      lead, passesOver ? "read to its end, and " : "", describeWindowSize(best.k), chosen.againstBest->gainText(),
+      describe(costs.task).score, costs.hasCosts() ? "costs" : "takes", priceOf(chosen), priceOf(best),
       chosen.againstBest->tooSmall() ? " Dev has too few gold units to show any difference." : "");
 }
 

@@ -1,6 +1,7 @@
 // Sweeps through a command: what is asked twice, what it costs, and which size to choose.
 
 #include "base/random.h"
+#include "context/command_files.h"
 #include "context/window_rules.h"
 #include "tests/support/program.h"
 
@@ -111,6 +112,26 @@ TEST_F(WindowSizes, AChangedScriptOrReplaceAsksAnew) {
                                   [](const auto& each) { return each["system"].template get<std::string>(); }),
               testing::UnorderedElementsAre("own words=200 (earlier)", "own words=400 (earlier)", "own words=300",
                                             "own words=400"));
+}
+
+TEST_F(WindowSizes, ALabelMapThatComesLateCostsNothing) {
+  std::string script = readFile(scratch / "tagger.sh");
+  scratch.write("tagger.sh", script.replace(script.find("PER"), 3, "person"));
+  ASSERT_EQ(load("--words 200"), 0) << errors;
+  EXPECT_THAT(errors, HasSubstr("person=PER"));
+  ASSERT_EQ(load("--words 200 --map person=PER"), 0) << errors;
+  EXPECT_EQ(calls(), 24);
+  EXPECT_EQ(jsonOf("list s")["runs"].at(0)["test"], 100);
+}
+
+TEST(CommandFiles, AreThoseThatItsWordsName) {
+  const Scratch folder;
+  for (const char* name : {"a b.py", "prompt", "inner.sh", "unnamed"}) folder.write(name, name);
+  const CommandFiles files(fmt::format(R"(cd '{}' && python a\ b.py --prompt="prompt" missing | sh -c 'sh inner.sh')",
+                                       (folder / "").string()),
+                           {});
+  EXPECT_THAT(files.inputs(), testing::ElementsAre(testing::Key("file a b.py"), testing::Key("file inner.sh"),
+                                                   testing::Key("file prompt")));
 }
 
 TEST_F(WindowSizes, ParallelWindowsAreInFlightTogether) {

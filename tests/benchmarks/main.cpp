@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* kUsage =
     R"(Usage: ./run benchmark training|encoding|analysis|calibration|raw-text|seeds|window [--rounds N] [--epochs N] [--isa avx2|avx2_vnni] [-- BASELINE PROGRAM...]
-TAGSCOPE_DATA must name the folder of corpora. docs/performance.md says what a baseline program must do.
+TAGSCOPE_DATA must name the folder of corpora. docs/speed.md says what a baseline program must do.
 )";
 
 /// For this process and those that it starts. ONNX Runtime has no such switch.

@@ -121,7 +121,7 @@ TEST_F(Reference, ScoresEqualThoseOfSeqeval) {
         ++differing[fmt::format("{} {}", mode, scheme)];
     }
   }
-  // docs/analysis.md gives the reasons for these.
+  // docs/how-comparisons-work.md gives the reasons for these.
   EXPECT_THAT(differing, testing::ElementsAre(testing::Key("lenient bilou"), testing::Key("strict iob1"),
                                               testing::Key("strict ioe1")));
 }

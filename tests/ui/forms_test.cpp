@@ -113,8 +113,14 @@ TEST_F(Window, RecentStudiesAreInTheFileMenu) {
 TEST_F(Window, TheManualOpensAndFollowsItsLinks) {
   trigger("Manual");
   auto* manual = find<QTextBrowser>("Manual");
-  EXPECT_TRUE(manual->toPlainText().startsWith("The window"));
-  Q_EMIT manual->anchorClicked(QUrl("gold.md#suspect-labels"));
+  EXPECT_TRUE(manual->toPlainText().startsWith("Tutorial"));
+  QStringList sections;
+  const auto* pages = find<QListWidget>("Pages of the manual");
+  for (int row = 0; row < pages->count(); ++row) {
+    if (pages->item(row)->flags() == Qt::NoItemFlags) sections << pages->item(row)->text();
+  }
+  EXPECT_EQ(sections.join(", ").toStdString(), "Getting started, How to, Reference, Explanation, Contributing");
+  Q_EMIT manual->anchorClicked(QUrl("correct-the-gold.md#suspect-labels"));
   EXPECT_EQ(manual->textCursor().block().text(), "Suspect labels");
 }
 

@@ -1,6 +1,5 @@
 #include <QCoreApplication>
 #include <QDialog>
-#include <QDir>
 #include <QFile>
 #include <QRegularExpression>
 #include <QTextBlock>
@@ -76,22 +75,35 @@ class ManualView : public QTextBrowser {
   }
 };
 
+/// In the sections and the order of the manual's first page.
+void listPages(QListWidget& pages) {
+  static const QRegularExpression kEntry(R"(^(?:## (.+)|- \[(.+?)\]\(([\w-]+\.md)\)))",
+                                         QRegularExpression::MultilineOption);
+  QFile contents(":/docs/README.md");
+  if (!contents.open(QIODevice::ReadOnly)) return;
+  for (const QRegularExpressionMatch& entry : kEntry.globalMatch(QString::fromUtf8(contents.readAll()))) {
+    auto* item = new QListWidgetItem(entry.captured(1) + entry.captured(2), &pages);
+    if (entry.hasCaptured(3)) {
+      item->setData(Qt::UserRole, QUrl("qrc:/docs/" + entry.captured(3)));
+      continue;
+    }
+    item->setFlags(Qt::NoItemFlags);
+    item->setFont(uiFont(13, true));
+    item->setTextAlignment(Qt::AlignLeft | Qt::AlignBottom);
+    item->setSizeHint({0, pages.count() == 1 ? 24 : 36});
+  }
+}
+
 }  // namespace
 
 void openManual(QWidget* parent) {
   auto* view = new ManualView;
   auto* pages = new QListWidget;
   pages->setAccessibleName(tr("Pages of the manual"));
-  pages->setFixedWidth(220);
+  pages->setFixedWidth(240);
   pages->setWordWrap(true);
   pages->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  for (const QFileInfo& info : QDir(":/docs").entryInfoList({"*.md"})) {
-    QFile file(info.filePath());
-    if (file.open(QIODevice::ReadOnly))
-      (new QListWidgetItem(QString::fromUtf8(file.readLine()).remove('#').trimmed(), pages))
-          ->setData(Qt::UserRole, QUrl("qrc" + info.filePath()));
-  }
-  pages->sortItems();
+  listPages(*pages);
   QObject::connect(pages, &QListWidget::currentItemChanged, view,
                    [view](const QListWidgetItem* item) { view->go(item->data(Qt::UserRole).toUrl()); });
   QObject::connect(view, &QTextBrowser::sourceChanged, pages, [pages](const QUrl& page) {
@@ -100,7 +112,7 @@ void openManual(QWidget* parent) {
       if (pages->item(row)->data(Qt::UserRole) == page) pages->setCurrentRow(row);
     }
   });
-  view->go(QUrl("qrc:/docs/window.md"));
+  view->go(QUrl("qrc:/docs/tutorial.md"));
   openViewer(new QDialog(parent), tr("Tagscope manual"), rowOf({pages, 10, view}), {1080, 660});
 }
 

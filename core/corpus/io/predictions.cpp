@@ -288,6 +288,7 @@ ScoredText readScoredText(const std::filesystem::path& gold, const std::filesyst
   AlignedRows& aligned = oneFile ? goldFile : otherFile;
   const Scheme scheme = predictedScheme(aligned.rows, aligned.textFor(&text), options, goldScheme);
   scored.predicted = predictedSpans(aligned, scored.split, scheme, options).tagging;
+  scored.flaws = aligned.rows.flaws;
 
   // Like conlleval, compare the tags as they are written, where they can be.
   const auto isRespelt = [&](const TaggedRows& rows) {

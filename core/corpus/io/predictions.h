@@ -19,6 +19,7 @@ struct ScoredText {
   Split split;
   Tagging predicted;
   int equalTags = 0;
+  Flaws flaws;  ///< Of the predictions.
 };
 
 /// Reads a gold file and a predicted file, or one `token … gold predicted` file if `predicted` is empty.

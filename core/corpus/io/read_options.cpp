@@ -11,9 +11,8 @@ namespace tagscope {
 
 namespace {
 
-ReadingOption columnOption(const char* name, int ReadOptions::* column) {
-  return {name, "Counted from 1", ReadingOption::Kind::Value,
-          [name, column](ReadOptions& options, const std::string& text) {
+ReadingOption columnOption(const char* name, const char* help, int ReadOptions::* column) {
+  return {name, help, ReadingOption::Kind::Value, [name, column](ReadOptions& options, const std::string& text) {
             constexpr int kMostColumns = 1000;
             options.*column = parseNumber<int>(text).value_or(0);
             if (options.*column < 1 || options.*column > kMostColumns)
@@ -25,10 +24,10 @@ ReadingOption columnOption(const char* name, int ReadOptions::* column) {
 std::vector<ReadingOption> makeReadingOptions() {
   using enum ReadingOption::Kind;
   std::vector<ReadingOption> all{
-      {"layout", "A TOML file, as `tagscope layout` prints it. The other options go before it.", File,
+      {"layout", "A TOML file, as `tagscope layout` prints it. The other options override it.", File,
        [](ReadOptions& options, const std::string& file) { fillFrom(options.layout, loadLayout(file)); }},
-      columnOption("token-column", &ReadOptions::tokenColumn),
-      columnOption("tag-column", &ReadOptions::tagColumn),
+      columnOption("token-column", "The column with the tokens, counted from 1", &ReadOptions::tokenColumn),
+      columnOption("tag-column", "The column with the tags, counted from 1", &ReadOptions::tagColumn),
       {"labels", "What tags that are numbers stand for: O,B-PER,I-PER or a file with one a line", File,
        [](ReadOptions& options, const std::string& text) { options.labels = text; }},
       {"map", "Rename, merge or drop labels, as in PERSON=PER,GPE=LOC,DATE=O", Repeated,

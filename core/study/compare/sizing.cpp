@@ -24,12 +24,32 @@ WindowCosts::Size sizeOf(const Study& study, const Contents& contents, const Sys
           .limit = readingLimitOf(study, contents, *runs.front())};
 }
 
+/// From dev alone, since it decides the choice.
+void markCutOffSizes(WindowCosts& costs, const Study& study, const Contents& contents) {
+  constexpr double kMostUnread = 0.01;
+  const std::shared_ptr<const Corpus> corpus = study.corpus(contents.corpus(costs.corpus));
+  const auto ruleOf = [&](const WindowCosts::Size& size) { return contents.system(size.system).window()->rule(1); };
+  std::optional<ReadingLimit> limit;
+  for (const WindowCosts::Size& size : costs.sizes) {
+    RecallByPlace recall;
+    recall.add(corpus->dev, study.prediction(contents.chosenRun(costs.corpus, size.system), SplitName::Dev).tagging,
+               ruleOf(size), costs.task);
+    if (const std::optional<ReadingLimit> own = recall.limit()) limit = own;
+  }
+  for (WindowCosts::Size& size : costs.sizes) {
+    int unread = 0;
+    for (const Window& window : windowsOf(corpus->dev.text, ruleOf(size)))
+      unread += limit ? std::max(0, window.tokens - limit->tokens) : 0;
+    size.isCutOff = unread > kMostUnread * corpus->dev.text.tokenCount();
+  }
+}
+
 void chooseOnDev(WindowCosts& costs, const Study& study, const Contents& contents) {
   std::vector<WindowCosts::Size>& sizes = costs.sizes;
   if (sizes.empty() || !std::ranges::all_of(sizes, [](const auto& size) { return size.dev.has_value(); })) return;
   const auto best =
       std::ranges::max_element(sizes, {}, [&](const auto& size) { return std::pair(size.dev, -costs.priceOf(size)); });
-  if (best->dev == 0) return;
+  if (best->dev == 0 || contents.corpus(costs.corpus).folds > 0) return;
   const auto profile = std::make_shared<const Profile>(study.corpus(contents.corpus(costs.corpus)), SplitName::Dev);
   const auto devOf = [&](const std::string& system) {
     return mapped<Tagging>(contents.finishedRuns(costs.corpus, system),
@@ -43,15 +63,17 @@ void chooseOnDev(WindowCosts& costs, const Study& study, const Contents& content
                            .overall;
   }
   costs.best = best - sizes.begin();
-  costs.chosen =
-      std::ranges::min_element(sizes, {},
-                               [&](const auto& size) {
-                                 // A size that the tagger does not read to its end loses mentions for sure, even where
-                                 // dev is too small to show it.
-                                 return std::tuple(size.isClearlyWorse() || (size.limit && size.dev < best->dev),
-                                                   costs.priceOf(size), -size.dev.value_or(0));
-                               }) -
-      sizes.begin();
+  markCutOffSizes(costs, study, contents);
+  // A size that the tagger does not read to its end loses mentions for sure, even where dev is too small to show it.
+  const auto isWorse = [&](const auto& size) {
+    return size.isClearlyWorse() || (size.isCutOff && size.dev < best->dev);
+  };
+  const auto cheapest = std::ranges::min_element(
+      sizes, {}, [&](const auto& size) { return std::pair(isWorse(size), costs.priceOf(size)); });
+  const auto chosen = std::ranges::max_element(sizes, {}, [&](const auto& size) {
+    return std::tuple(!isWorse(size) && !costs.isCheaper(*cheapest, size), size.dev, -costs.priceOf(size));
+  });
+  costs.chosen = chosen - sizes.begin();
 }
 
 }  // namespace

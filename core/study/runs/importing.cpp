@@ -111,7 +111,7 @@ std::optional<ScoredCorpus> readScoredCorpus(const CorpusSource& source) {
                                   .test = std::move(text.split),
                                   .layer = source.options.layer},
                                  report},
-                        .predicted = std::move(text.predicted),
+                        .predicted = {.tagging = std::move(text.predicted), .effort = {.flaws = text.flaws}},
                         .file = file};
   } catch (const InputError&) {
     return std::nullopt;  // Reading it as a corpus says what is wrong with it, if anything is.
@@ -121,7 +121,7 @@ std::optional<ScoredCorpus> readScoredCorpus(const CorpusSource& source) {
 void addScoredCorpus(Study& study, const ScoredCorpus& scored) {
   study.write([&](Store& store) {
     const CorpusRecord corpus = storeCorpus(store, scored.read.corpus, scored.read.report);
-    const Store::Results results{.test = {scored.predicted}};
+    const Store::Results results{.test = scored.predicted};
     recordRun(store, {scored.file.stem().string()},
               {.corpus = corpus.name, .note = "imported from " + scored.file.filename().string()}, &results);
   });

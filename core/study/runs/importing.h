@@ -32,7 +32,7 @@ std::vector<RunRecord> importPredictions(Study& study, const ImportRequest& requ
 /// A file of gold and predicted tags, as a corpus with a test split alone and one run on it.
 struct ScoredCorpus {
   ReadCorpus read;
-  Tagging predicted;
+  Prediction predicted;
   std::filesystem::path file;
 };
 

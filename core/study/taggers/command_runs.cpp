@@ -28,8 +28,11 @@ class CommandRunner {
     tellWhatIsKept(open);
     if (!open.empty()) {
       study_.write([](Store&) {});  // It must fail now, if it is to fail, and not once all is paid for.
-      store(open, ask(open, progress));
-      log_.release();
+      std::vector<TaggedSplits> tagged = ask(open, progress);
+      const bool needsMap = std::ranges::any_of(tagged, [](const TaggedSplits& each) { return !each.warning.empty(); });
+      store(open, std::move(tagged));
+      needsMap ? log_.keep() : log_.release();
+      if (needsMap) sweep_.tell("The answers are kept, so the same command with a label map asks for nothing again.");
     }
     const Contents now = study_.contents();
     return mapped<RunRecord>(sweep_.uses, [&](const ModelUse& use) { return now.chosenRun(corpus_.name, use.system); });
@@ -53,7 +56,19 @@ class CommandRunner {
 
   bool isStale(const RunRecord& run) const { return !changedFiles(run.fingerprints, log_.inputs()).empty(); }
 
+  /// Whether the study has this system here alone, with another label map, and its answers are still at hand.
+  bool isRemapped(const ModelUse& use) const {
+    const System* old = contents_.findSystem(use.system);
+    if (!old || old->labelMap == use.labelMap || (log_.size() == 0 && !log_.replaces())) return false;
+    const auto isElsewhere = [&](const RunRecord& run) {
+      return run.system == use.system && run.corpus != corpus_.name;
+    };
+    return System{old->name, old->kind, use.labelMap}.values() == systemOf(use).values() &&
+           std::ranges::none_of(contents_.runs, isElsewhere);
+  }
+
   bool isOpen(const ModelUse& use) const {
+    if (isRemapped(use)) return true;
     checkSystem(contents_, systemOf(use));
     const std::vector<const RunRecord*> runs = contents_.finishedRuns(corpus_.name, use.system);
     return runs.empty() || log_.replaces() || isStale(*runs.front());
@@ -127,7 +142,7 @@ class CommandRunner {
       const Contents contents = Contents::of(store.records());
       for (const ModelUse* use : open) {
         for (const RunRecord* old : contents.finishedRuns(corpus_.name, use->system)) {
-          if (log_.replaces()) store.deleteRun(old->id);
+          if (log_.replaces() || isRemapped(*use)) store.deleteRun(old->id);
         }
       }
       setAsideStaleRuns(store);

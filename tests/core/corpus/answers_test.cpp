@@ -81,6 +81,11 @@ TEST_F(Answers, ARequestThatFailedFoundNothing) {
 }
 
 TEST_F(Answers, MayBeATableOfMentions) {
+  EXPECT_EQ(foundIn("id,text,mention,label\na,Mira Holt left Brevik today.,Brevik,LOC\nc,Then Ødegård’s ferry reached "
+                    "Brevik again.,Ødegård,PER\n"),
+            "Brevik/LOC, Ødegård/PER, left_out=1");
+  EXPECT_THAT(refusalOf([&] { foundIn("{\"id\": \"a\", \"entities\": []}\n{\"id\": \"a\", \"entities\": []}"); }),
+              HasSubstr("answers:2: found a second answer"));
   for (const char* table : {"doc_id,label,start,end\na,PER,0,9\nc,PER,5,12\na,LOC,15,21\nc,LOC,29,35\n",
                             "Run 7\nID;Type;Start;End;Text\na;PER;0;9;Mira "
                             "Holt\n;LOC;15;21;Brevik\n\nc;PER;5;12;Ødegård\n;LOC;29;35;Brevik\n",

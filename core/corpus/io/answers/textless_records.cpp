@@ -61,18 +61,31 @@ bool mayBeAnswer(const JsonValue& value) {
   return value.is_structured() || said.find("</") != std::string::npos || said.find_first_of("[{") != std::string::npos;
 }
 
+/// A row may have its whole document under "text", beside the mention.
+JsonValue withoutDocument(const JsonValue& row, const std::string& document) {
+  JsonValue rest = row;
+  for (const std::string& key : bestNamed(keysInOrder(row), kTextNames)) {
+    const std::string text = scalarText(row[key]);
+    if (2 * text.size() > document.size() && LooseText(text).letters() == LooseText(document).letters())
+      rest.erase(key);
+  }
+  return ownMention(rest) ? rest : row;
+}
+
 /// One record for each id, with the rows that have it as its mentions.
-std::vector<HeldRecord> gatheredById(const std::vector<HeldRecord>& rows) {
+std::vector<HeldRecord> gatheredById(const std::vector<HeldRecord>& rows, const KnownDocuments& corpus) {
   std::vector<HeldRecord> records;
   std::map<std::string, std::size_t> places;
-  std::string id;
+  std::string id, document;
   for (const HeldRecord& row : rows) {
     if (!idOf(row.record).empty()) id = idOf(row.record);  // A table may give it in the first of its rows only.
     const auto [place, isNew] = places.try_emplace(id, records.size());
+    if (const std::optional<int> known = corpus.find(id); known && (isNew || place->second + 1 != records.size()))
+      document = corpus.written(*known);
     if (isNew) records.push_back({{{"id", id}, {"predicted", JsonValue::array()}}, row.line, row.number});
     const auto isFilled = [](const JsonValue& cell) { return !trimBlanks(scalarText(cell)).empty(); };
     if (std::ranges::count_if(row.record, isFilled) > 1)
-      records[place->second].record["predicted"].push_back(row.record);
+      records[place->second].record["predicted"].push_back(withoutDocument(row.record, document));
   }
   return records;
 }
@@ -114,7 +127,7 @@ std::vector<HeldRecord> withTexts(std::vector<HeldRecord> records, const KnownDo
   std::erase_if(records, [](const HeldRecord& held) { return held.record.empty(); });
   const auto holds = [&](auto what) { return std::ranges::count_if(records, what, &HeldRecord::record); };
   const bool areMentions = holds([](const JsonValue& record) { return ownMention(record).has_value(); }) > 0;
-  if (areMentions) records = gatheredById(records);
+  if (areMentions) records = gatheredById(records, corpus);
   rows.lacksText = true;
   const auto known = holds([&](const JsonValue& record) { return corpus.find(idOf(record)).has_value(); });
   const bool corpusHasIds = !corpus.text().document(0).id.empty() && corpus.text().documentCount() > 1;
@@ -124,9 +137,17 @@ std::vector<HeldRecord> withTexts(std::vector<HeldRecord> records, const KnownDo
     return records;
   }
   std::vector<HeldRecord> paired;
+  std::vector<bool> isAnswered(corpus.text().documentCount());
   for (HeldRecord& held : records) {
     const std::string id = idOf(held.record);
     if (const std::optional<int> document = corpus.find(id)) {
+      if (isAnswered[*document])
+        throw InputError(
+            {file, held.line},
+            fmt::format(
+                "found a second answer for the document {}; keep one, or give each answer its own part of the text",
+                inQuotes(id)));
+      isAnswered[*document] = true;
       held.record[kAddedText] = corpus.written(*document);
       held.record["id"] = corpus.text().document(*document).id;
       paired.push_back(std::move(held));

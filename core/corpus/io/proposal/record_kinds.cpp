@@ -62,7 +62,7 @@ bool RecordKinds::holdsSpans(const std::string& name) {
   Tally spans;
   for (const JsonValue& record : sample_.records()) {
     const std::string text = textOfRecord(record, text_, tokens_);
-    const FoundSpans found = finder_.spansIn(memberOf(record, name), text);
+    const FoundSpans found = finder_.spansIn(memberOf(record, name), text, request_.purpose == Purpose::Predicted);
     spans.add(false, std::ssize(found.misfits));
     for (const Mark& mark : found.marks) {
       spans.add(mark.end != FoundSpans::kNoOffset

@@ -1,4 +1,4 @@
-"""Writes the tables and pictures of docs/results.md, and the README's picture, from the public study.
+"""Writes the tables and pictures of docs/scores.md, and the README's picture, from the public study.
 
 Usage: write.py STUDY, after `tagscope demo STUDY --public` with CoNLL-2003.
 The README's picture needs xvfb-run, xdotool and ImageMagick.
@@ -161,7 +161,7 @@ TABLES = [corpora_table, strong_table, sizes_table, measures_table, aggregators_
 
 
 def write_tables() -> None:
-    page = DOCS / "results.md"
+    page = DOCS / "scores.md"
     text = page.read_text(encoding="utf-8")
     for make in TABLES:
         mark = f"<!-- {make.__name__} -->\n\n"
@@ -176,7 +176,7 @@ def write_charts() -> None:
         ("spider", ["--task", "ner", "--width", "full"]),
         ("lambda-by-tag", ["--corpus", "conll03", "--system", "jtd"]),
     ):
-        subprocess.run([TAGSCOPE, "export", STUDY, chart, *choices, "--out", DOCS / f"results/{chart}.svg"], check=True)
+        subprocess.run([TAGSCOPE, "export", STUDY, chart, *choices, "--out", DOCS / f"scores/{chart}.svg"], check=True)
 
 
 def write_screenshot() -> None:
