@@ -38,7 +38,7 @@ inline constexpr auto kFlaws = std::to_array<FlawInfo>({
     {"foreign", "answer", "named a document that the corpus lacks, and had to be left out"},
     {"miscounted", "mention", "had wrong offsets, and went to where the quote stands"},
     {"respelt", "mention", "matched only in another spelling, or inside a word"},
-    {"reworded", "answer", "changed the wording of the text"},
+    {"reworded", "passage", "had another wording than the text"},
 });
 inline const FlawInfo& describe(Flaw flaw) { return kFlaws[static_cast<std::size_t>(flaw)]; }
 

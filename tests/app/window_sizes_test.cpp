@@ -114,6 +114,18 @@ TEST_F(WindowSizes, AChangedScriptOrReplaceAsksAnew) {
                                             "own words=400"));
 }
 
+TEST_F(WindowSizes, TwoVersionsOfAScriptUnderTwoNamesAreTwoSweeps) {
+  ASSERT_EQ(load("--words 200,400"), 0) << errors;
+  scratch.write("tagger.sh", "# edited\n" + readFile(scratch / "tagger.sh"));
+  EXPECT_EQ(
+      jsonOf("model load s --command 'sh tagger.sh calls' --corpus c --name new --words 300,400")["sweep"]["sizes"]
+          .size(),
+      2);
+  const nlohmann::json sweeps = jsonOf("list s")["sweeps"];
+  EXPECT_EQ(sweeps["own best k"]["c"]["system"], "own words=200");
+  EXPECT_EQ(sweeps["new best k"]["c"]["system"], "new words=300");
+}
+
 TEST_F(WindowSizes, ALabelMapThatComesLateCostsNothing) {
   std::string script = readFile(scratch / "tagger.sh");
   scratch.write("tagger.sh", script.replace(script.find("PER"), 3, "person"));

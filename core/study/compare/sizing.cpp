@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/statistics.h"
+#include "study/runs/provenance.h"
 #include "study/runs/sweeps.h"
 
 namespace tagscope {
@@ -99,12 +100,14 @@ WindowCosts windowCosts(const Study& study, const std::string& corpus, const std
   WindowCosts costs{.corpus = corpus, .task = contents.corpus(corpus).task};
   const System* member = contents.systemOn(corpus, system);
   if (!member || !member->window()) return costs;
-  costs.name = withoutWindow(member->name, member->window()->k());
+  costs.name = stemOf(*member);
   const SizeRuns own = contents.finishedRuns(corpus, member->name);
   for (const System& other : contents.systems) {
     const SizeRuns runs = contents.finishedRuns(corpus, other.name);
-    if (!own.empty() && !runs.empty() && runs.front()->effort.seconds && other.family() == member->family() &&
-        runs.front()->outdated == own.front()->outdated)
+    if (own.empty() || runs.empty() || !runs.front()->effort.seconds || other.family() != member->family()) continue;
+    // Sizes that were loaded one by one have names of their own. Two sweeps under two names stay apart.
+    const bool isOfName = stemOf(other) == costs.name || (costs.name == member->name && stemOf(other) == other.name);
+    if (isOfName && differingInputs(runs.front()->fingerprints, own.front()->fingerprints).empty())
       costs.sizes.push_back(sizeOf(study, contents, other, runs));
   }
   std::ranges::stable_sort(costs.sizes, {}, [](const WindowCosts::Size& size) { return orderOfWindowSize(size.k); });

@@ -4,6 +4,7 @@
 
 #include "analysis/statistics.h"
 #include "base/strings.h"
+#include "context/command_files.h"
 
 namespace tagscope {
 
@@ -12,6 +13,8 @@ std::string withoutWindow(const std::string& name, int k) {
   const std::size_t at = (name + " ").find(window + " ");
   return at == std::string::npos ? name : name.substr(0, at) + name.substr(at + window.size());
 }
+
+std::string stemOf(const System& system) { return withoutWindow(system.name, system.window()->k()); }
 
 std::vector<double> devScores(const Contents& contents, const std::string& corpus, const std::string& system) {
   std::vector<double> scores;
@@ -38,12 +41,17 @@ std::optional<Sweep::Choice> bestWindow(const Contents& contents, const std::str
 }
 
 std::vector<Sweep> findSweeps(const Contents& contents) {
-  std::vector<OptionValues> keys;
+  std::vector<std::pair<OptionValues, Fingerprints>> keys;
   std::vector<std::vector<Sweep::Choice>> families;
   for (const System& system : contents.systems) {
     if (!system.window() || system.window()->k() == 1 || !contents.hasResults(system.name)) continue;
-    const auto family = std::ranges::find(keys, system.family()) - keys.begin();
-    if (family == std::ssize(keys)) keys.push_back(system.family());
+    // One command is two systems if its script has changed in between.
+    const Fingerprints& files = std::ranges::find(contents.runs, system.name, &RunRecord::system)->fingerprints;
+    const auto isOwn = [&, own = system.family()](const auto& key) {
+      return key.first == own && changedFiles(key.second, files).empty();
+    };
+    const auto family = std::ranges::find_if(keys, isOwn) - keys.begin();
+    if (family == std::ssize(keys)) keys.emplace_back(system.family(), files);
     families.resize(keys.size());
     families[family].push_back({system.name, system.window()->k()});
   }

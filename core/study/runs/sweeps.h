@@ -7,6 +7,9 @@ namespace tagscope {
 /// "bow k=3 jtd" without its window size.
 std::string withoutWindow(const std::string& name, int k);
 
+/// The same for a system that has a window.
+std::string stemOf(const System& system);
+
 /// Of the finished runs that have one.
 std::vector<double> devScores(const Contents& contents, const std::string& corpus, const std::string& system);
 

@@ -42,8 +42,7 @@ class CommandRunner {
   /// The name is part of it, so that a second sample of a model's answers is no copy of the first.
   std::filesystem::path logFile() const {
     constexpr std::size_t kNameLength = 16;
-    const System first = systemOf(sweep_.uses.front());
-    const Json key{sweep_.command.line, corpus_.id, withoutWindow(first.name, first.window()->k())};
+    const Json key{sweep_.command.line, corpus_.id, stemOf(systemOf(sweep_.uses.front()))};
     return (std::filesystem::canonical(study_.path()) += "-answers") /
            (Sha256().add(key.dump(-1, ' ', false, Json::error_handler_t::replace)).finish().substr(0, kNameLength) +
             ".jsonl");
@@ -122,7 +121,9 @@ class CommandRunner {
     const Contents contents = Contents::of(store.records());
     for (const RunRecord& run : contents.runs) {
       const System& system = contents.system(run.system);
-      const auto isOfSweep = [&](const ModelUse& use) { return systemOf(use).family() == system.family(); };
+      const auto isOfSweep = [&](const ModelUse& use) {
+        return systemOf(use).family() == system.family() && stemOf(systemOf(use)) == stemOf(system);
+      };
       if (run.corpus != corpus_.name || !isStale(run) || std::ranges::none_of(sweep_.uses, isOfSweep)) continue;
       detachCopies(store, contents, SystemOnCorpus::of(run));
       setAside(store, system, {&run});

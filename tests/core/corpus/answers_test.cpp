@@ -86,7 +86,7 @@ TEST_F(Answers, MayBeATableOfMentions) {
             "Brevik/LOC, Ødegård/PER, left_out=1");
   EXPECT_THAT(refusalOf([&] { foundIn("{\"id\": \"a\", \"entities\": []}\n{\"id\": \"a\", \"entities\": []}"); }),
               HasSubstr("answers:2: found a second answer"));
-  for (const char* table : {"doc_id,label,start,end\na,PER,0,9\nc,PER,5,12\na,LOC,15,21\nc,LOC,29,35\n",
+  for (const char* table : {"pmid,type,start,end\na,PER,0,9\nc,PER,5,12\na,LOC,15,21\nc,LOC,29,35\n",
                             "Run 7\nID;Type;Start;End;Text\na;PER;0;9;Mira "
                             "Holt\n;LOC;15;21;Brevik\n\nc;PER;5;12;Ødegård\n;LOC;29;35;Brevik\n",
                             "id\ttext\tlabel\na\tMira Holt\tPER\na\tBrevik\tLOC\nc\tØdegård\tPER\nc\tBrevik\tLOC\n"})
@@ -102,7 +102,7 @@ TEST_F(Answers, MayBeFoldersWithoutAllTheirTexts) {
   scratch.write("marked/a.txt", "Here you are: <PER>Mira Holt</PER> left <LOC>Brevik</LOC> today\n");
   scratch.write("marked/b.txt", "Nothing happened <ORG>all week.\n");
   scratch.write("marked/c.txt", "Then <PER>Ødegård</PER>'s ferry reached <LOC>Brevik</LOC> again.\n");
-  EXPECT_EQ(found(scratch / "marked", gold), all + ", incomplete=1, reworded=1");
+  EXPECT_EQ(found(scratch / "marked", gold), all + ", incomplete=1, reworded=2");
 }
 
 TEST_F(Answers, InlineTagsFollowTheTextThroughItsRewording) {

@@ -77,7 +77,7 @@ std::vector<Mark> mentionsInString(std::string_view said, std::string_view text,
     ++flaws[Flaw::NoList];
     return {};
   }
-  flaws[Flaw::Reworded] += rewording.changes() > 0 ? 1 : 0;
+  flaws[Flaw::Reworded] += rewording.changes();
   for (Mark& mark : copy.mentions) mark.moveTo(rewording.place(mark.bytes()));
   return std::move(copy.mentions);
 }

@@ -21,8 +21,8 @@ void restoreEach(std::vector<AnnotatedDocument>& copies, const KnownDocuments& c
     Rewording rewording(copy.about.text, original);
     if (copy.mentions.empty() && rewording.shareOfOriginal() < 0.5) {
       rows.count(copy.place, Flaw::NoList);
-    } else if (rewording.changes() > 0) {
-      rows.count(copy.place, Flaw::Reworded);
+    } else {
+      rows.count(copy.place, Flaw::Reworded, rewording.changes());
     }
     takeWording(copy, rewording, original);
   }

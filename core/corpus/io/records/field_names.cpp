@@ -74,7 +74,7 @@ bool couldBeHeader(const FieldNames& names, const Layout& given) {
   const bool tokens = has(kTokenNames) || hasGiven(*given.tokens);
   const bool ids = has(kSentenceNames) || has(kDocumentNames) || has({"id"});
   const bool offsets = has({"start begin startchar startoffset"}) && has({"end endchar endoffset"});
-  return (offsets && (ids || tags)) || (tokens && (tags || ids)) || (tags && (ids || has(kTextNames)));
+  return offsets || (tokens && (tags || ids)) || (tags && (ids || has(kTextNames)));
 }
 
 bool isBookkeeping(std::string_view name) {
