@@ -138,6 +138,9 @@ TEST_F(OwnProgram, AStoredCommandRunsOnlyWhenItIsGivenAgain) {
   EXPECT_EQ(readFile(scratch / "starts"), "started\n");
   EXPECT_EQ(run("tag s --corpus c --system own split --command 'sh tagger.sh'"), 0) << errors;
   EXPECT_THAT(out, HasSubstr("Ann B-PERSON"));
+  scratch.write("sorry.sh", R"(while read -r line; do echo '{"answer": "Sorry."}'; done)");
+  EXPECT_EQ(run("tag s --corpus c --system own split --command 'sh sorry.sh'"), 0) << errors;
+  EXPECT_THAT(errors, HasSubstr("warning: 3 answers held no list of mentions"));
 }
 
 TEST_F(OwnProgram, OneThatDiesHangsOrAnswersWronglyFailsTheJobAndLeavesNoProcess) {

@@ -39,6 +39,20 @@ class Provenance : public ProgramTest {
       "train s --corpus c --hidden 6 --word-dim 6 --lr 0.05 --batch-tokens 30 --epochs 4 ";
 };
 
+TEST_F(Provenance, ASavedModelTakesItsVectorsAlong) {
+  scratch.write("vectors", "w1 1 0 0\nnovel 0 90 0\n");
+  train("--name v --vectors vectors");
+  ASSERT_EQ(run("model save s --corpus c --system v --out saved"), 0) << errors;
+  scratch.write("text", "w1 novel");
+  const json before = jsonOf("tag --model saved text");
+  std::filesystem::remove(scratch / "vectors");
+  EXPECT_EQ(jsonOf("tag --model saved text"), before);
+  EXPECT_THAT(errors, testing::Not(HasSubstr("is gone")));
+  std::filesystem::remove(scratch / "saved/word-vectors");
+  jsonOf("tag --model saved text");
+  EXPECT_THAT(errors, HasSubstr("vectors is gone"));
+}
+
 TEST_F(Provenance, OtherVectorsAreRefusedForANewSeedAndForTaggingButNotForTrainingAgain) {
   scratch.write("vectors", "w1 1 0 0\nnew 0 1 0\n");
   const json fingerprints = train("--name v --vectors vectors")["runs"][0]["fingerprints"];

@@ -15,23 +15,32 @@ const Settings& Model::settings() const { return network_->spec().settings; }
 System Model::system() const {
   return network_->spec().isClassifier ? System{.kind = System::Classifier{settings()}} : System{.kind = settings()};
 }
-std::string Model::note() const { return network_->note(); }
+
+std::string Model::note() const {
+  if (std::error_code ignored; vectorFile().empty() || std::filesystem::exists(vectorFile(), ignored))
+    return network_->note();
+  return fmt::format("{} is gone, so words that the model has not met get no vectors, and are tagged less well",
+                     vectorFile());
+}
+
 int Model::seed() const { return network_->spec().seed; }
 const Fingerprints& Model::fingerprints() const { return network_->spec().fingerprints; }
 
 const SeenText* Model::seenText() const { return network_->spec().seen.get(); }
 
+std::string Model::vectorFile() const { return ownVectors_.empty() ? settings().model.vectors() : ownVectors_; }
+
 bool Model::hasVectorFile() const {
   std::error_code error;
-  if (!readsVectorFile_ || !std::filesystem::is_regular_file(settings().model.vectors(), error)) return false;
-  if (fingerprints().contains("vectors") && fingerprints().at("vectors") != sha256OfFile(settings().model.vectors()))
-    throw InputError({settings().model.vectors()},
+  if (!readsVectorFile_ || !std::filesystem::is_regular_file(vectorFile(), error)) return false;
+  if (fingerprints().contains("vectors") && fingerprints().at("vectors") != sha256OfFile(vectorFile()))
+    throw InputError({vectorFile()},
                      "has changed since this model was trained with it; put the old file back, or train again");
   return true;
 }
 
 void Model::indexVectors(const Progress& progress) {
-  if (hasVectorFile()) vectors_ = std::make_shared<VectorIndex>(settings().model.vectors(), progress);
+  if (hasVectorFile()) vectors_ = std::make_shared<VectorIndex>(vectorFile(), progress);
 }
 
 Prediction Model::tag(const Text& text, const Progress& progress) const {
@@ -45,12 +54,10 @@ EncodedText Model::encode(const Text& text, const Progress& progress) const {
   if (vectors_ || hasVectorFile()) spec.lexicon.addMissingKeys(text, missing);
   if (missing.size() == 0) return spec.lexicon.encode(text, settings().model.stem());
 
-  const WordVectors vectors =
-      vectors_ ? vectors_->find(missing) : readVectors(settings().model.vectors(), missing, progress);
+  const WordVectors vectors = vectors_ ? vectors_->find(missing) : readVectors(vectorFile(), missing, progress);
   if (vectors.dimensions != spec.lookupSize) {
-    throw InputError({settings().model.vectors()},
-                     fmt::format("has {} dimensions now, but had {} when the model was trained", vectors.dimensions,
-                                 spec.lookupSize));
+    throw InputError({vectorFile()}, fmt::format("has {} dimensions now, but had {} when the model was trained",
+                                                 vectors.dimensions, spec.lookupSize));
   }
   Lexicon lexicon = spec.lexicon;
   lexicon.addWordsWithVectors(text, vectors);

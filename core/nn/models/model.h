@@ -20,6 +20,9 @@ namespace tagscope {
 
 class Network;
 class VectorIndex;
+
+/// In a saved model's folder: a copy of its file of word vectors, which is too large to be among its `ModelFiles`.
+inline constexpr const char* kVectorsCopy = "word-vectors";
 struct EncodedText;
 
 /// A model's bytes, by file name.
@@ -61,7 +64,7 @@ class Model : public Tagger {
   /// Without a name.
   System system() const;
   int seed() const;
-  /// Empty unless its encoder's files left something open.
+  /// Empty unless its vectors are gone, or its encoder's files left something open.
   std::string note() const;
   /// Of what it was made from. Models of releases up to 0.2 have none.
   const Fingerprints& fingerprints() const;
@@ -82,11 +85,13 @@ class Model : public Tagger {
   void ignoreVectorFile() { readsVectorFile_ = false; }
 
  private:
+  std::string vectorFile() const;
   bool hasVectorFile() const;
   EncodedText encode(const Text& text, const Progress& progress) const;
 
   std::shared_ptr<const Network> network_;
   Execution execution_;
+  std::string ownVectors_;  ///< The copy in its folder, if it has one.
   bool readsVectorFile_ = true;
   std::shared_ptr<const VectorIndex> vectors_;
 };

@@ -112,7 +112,10 @@ Model Model::fromFiles(const ModelFiles& files, const std::string& folder, const
   Parameters parameters(
       readPart(files, folder, kWeightsFile, [](const std::string& bytes) { return fromSafetensors(bytes); }),
       (std::filesystem::path(folder) / kWeightsFile).string(), device, std::move(extras));
-  return {std::make_shared<Network>(std::move(spec), std::move(parameters), nullptr, progress), execution};
+  Model model{std::make_shared<Network>(std::move(spec), std::move(parameters), nullptr, progress), execution};
+  const std::filesystem::path vectors = std::filesystem::path(folder) / kVectorsCopy;
+  if (std::error_code ignored; std::filesystem::exists(vectors, ignored)) model.ownVectors_ = vectors.string();
+  return model;
 }
 
 }  // namespace tagscope

@@ -29,6 +29,7 @@ class PartTagger {
     sentences_ += text.sentenceCount();
     spelling_.add(text);
     const Prediction prediction = tagger_.run.tagger->tagWindows(text, windowsOf(text, tagger_.run.windows), progress);
+    flaws_ += prediction.effort.flaws;
     return leastProbability_ > 0 ? sureSpans(prediction, leastProbability_) : prediction;
   }
 
@@ -36,6 +37,8 @@ class PartTagger {
 
   void finish(ReadReport& report) const {
     tagger_.run.tagger->finish();
+    std::ranges::move(flaws_.phrases(), std::back_inserter(report.warnings));
+    if (!tagger_.run.warning.empty()) report.warnings.push_back(tagger_.run.warning);
     if (std::string warning = spelling_.unlike(tagger_.habits.spelling); !warning.empty())
       report.warnings.push_back(std::move(warning));
     report.notes.push_back("tagged " + counted(tokens_, "token") + " in " + counted(sentences_, "sentence"));
@@ -47,6 +50,7 @@ class PartTagger {
   std::int64_t tokens_ = 0;
   std::int64_t sentences_ = 0;
   Spelling spelling_;
+  Flaws flaws_;
 };
 
 /// Holds the documents whose least likely mention is the least likely.

@@ -27,6 +27,7 @@ RunTagger taggerWith(const ModelFiles& files, const Study& study, const RunRecor
   const System& system = contents.system(run.system);
   const Task task = contents.corpus(run.corpus).task;
   std::shared_ptr<const Tagger> tagger;
+  std::string warning;
   if (use.command.line.empty()) {
     const auto model =
         std::make_shared<Model>(Model::fromFiles(files, study.path().string(), use.execution, {}, progress));
@@ -36,13 +37,14 @@ RunTagger taggerWith(const ModelFiles& files, const Study& study, const RunRecor
       model->indexVectors(progress);
     }
     tagger = model;
+    warning = model->note();
   } else if (run.hasModel) {
     throw InputError(inQuotes(run.system) + " has a model of its own", {{"leave out", "command"}});
   } else {
     tagger = std::make_shared<CommandTagger>(use.command, task);
   }
   return {std::make_shared<MappedTagger>(std::move(tagger), LabelMap(system.labelMap), task),
-          system.window() ? system.window()->rule(run.seed) : WindowRule()};
+          system.window() ? system.window()->rule(run.seed) : WindowRule(), warning};
 }
 
 }  // namespace
@@ -116,6 +118,12 @@ std::string saveModel(Study& study, const RunRecord& run, const std::filesystem:
   ModelFiles files = withChecksums(withSeenText(std::move(model.files), study, run));
   files[kHabitsFile] = habitsOf(study, study.contents(), run).toJson().dump() + '\n';
   writeFolder(folder, files);
+  // New words need their vectors wherever the folder is taken.
+  const Contents contents = study.contents();
+  const Settings* settings = contents.system(run.system).settings();
+  if (std::error_code ignored; settings && std::filesystem::is_regular_file(settings->model.vectors(), ignored))
+    std::filesystem::copy_file(settings->model.vectors(), folder / kVectorsCopy,
+                               std::filesystem::copy_options::overwrite_existing);
   return model.note;
 }
 
@@ -140,7 +148,7 @@ TextTagger TextTagger::load(const std::filesystem::path& folder, std::optional<T
                           LabelMap(), {}, execution, progress)
                     : Model::fromFiles(files, folder.string(), execution, {}, progress));
   model->indexVectors(progress);
-  TextTagger tagger{.run = {model, model->system().window()->rule(model->seed())},
+  TextTagger tagger{.run = {model, model->system().window()->rule(model->seed()), model->note()},
                     .task = model->task(),
                     .name = (folder / "").parent_path().filename().string()};
   const std::filesystem::path habits = folder / kHabitsFile;

@@ -48,6 +48,7 @@ std::string saveForTransformers(Study& study, const RunRecord& run, const std::f
 struct RunTagger {
   std::shared_ptr<const Tagger> tagger;
   WindowRule windows;
+  std::string warning;  ///< About its model, such as that its vectors are gone.
 
   Prediction tag(const Text& text, const Progress& progress) const {
     Prediction prediction = tagger->tagWindows(text, windowsOf(text, windows), progress);
