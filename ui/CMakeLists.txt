@@ -13,5 +13,6 @@ endforeach()
 set(resources "${PROJECT_SOURCE_DIR}/resources")
 file(GLOB icons CONFIGURE_DEPENDS "${resources}/icons/*.svg")
 qt_add_resources(tagscope_charts look BASE "${resources}" FILES ${icons} "${resources}/style.qss")
-file(GLOB_RECURSE manual CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/docs/*.png")
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/docs/*.png"
+  "${PROJECT_SOURCE_DIR}/docs/*.svg")
 qt_add_resources(tagscope_ui manual BASE "${PROJECT_SOURCE_DIR}" FILES ${manual})

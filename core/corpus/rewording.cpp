@@ -1,6 +1,7 @@
 #include "corpus/rewording.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 #include "corpus/offsets.h"
@@ -46,9 +47,9 @@ void Rewording::align(Range copy, Range original, int anchor) {
       copy.begin += same;
       original.begin += same;
     } else if (anchor == 0) {
-      const auto sameEnd = static_cast<int>(
-          std::mismatch(ownLetters.rbegin(), ownLetters.rend(), letters.rbegin(), letters.rend()).first -
-          ownLetters.rbegin());
+      const auto backwards = std::views::reverse(ownLetters);
+      const auto sameEnd =
+          static_cast<int>(std::ranges::mismatch(backwards, std::views::reverse(letters)).in1 - backwards.begin());
       if (sameEnd > 0) runs_.push_back({copy.end - sameEnd, original.end - sameEnd, sameEnd});
       ++changes_;
       return;

@@ -33,6 +33,18 @@ std::vector<Option> makeOptions() {
   return options;
 }
 
+/// "all" or "128 words".
+std::optional<int> sizeNotInSentences(std::string_view text) {
+  if (lowerCase(text) == "all") return kWholeDocument;
+  if (!text.ends_with("words")) return std::nullopt;
+  const std::string_view number = trimBlanks(text.substr(0, text.rfind("words")));
+  const int words = parseNumber<int>(number).value_or(0);
+  if (words < 1 || words > kMostWordsInWindow)
+    throw InputError(fmt::format("found {} for words, but expected a whole number from 1 to {}", inQuotes(number),
+                                 withCommas(kMostWordsInWindow)));
+  return windowOfWords(words);
+}
+
 }  // namespace
 
 const std::vector<Option>& modelOptions() {
@@ -81,17 +93,8 @@ Json Option::json(const Settings& settings) const {
 }
 
 void Option::set(Settings& settings, const std::string& text) const {
-  if (name == "k" && lowerCase(text) == "all") {
-    settings.window.k.value = kWholeDocument;
-    return;
-  }
-  if (name == "k" && text.ends_with("words")) {
-    const std::string_view number = trimBlanks(std::string_view(text).substr(0, text.rfind("words")));
-    const int words = parseNumber<int>(number).value_or(0);
-    if (words < 1 || words > kMostWordsInWindow)
-      throw InputError(fmt::format("found {} for words, but expected a whole number from 1 to {}", inQuotes(number),
-                                   withCommas(kMostWordsInWindow)));
-    settings.window.k.value = windowOfWords(words);
+  if (const std::optional<int> k = name == "k" ? sizeNotInSentences(text) : std::nullopt) {
+    settings.window.k.value = *k;
     return;
   }
   const auto refuse = [&](const std::string& expected) {

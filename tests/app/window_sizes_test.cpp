@@ -26,7 +26,7 @@ class WindowSizes : public ProgramTest {
       std::string lines;
       for (int sentence = 0; sentence < 240; ++sentence) {
         if (sentence % 40 == 0) lines += "-DOCSTART- O\n\n";
-        const auto place = static_cast<int>(random.below(10));
+        const int place = random.below(10);
         for (int i = 0; i < 10; ++i) lines += i == place ? fmt::format("N{}x B-PER\n", ++names) : "word O\n";
         lines += '\n';
       }

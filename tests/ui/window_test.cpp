@@ -250,6 +250,19 @@ TEST_F(Window, AnOutsideModelIsComparedWithItselfAtTwoWindows) {
   EXPECT_EQ(find<QComboBox>("Baseline")->currentText(), "tiny k=1");
 }
 
+TEST_F(Window, ACommandIsSweptInWordsAndItsFlawsShowOnErrors) {
+  addCorpus(*study, easyCorpus());
+  openStudy("Runs");
+  click("Load model…");
+  type("Command", R"(while read -r line; do echo '{"answer": "Sorry.", "cost": 1}'; done)");
+  type("More sizes", "20 words, 40 words");
+  click("Run model");
+  waitFor([&] { return window->session().contents().runs.size() == 3; }, "three runs");
+  EXPECT_NE(window->session().contents().findSystem("command words=40"), nullptr);
+  window->showPage("Errors");
+  waitForLabel("Finding", "answers held no list of mentions");
+}
+
 TEST_F(Window, APublicCorpusWithAWrongChecksumMakesNoStudy) {
   scratch.write("mirror/wikigold/wikigold.conll.txt", "a O\n");
   click("Get public corpora");

@@ -55,7 +55,13 @@ void drawCosts(Canvas& canvas, const QRectF& rect, const WindowCosts& costs, con
     if (costs.chosen == i) canvas.box(taken[i], {}, 8, QPen(canvas.theme().text, 1.2));
     canvas.hotspot(taken[i],
                    [&] { return qformat("{}\n{:.2f} for {}", size.system, points[i].y(), priceText(points[i].x())); });
-    drawSizeLabel(canvas, plot, centre, qs(table.at(table.rows[i], "Size").text), taken);
+  }
+  const auto label = [&](std::size_t i) {
+    drawSizeLabel(canvas, plot, taken[i].center(), qs(table.at(table.rows[i], "Size").text), taken);
+  };
+  if (costs.chosen) label(*costs.chosen);  // It gets the best place.
+  for (std::size_t i = 0; i < costs.sizes.size(); ++i) {
+    if (costs.chosen != i) label(i);
   }
 }
 

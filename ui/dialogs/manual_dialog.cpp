@@ -51,10 +51,29 @@ class ManualView : public QTextBrowser {
   }
 
  private:
+  /// What the reader types is shaded, and so stands apart from what it prints.
+  static void styleCode(const QTextBlock& line) {
+    constexpr int kCodePixels = 12;
+    const auto languageOf = [](const QTextBlock& block) {
+      return block.blockFormat().stringProperty(QTextFormat::BlockCodeLanguage);
+    };
+    QTextBlockFormat format = line.blockFormat();
+    format.setNonBreakableLines(false);
+    if (languageOf(line) != "text") format.setBackground(Theme::current().panel);
+    if (languageOf(line) != languageOf(line.previous())) format.setTopMargin(6);
+    QTextCursor cursor(line);
+    cursor.setBlockFormat(format);
+    QTextCharFormat letters;
+    letters.setProperty(QTextFormat::FontPixelSize, kCodePixels);
+    cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+    cursor.mergeCharFormat(letters);
+  }
+
   void spaceParagraphs() {
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
       QTextCursor cursor(block);
       QTextBlockFormat format = block.blockFormat();
+      if (format.hasProperty(QTextFormat::BlockCodeFence)) styleCode(block);
       if (cursor.currentTable() || format.hasProperty(QTextFormat::BlockCodeFence)) continue;
       format.setTopMargin(format.headingLevel() > 1 ? 22 : 8);
       format.setBottomMargin(8);

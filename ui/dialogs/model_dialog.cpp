@@ -57,7 +57,10 @@ class ModelDialog : public FormDialog {
     parallel_->setAccessibleName(tr("Parallel"));
     parallel_->setSuffix(tr(" at a time"));
     form()->addRow(tr("Parallel"), asking_);
-    connect(command_, &QLineEdit::textChanged, this, [this] { suggestName(); });
+    connect(command_, &QLineEdit::textChanged, this, [this] {
+      if (!source_ && k_->value() == 0) k_->setValue(1);  // A command has no window of its own.
+      suggestName();
+    });
     setItems(corpus_, corpusNames(suitable), qs(selection.corpus()));
     k_->setObjectName("k");
     k_->setAccessibleName(tr("Window size k"));

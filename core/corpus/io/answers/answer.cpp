@@ -31,7 +31,7 @@ std::optional<JsonValue> literalWithin(std::string_view said) {
 }
 
 /// The list within {"reasoning": "…", "entities": […]}.
-const JsonValue& unwrapped(const JsonValue& answer) {
+JsonValue unwrapped(const JsonValue& answer) {
   if (!answer.is_object()) return answer;
   const JsonValue& inner = memberOf(answer, firstNamed(keysInOrder(answer), {kSpanNames[0], kPredictedNames[0]}));
   return inner.is_structured() ? inner : answer;
@@ -39,7 +39,7 @@ const JsonValue& unwrapped(const JsonValue& answer) {
 
 std::vector<Mark> mentionsInList(const JsonValue& answer, std::string_view text, SpanFinder& finder, bool needsLabels,
                                  Flaws& flaws) {
-  const JsonValue& list = unwrapped(answer);
+  const JsonValue list = unwrapped(answer);
   FoundSpans found = finder.spansIn(list, text, /*quotesSuffice=*/true);
   if (list.is_object() && !found.hasOwnLabels && std::ranges::none_of(list, &JsonValue::is_structured)) {
     // One mention without a list around it, or else something like {"error": "timeout"}.

@@ -66,7 +66,8 @@ std::optional<CharacterAlignment> pairDocuments(TaggedRows& rows, const KnownDoc
     const bool isKnownText = same != end;
     while (same != end && !take(document, same->second)) same = passages.erase(same);
     if (same != end) continue;
-    if (isKnownText || !(mayHaveMore || (goesByIds && !corpus.find(own.document(document).id)))) return std::nullopt;
+    const bool isForeign = mayHaveMore || (goesByIds && !corpus.find(own.document(document).id));
+    if (isKnownText || !isForeign) return std::nullopt;
     foreign.push_back(document);
   }
   CharacterAlignment alignment(own, ownSentences, text, sentences);
