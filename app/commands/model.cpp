@@ -33,7 +33,7 @@ void runWithNotes(const Study& study, const ModelArguments& arguments, const std
         wholeDocumentNote(contents.corpus(run.corpus), *contents.system(run.system).window(), nullptr);
     if (!note.empty()) tell(note);
   }
-  const WindowCosts costs = windowCosts(study, runs.front().corpus, runs.back().system);
+  const WindowCosts costs = windowCosts(study, contents, runs.front().corpus, runs.back().system);
   if (costs.sizes.size() < 2) return printRuns(study, runs, arguments.json);
   if (arguments.json) return print(Json{{"runs", toJson(runs)}, {"sweep", toJson(costs)}});
   printRuns(study, runs, false);

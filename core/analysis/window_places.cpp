@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <set>
+#include <utility>
 
 #include "analysis/scores.h"
 #include "corpus/offsets.h"

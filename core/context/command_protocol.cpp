@@ -1,7 +1,7 @@
 #include "context/command_protocol.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "base/json.h"
 #include "base/strings.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "base/stopwatch.h"
 #include "base/strings.h"
@@ -113,9 +114,11 @@ class CommandTagger::Round {
     constexpr std::size_t kMostFaultsAtFirst = 3;
     const std::scoped_lock lock(mutex_);
     AnswerLog* const log = tagger_.log_;
-    if (!surplus.empty() && log) log->discard();
-    isOutOfStep_ = isOutOfStep_ || !surplus.empty();
-    if (!surplus.empty()) throw Subprocess::Broken(outOfStep(surplus));
+    if (!surplus.empty()) {
+      if (log) log->discard();
+      isOutOfStep_ = true;
+      throw Subprocess::Broken(outOfStep(surplus));
+    }
     take(i, answer);
     if (!tagger_.keepsProtocol_ && ++faults_ >= std::min(kMostFaultsAtFirst, open_.size()))
       throw InputError(answers_[i].fault);

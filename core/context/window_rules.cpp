@@ -9,6 +9,8 @@ std::string windowSizeText(int k) {
   return k == kWholeDocument ? "all" : std::to_string(k);
 }
 
+std::string windowSizeLabel(int k) { return (wordsOfWindow(k) > 0 ? "" : "k = ") + windowSizeText(k); }
+
 std::string windowSizeName(int k) {
   return wordsOfWindow(k) > 0 ? "words=" + std::to_string(wordsOfWindow(k)) : "k=" + windowSizeText(k);
 }

@@ -24,6 +24,8 @@ inline int orderOfWindowSize(int k) { return k == kWholeDocument ? windowOfWords
 std::string windowSizeText(int k);
 /// As it stands in a system's name: "k=3", "k=all" or "words=128".
 std::string windowSizeName(int k);
+/// As it stands in a table or a sentence: "k = 3", "k = all" or "128 words".
+std::string windowSizeLabel(int k);
 
 /// How a system chooses its windows.
 struct WindowRule {

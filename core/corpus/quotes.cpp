@@ -3,7 +3,6 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 
@@ -14,12 +13,6 @@
 namespace tagscope {
 namespace {
 
-int codePointBefore(std::string_view text, std::size_t byte) {
-  while (U8_IS_TRAIL(text[--byte])) {
-  }
-  return nextCodePoint(text, byte);
-}
-
 bool splitsAccent(std::string_view text, std::size_t byte) {
   return byte > 0 && byte < text.size() && u_hasBinaryProperty(nextCodePoint(text, byte), UCHAR_GRAPHEME_EXTEND);
 }
@@ -27,7 +20,7 @@ bool splitsAccent(std::string_view text, std::size_t byte) {
 /// Between words, or within one of a script without capitals.
 bool mayFollowParticle(std::string_view text, int byte) {
   if (!isWithinWord(text, byte)) return true;
-  return !splitsAccent(text, byte) && u_charType(codePointBefore(text, byte)) == U_OTHER_LETTER;
+  return !splitsAccent(text, byte) && u_charType(lastCodePoint(text.substr(0, byte))) == U_OTHER_LETTER;
 }
 
 void appendLoosely(int character, std::string& letters) {
@@ -64,7 +57,7 @@ bool isWithinWord(std::string_view text, int byte) {
            u_getIntPropertyValue(character, UCHAR_LINE_BREAK) != U_LB_COMPLEX_CONTEXT;
   };
   return splitsAccent(text, byte) ||
-         (isLetter(firstCodePoint(text.substr(byte))) && isLetter(codePointBefore(text, byte)));
+         (isLetter(firstCodePoint(text.substr(byte))) && isLetter(lastCodePoint(text.substr(0, byte))));
 }
 
 LooseText::LooseText(std::string_view text) {

@@ -40,7 +40,6 @@ class QuoteFinder {
 
   explicit QuoteFinder(std::string_view text) : text_(text) {}
 
-  std::string_view text() const { return text_; }
   const LooseText& loose();
 
   /// Where it stands as whole words, as it is spelt, with any blanks between its words.

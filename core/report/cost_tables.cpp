@@ -23,9 +23,9 @@ Table costsTable(const WindowCosts& costs) {
       against = {cell->gainText(), cell->delta};
       against.details = {{"low", cell->low}, {"high", cell->high}};
     }
-    table.rows.push_back({wordsOfWindow(size.k) > 0 ? windowSizeText(size.k) : "k = " + windowSizeText(size.k),
-                          Entry::number(size.dev), against, Entry::number(size.test), priceOf(size.effort.seconds),
-                          priceOf(size.effort.cost), Entry::count(size.effort.flaws[Flaw::NoList]),
+    table.rows.push_back({windowSizeLabel(size.k), Entry::number(size.dev), against, Entry::number(size.test),
+                          priceOf(size.effort.seconds), priceOf(size.effort.cost),
+                          Entry::count(size.effort.flaws[Flaw::NoList]),
                           Entry::count(size.effort.flaws[Flaw::Invented])});
     table.rows.back()[0].bold = i == costs.chosen;
   }

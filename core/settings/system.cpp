@@ -196,7 +196,7 @@ std::string System::description() const {
   parts = {settings()          ? fmt::format("the token classifier {} as it is", settings()->model.encoder())
            : command().empty() ? "outside predictions"
                                : "the command " + command(),
-           (wordsOfWindow(window()->k()) > 0 ? "at " : "at k = ") + windowSizeText(window()->k())};
+           "at " + windowSizeLabel(window()->k())};
   if (window()->rule().overlaps()) parts.push_back(window()->kind());
   if (isControl()) parts.emplace_back("shuffled");
   if (settings() && settings()->model.precision() == "int8") parts.emplace_back("int8");

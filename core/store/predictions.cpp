@@ -53,10 +53,8 @@ Effort Store::effortOf(std::int64_t prediction) const {
 }
 
 Effort sql::effortIn(SQLite::Statement& row) {
-  const auto numberIn = [&](int column) {
-    return row.isColumnNull(column) ? std::nullopt : std::optional(row.getColumn(column).getDouble());
-  };
-  return {numberIn(0), numberIn(1), Flaws::fromNames(parseJson(row.getColumn(2).getString()))};
+  return {unlessNull<double>(row.getColumn(0)), unlessNull<double>(row.getColumn(1)),
+          Flaws::fromNames(parseJson(row.getColumn(2).getString()))};
 }
 
 Prediction Store::loadSpans(std::int64_t run, SplitName split) const {

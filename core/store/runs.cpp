@@ -15,11 +15,6 @@ namespace {
 /// Far below SQLite's limit on a value, and small enough not to double a model's memory while it is written.
 constexpr std::size_t kPartBytes = 1 << 20;
 
-template <class Value>
-std::optional<Value> unlessNull(const SQLite::Column& column) {
-  return column.isNull() ? std::nullopt : std::optional(static_cast<Value>(column.getDouble()));
-}
-
 }  // namespace
 
 std::vector<RunRecord> Store::runs(Gold gold) const {
@@ -50,11 +45,11 @@ std::vector<RunRecord> Store::runs(Gold gold) const {
                                                          : static_cast<RunState>(known - kRunStateNames.begin()),
                   .note = at("note").getString() + at("source_names").getString(),
                   .version = at("version").getString(),
-                  .bestEpoch = unlessNull<int>(at("best_epoch")),
-                  .dev = unlessNull<double>(at(gold == Gold::Original ? "original_dev" : "dev")),
-                  .test = unlessNull<double>(at(gold == Gold::Original ? "original_test" : "test")),
-                  .trainTokensPerSecond = unlessNull<double>(at("train_tokens_per_s")),
-                  .tagTokensPerSecond = unlessNull<double>(at("tag_tokens_per_s")),
+                  .bestEpoch = sql::unlessNull<int>(at("best_epoch")),
+                  .dev = sql::unlessNull<double>(at(gold == Gold::Original ? "original_dev" : "dev")),
+                  .test = sql::unlessNull<double>(at(gold == Gold::Original ? "original_test" : "test")),
+                  .trainTokensPerSecond = sql::unlessNull<double>(at("train_tokens_per_s")),
+                  .tagTokensPerSecond = sql::unlessNull<double>(at("tag_tokens_per_s")),
                   .hasModel = at("has_model").getInt() != 0,
                   .hasGates = at("has_gates").getInt() != 0,
                   .origin = parseOrigin(at("origin").getString()),
@@ -64,7 +59,7 @@ std::vector<RunRecord> Store::runs(Gold gold) const {
                   .device = at("device").getString(),
                   .threads = at("threads").getInt(),
                   .fingerprints = parseJson(at("fingerprints").getString()),
-                  .source = unlessNull<std::int64_t>(at("source_id")),
+                  .source = sql::unlessNull<std::int64_t>(at("source_id")),
                   .finalInputs = at("final_inputs").getString()});
     if (run.state == RunState::Running && !isHeld(run.id)) run.state = RunState::Interrupted;
     for (sql::bind(efforts, run.id); efforts.executeStep();) run.effort += sql::effortIn(efforts);

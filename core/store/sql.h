@@ -48,6 +48,11 @@ void repeat(SQLite::Statement& statement, const Values&... values) {
   statement.exec();
 }
 
+template <class Value>
+std::optional<Value> unlessNull(const SQLite::Column& column) {
+  return column.isNull() ? std::nullopt : std::optional(static_cast<Value>(column.getDouble()));
+}
+
 /// Gives `work` a connection of its own, and explains any error of SQLite's.
 void connect(const std::filesystem::path& path, bool mayCreate, const std::function<void(SQLite::Database&)>& work);
 

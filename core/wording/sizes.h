@@ -6,7 +6,7 @@
 
 namespace tagscope {
 
-/// "k = 3" or "128 words".
+/// "k = 3", "windows of 128 words" or "whole documents".
 std::string describeWindowSize(int k);
 /// "The recall of gliner ends about 200 words into a window: …".
 std::string describe(const ReadingLimit& limit, const std::string& system, Task task);

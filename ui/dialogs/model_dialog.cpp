@@ -108,7 +108,7 @@ class ModelDialog : public FormDialog {
         }
         scores.push_back(fmt::format("{} scores {:.2f}", use.system, mean(seeds)));
       }
-      if (const WindowCosts costs = windowCosts(*study, all[0].corpus, all[0].system);
+      if (const WindowCosts costs = windowCosts(*study, study->contents(), all[0].corpus, all[0].system);
           all.size() > 2 && costs.sizes.size() > 1)
         tell(describe(costs));
       return qformat("{} on the test split of {}.{}{}", listed(scores), all[0].corpus, notes, warning);

@@ -242,7 +242,7 @@ Prediction predictedSpans(AlignedRows& aligned, const Split& split, Scheme schem
   };
   prediction.effort.flaws = rows.flaws;
   const auto misfits = std::ranges::count_if(predicted.spans, isMisfit);
-  if (rows.lacksText && misfits > 2 && 2 * misfits > std::ssize(predicted.spans))
+  if (rows.lacksText && isMost(misfits, std::ssize(predicted.spans)))
     throw InputError({rows.file},
                      "has no texts, and most of its offsets cut through the words of the corpus; is it for another "
                      "corpus, or for another version of its texts?");

@@ -173,7 +173,7 @@ std::vector<std::string> findingsOnSizes(const Study& study, const Contents& con
                                          bool isSweep) {
   const std::string& corpus = row.corpus().name;
   if (isSweep && contents.chosenRun(corpus, row.candidateSystem).effort.seconds) {
-    if (const WindowCosts costs = windowCosts(study, corpus, row.candidateSystem); costs.sizes.size() > 1)
+    if (const WindowCosts costs = windowCosts(study, contents, corpus, row.candidateSystem); costs.sizes.size() > 1)
       return {describe(costs)};
   }
   std::vector<std::string> findings;

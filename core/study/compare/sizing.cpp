@@ -37,10 +37,11 @@ void markCutOffSizes(WindowCosts& costs, const Study& study, const Contents& con
                ruleOf(size), costs.task);
     if (const std::optional<ReadingLimit> own = recall.limit()) limit = own;
   }
+  if (!limit) return;
   for (WindowCosts::Size& size : costs.sizes) {
     int unread = 0;
     for (const Window& window : windowsOf(corpus->dev.text, ruleOf(size)))
-      unread += limit ? std::max(0, window.tokens - limit->tokens) : 0;
+      unread += std::max(0, window.tokens - limit->tokens);
     size.isCutOff = unread > kMostUnread * corpus->dev.text.tokenCount();
   }
 }
@@ -95,8 +96,8 @@ std::optional<ReadingLimit> readingLimitOf(const Study& study, const Contents& c
   return recall.limit();
 }
 
-WindowCosts windowCosts(const Study& study, const std::string& corpus, const std::string& system) {
-  const Contents contents = study.contents();
+WindowCosts windowCosts(const Study& study, const Contents& contents, const std::string& corpus,
+                        const std::string& system) {
   WindowCosts costs{.corpus = corpus, .task = contents.corpus(corpus).task};
   const System* member = contents.systemOn(corpus, system);
   if (!member || !member->window()) return costs;
@@ -133,7 +134,7 @@ WindowCosts anyWindowCosts(const Study& study, const std::vector<std::string>& c
   for (const auto& [corpus, name] : places) {
     const SizeRuns runs = contents.finishedRuns(corpus, name);
     if (runs.empty() || !runs.front()->effort.seconds) continue;
-    if (WindowCosts costs = windowCosts(study, corpus, name); costs.sizes.size() > 1) return costs;
+    if (WindowCosts costs = windowCosts(study, contents, corpus, name); costs.sizes.size() > 1) return costs;
   }
   return {};
 }

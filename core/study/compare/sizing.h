@@ -14,7 +14,8 @@ std::optional<WindowRule> outsideWindows(const Contents& contents, const RunReco
 std::optional<ReadingLimit> readingLimitOf(const Study& study, const Contents& contents, const RunRecord& run);
 
 /// Of the systems that differ from this one in their size alone, and whose runs were timed. The name may be a sweep's.
-WindowCosts windowCosts(const Study& study, const std::string& corpus, const std::string& system);
+WindowCosts windowCosts(const Study& study, const Contents& contents, const std::string& corpus,
+                        const std::string& system);
 
 /// The first of those that has two sizes, trying this corpus and system before the others. Either may be empty.
 WindowCosts anyWindowCosts(const Study& study, const std::vector<std::string>& corpora, const std::string& system);

@@ -89,8 +89,7 @@ std::string describeSweep(const Contents& contents, const std::string& name, con
   }
   std::vector<std::string> parts;
   parts.reserve(byWindow.size());
-  for (const auto& [k, names] : byWindow)
-    parts.push_back(fmt::format("{}{} on {}", wordsOfWindow(k) > 0 ? "" : "k = ", windowSizeText(k), listed(names)));
+  for (const auto& [k, names] : byWindow) parts.push_back(fmt::format("{} on {}", windowSizeLabel(k), listed(names)));
   return parts.empty() ? "" : fmt::format("By dev scores, {} is {}.", name, join(parts, "; "));
 }
 

@@ -31,15 +31,15 @@ std::optional<JsonValue> literalWithin(std::string_view said) {
 }
 
 /// The list within {"reasoning": "…", "entities": […]}.
-JsonValue unwrapped(const JsonValue& answer) {
-  if (!answer.is_object()) return answer;
+const JsonValue* unwrapped(const JsonValue& answer) {
+  if (!answer.is_object()) return &answer;
   const JsonValue& inner = memberOf(answer, firstNamed(keysInOrder(answer), {kSpanNames[0], kPredictedNames[0]}));
-  return inner.is_structured() ? inner : answer;
+  return inner.is_structured() ? &inner : &answer;
 }
 
 std::vector<Mark> mentionsInList(const JsonValue& answer, std::string_view text, SpanFinder& finder, bool needsLabels,
                                  Flaws& flaws) {
-  const JsonValue list = unwrapped(answer);
+  const JsonValue& list = *unwrapped(answer);
   FoundSpans found = finder.spansIn(list, text, /*quotesSuffice=*/true);
   if (list.is_object() && !found.hasOwnLabels && std::ranges::none_of(list, &JsonValue::is_structured)) {
     // One mention without a list around it, or else something like {"error": "timeout"}.
@@ -52,7 +52,7 @@ std::vector<Mark> mentionsInList(const JsonValue& answer, std::string_view text,
     }
   }
   const auto incomplete = found.misfits.size() + std::erase_if(found.marks, [&](const Mark& mark) {
-                            return needsLabels && (mark.label.empty() || !isValidLabel(mark.label));
+                            return needsLabels && !isValidLabel(mark.label);
                           });
   if (incomplete > 0 && found.marks.empty()) ++flaws[Flaw::NoList];
   if (!found.marks.empty()) flaws[Flaw::Incomplete] += static_cast<int>(incomplete);
@@ -66,7 +66,7 @@ std::vector<Mark> mentionsInString(std::string_view said, std::string_view text,
   if (const std::size_t end = said.rfind(kEndOfThoughts); end != std::string_view::npos)
     said.remove_prefix(end + kEndOfThoughts.size());
   const std::optional<JsonValue> list = literalWithin(said);
-  if (list && !finder.spansIn(unwrapped(*list), text).marks.empty())
+  if (list && !finder.spansIn(*unwrapped(*list), text).marks.empty())
     return mentionsInList(*list, text, finder, needsLabels, flaws);
 
   AnnotatedDocument copy = parseInlineTags(said, flaws);

@@ -8,9 +8,6 @@
 namespace tagscope {
 namespace {
 
-/// One or two say nothing about a file.
-bool isMost(std::int64_t part, std::int64_t all) { return part > 2 && 2 * part > all; }
-
 /// Counts the documents that have no answer or, where the answers are for single sentences, the sentences.
 void countLeftOut(TaggedRows& rows, const Text& text, const Tagging& gold, const std::vector<bool>& isAnswered) {
   int annotated = 0, missed = 0;

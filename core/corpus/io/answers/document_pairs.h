@@ -6,6 +6,9 @@
 
 namespace tagscope {
 
+/// One or two say nothing about a file.
+inline bool isMost(std::int64_t part, std::int64_t all) { return part > 2 && 2 * part > all; }
+
 /// For a file that leaves out documents, or has them in another order. It pairs them by their ids or else by their
 /// texts, and counts those that either side lacks. Nothing if a text differs. Throws an InputError if it leaves out
 /// most of what has mentions. With `mayHaveMore`, any text that the corpus lacks is passed over.

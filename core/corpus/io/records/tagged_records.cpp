@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "corpus/io/annotated.h"
 #include "corpus/io/records/records.h"
 #include "corpus/io/tag_spelling.h"
 
@@ -62,7 +63,7 @@ class TaggedRecords : public RecordSink {
   /// It must be able to stand in a column of a CoNLL file.
   std::string_view checked(std::string_view value, const std::string& name) const {
     if (value.empty()) fail(fmt::format("found an empty value in {}", inQuotes(name)));
-    if (value.find_first_of(std::string_view("\t\n\r\0", 4)) != std::string_view::npos)
+    if (!isValidLabel(value))
       fail(fmt::format("found {} in {}, but expected no tab, line break or zero byte there", inQuotes(value),
                        inQuotes(name)));
     return value;
